@@ -1,0 +1,1 @@
+"""A grader for two introductory poker assignments."""

@@ -1,0 +1,1 @@
+"""Cards, categories, the oracle and the sets of cases. Pure."""

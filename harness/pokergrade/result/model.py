@@ -1,0 +1,161 @@
+"""The result of grading one submission, exactly as `result.json` holds it."""
+
+from enum import Enum
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from pokergrade.result.text import visible
+
+Text = Annotated[
+    str, BeforeValidator(lambda text: visible(text) if isinstance(text, str) else text)
+]
+"""Any string that may hold something a student wrote. It is shown exactly as it is."""
+Prose = Text
+"""Our own sentences, in which `backticks` mark code."""
+
+
+class Record(BaseModel):
+    """A part of a result."""
+
+    model_config = ConfigDict(frozen=True, populate_by_name=True)
+
+
+class Location(Record):
+    """A place in the student's source."""
+
+    file: Text
+    line: int
+    function: Text | None = None
+
+
+class Output(Record):
+    """Text that the student's code produced."""
+
+    text: Text
+    cut: bool = False
+    label: Text = "Your code printed"
+
+
+class Finding(Record):
+    """One thing that was observed, with whatever evidence there is for it."""
+
+    message: Prose
+    cards: tuple[Text, ...] = ()
+    """The hand or cards concerned, as codes such as `AS`."""
+    steps: tuple[Text, ...] = ()
+    """The calls that led up to `call`, as lines of code."""
+    call: Text | None = None
+    expected: Text | None = None
+    given: Text | None = None
+    failed: int | None = None
+    """How many cases like this one failed, out of `tried`."""
+    tried: int | None = None
+    frames: tuple[Location, ...] = ()
+    """Where to look: a traceback with the innermost frame last, or a single line."""
+    output: Output | None = None
+
+
+class Group(Record):
+    """A named group of cases, which passes when all of them do."""
+
+    name: Prose
+    side: Literal["yes", "no"] = "yes"
+    """`no` for hands that a category must turn down."""
+    tried: int = 1
+    failed: int = 0
+
+    @property
+    def passed(self) -> bool:
+        """Points come only from right answers, so a group never tried has not passed."""
+        return self.tried > 0 and self.failed == 0
+
+
+class Status(str, Enum):
+    """How a criterion came out. `MANUAL` and `ERROR` have no score."""
+
+    PASSED = "passed"
+    PARTIAL = "partial"
+    FAILED = "failed"
+    BLOCKED = "blocked"
+    MANUAL = "manual"
+    ERROR = "error"
+
+
+class CriterionResult(Record):
+    """The mark for one criterion, and the reasons for it."""
+
+    id: Text
+    title: Text
+    group: Text
+    status: Status
+    score: float | None
+    max_score: float
+    automatic: bool = True
+    """False when the rubric leaves this criterion to a person."""
+    hidden: bool = False
+    """True when the details are not for the student to see."""
+    tried: Prose = ""
+    """What was tried, as a phrase: "38,000 hands, among them all 7,462 kinds of hand"."""
+    hint: Prose | None = None
+    """The rubric's hint, present only when points were lost."""
+    groups: tuple[Group, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """Why points were lost or are undecided, the most telling first."""
+    notes: tuple[Finding, ...] = ()
+    """Observations that cost nothing."""
+
+
+class Penalty(Record):
+    """Points taken from the total."""
+
+    id: Text
+    points: float
+    message: Prose = ""
+
+
+class Diagnosis(Record):
+    """One cause, with every criterion that it cost."""
+
+    id: Text
+    message: Prose
+    criteria: tuple[Text, ...]
+
+
+class Result(Record):
+    """Everything found about one submission."""
+
+    schema_version: Literal[1] = Field(1, alias="schema")
+    student: Text
+    language: Literal["python", "cpp"] | None
+    score: float
+    max_score: float
+    criteria: tuple[CriterionResult, ...]
+    penalties: tuple[Penalty, ...] = ()
+    diagnoses: tuple[Diagnosis, ...] = ()
+    notes: tuple[Finding, ...] = ()
+    rubric: Text = ""
+    """The rubric's title."""
+    provisional: bool = False
+    """True while any criterion has no score."""
+    problem: Prose | None = None
+    """Why there was nothing to grade, when that is so."""
+    cut_short: bool = False
+    """True when the code was too slow for every case to be tried."""
+    graded_later: float = 0
+    """The points of hidden criteria that this run left out."""
+    seed: int = 0
+    exhaustive: bool = False
+    sandboxed: bool = True
+    toolchain: Text | None = None
+    """What ran the code, such as "Python 3.11.7"."""
+
+    def for_student(self) -> "Result":
+        """This result with only the title and score of each hidden criterion."""
+        bare = {"tried": "", "hint": None, "groups": (), "findings": (), "notes": ()}
+        criteria = tuple(c.model_copy(update=bare) if c.hidden else c for c in self.criteria)
+        return self.model_copy(update={"criteria": criteria})
+
+    def to_json(self) -> str:
+        """The text of `result.json`."""
+        return self.model_dump_json(by_alias=True, indent=2) + "\n"
