@@ -1,0 +1,71 @@
+"""Named cases: the hands that a rubric or a file of hands spells out."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+
+from pokergrade.poker.assignments import Assignment
+from pokergrade.poker.cards import Hand, parse_hand, show
+from pokergrade.poker.oracle import category_of
+from pokergrade.rubric.section import Mistake, Section, suggest
+
+
+def _cards(given: Any) -> Hand:
+    try:
+        return parse_hand(" ".join(map(str, given)) if isinstance(given, list) else str(given))
+    except ValueError as error:
+        raise Mistake(f"has a hand that cannot be read: {error}") from None
+
+
+class NamedHand(Section):
+    """One hand that every submission is asked about."""
+
+    cards: Annotated[Hand, BeforeValidator(_cards), WithJsonSchema({"type": "string"})]
+    """The cards in the order that they are given, such as `AS 2H 3D 4C 5S`."""
+    claimed: str | None = Field(None, alias="is")
+    """The hand's category. It is checked against the oracle."""
+    name: str | None = None
+    """What feedback calls the hand."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_cards(cls, given: Any) -> Any:
+        return {"cards": given} if isinstance(given, str | list) else given
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        return {"anyOf": [{"type": "string"}, handler(schema)]}
+
+    def confirm(self, assignment: Assignment, *place: str | int) -> None:
+        """Refuse a hand that the assignment cannot deal, or that the oracle contradicts."""
+        hand, size = f"has the hand {show(self.cards)}", assignment.hand_size
+        if len(self.cards) != size:
+            raise Mistake(f"{hand}, of {len(self.cards)} cards. Give it {size}.", *place)
+        if size == 5 and len(set(self.cards)) < size:
+            raise Mistake(f"{hand}, which holds a card twice. Change one of them.", *place)
+        if self.claimed is None:
+            return
+        claimed = self.claimed.lower().replace(" ", "_")
+        if claimed not in assignment.categories:
+            cure = suggest(claimed, assignment.categories)
+            raise Mistake(f"{hand} with the unknown category `{self.claimed}`. {cure}", *place)
+        if claimed != (actual := category_of(self.cards)).id:
+            raise Mistake(
+                f"{hand} as `{self.claimed}`, but that hand is {actual.phrase}. "
+                f"Write `is: {actual.id}`, or change the cards.",
+                *place,
+            )
+
+
+class HandFile(Section):
+    """A file of named hands."""
+
+    version: Annotated[Literal[1], BeforeValidator(int)] = Field(1, alias="schema")
+    assignment: Assignment
+    hands: tuple[NamedHand, ...]
+
+    @model_validator(mode="after")
+    def _confirm_hands(self) -> "HandFile":
+        for index, hand in enumerate(self.hands):
+            hand.confirm(self.assignment, "hands", index)
+        return self

@@ -1,0 +1,141 @@
+"""The typed rubric."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+
+from pokergrade.poker.assignments import Assignment
+from pokergrade.poker.cards import show
+from pokergrade.poker.oracle import category_of
+from pokergrade.rubric.hands import NamedHand
+from pokergrade.rubric.options import ALL_CHECKS, CategoryOptions, Options, checks_of
+from pokergrade.rubric.section import Mistake, Name, Points, Section, suggest
+
+# A criterion's id heads a column of grades.csv, beside these.
+_COLUMNS = ("student", "score", "max_score", "penalties", "status", "problem")
+
+
+class Criterion(Section):
+    """One line of the rubric."""
+
+    id: Name
+    """The criterion's name in results and in grades.csv."""
+    points: Points
+    title: str = ""
+    """What the report calls it. The default is made from the id."""
+    group: str = "behaviour"
+    """The heading that it stands under in the report."""
+    check: str = Field("", json_schema_extra={"enum": list(ALL_CHECKS)})
+    """How it is judged. The default is the check named like the id; `manual` means by a person."""
+    options: Options = Field(default_factory=dict, validate_default=True)  # type: ignore[arg-type]
+    hint: str | None = None
+    """Shown to a student who loses points here."""
+    hidden: bool = False
+    """Left out of `check`. Reports from `grade` show only its title and score."""
+    reveal: bool = False
+    """Show a hidden criterion's details in the reports from `grade`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _defaults_from_id(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not isinstance(name := given.get("id"), str):
+            return given
+        title = given.get("title") or name.replace("_", " ").capitalize()
+        return {**given, "title": title, "check": given.get("check") or name}
+
+    @field_validator("check")
+    @classmethod
+    def _known_check(cls, check: str, info: ValidationInfo) -> str:
+        if check in ALL_CHECKS:
+            return check
+        cure = suggest(check, ALL_CHECKS)
+        if check == info.data.get("id"):
+            raise Mistake(f"needs a `check`, as its id is not the name of one. {cure}")
+        raise Mistake(f"names an unknown check `{check}`. {cure}")
+
+    @field_validator("options", mode="before")
+    @classmethod
+    def _options_of_check(cls, given: Any, info: ValidationInfo) -> Options:
+        check = info.data.get("check")
+        return ALL_CHECKS[check].model_validate(given) if check else Options()
+
+
+class PenaltyRule(Section):
+    """Points taken from the total when a rule is broken."""
+
+    id: Literal["file_name"]
+    """`file_name`: a file is not named exactly as the assignment asks."""
+    points: Points
+
+
+class Limits(Section):
+    """What student code may use. Times are CPU times, so a busy machine changes no grade."""
+
+    call_seconds: float = Field(2, gt=0, le=600)
+    """For one call of one method."""
+    load_seconds: float = Field(4, gt=0, le=600)
+    """For one top-level statement of a Python file."""
+    hand_milliseconds: float = Field(5, gt=0, le=10_000)
+    """For the average hand. Slower code is judged on fewer hands, and the result says so."""
+    memory_mb: int = Field(512, ge=64, le=65_536)
+    output_characters: int = Field(2000, ge=0, le=100_000)
+    """How much of what one call prints is kept."""
+
+
+def _version(given: Any) -> int:
+    if str(given) != "1":
+        raise Mistake(
+            f"is in format `{given}`, and this pokergrade reads format 1. Upgrade pokergrade."
+        )
+    return 1
+
+
+class Rubric(Section):
+    """What is asked of a submission, and what each part is worth."""
+
+    version: Annotated[Literal[1], BeforeValidator(_version)] = Field(1, alias="schema")
+    """The version of the rubric format."""
+    title: str = "Poker"
+    assignment: Assignment
+    criteria: tuple[Criterion, ...] = Field(min_length=1)
+    penalties: tuple[PenaltyRule, ...] = ()
+    hands: tuple[NamedHand, ...] = ()
+    """More hands, for every category."""
+    hand_files: tuple[str, ...] = ()
+    """Files of more hands, relative to the rubric."""
+    limits: Limits = Limits()
+    packages: tuple[Name, ...] = ()
+    """Installed Python packages that student code may import, beside the standard library."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Rubric":
+        taken = set(_COLUMNS)
+        for index, criterion in enumerate(self.criteria):
+            if criterion.id.lower() in taken:
+                message = "has an id that is already in use. Give it another."
+                raise Mistake(message, "criteria", index, "id")
+            taken.add(criterion.id.lower())
+            self._confirm(criterion, "criteria", index)
+        if len({penalty.id for penalty in self.penalties}) < len(self.penalties):
+            raise Mistake("is listed twice. Remove one.", "penalties", len(self.penalties) - 1)
+        for index, hand in enumerate(self.hands):
+            hand.confirm(self.assignment, "hands", index)
+        return self
+
+    def _confirm(self, criterion: Criterion, *place: str | int) -> None:
+        if criterion.check not in (checks := checks_of(self.assignment)):
+            raise Mistake(
+                f"names the check `{criterion.check}`, which {self.assignment.value} does not "
+                f"have. {suggest(criterion.check, checks)}",
+                *place,
+                "check",
+            )
+        if isinstance(criterion.options, CategoryOptions):
+            for index, hand in enumerate(criterion.options.hands):
+                hand.confirm(self.assignment, *place, "options", "hands", index)
+                if (actual := category_of(hand.cards)) < self.assignment.categories[criterion.check]:
+                    raise Mistake(
+                        f"has the hand {show(hand.cards)}, which is {actual.phrase}. A program "
+                        f"stops before this question on such a hand. Move it to `{actual.id}`.",
+                        *(*place, "options", "hands", index),
+                    )

@@ -1,0 +1,32 @@
+"""The checks that a criterion can name, each with its options."""
+
+from pokergrade.poker.assignments import Assignment
+from pokergrade.rubric.hands import NamedHand
+from pokergrade.rubric.section import Section
+
+
+class Options(Section):
+    """The options of a check that has none."""
+
+
+class CategoryOptions(Options):
+    """The options of the check of one category."""
+
+    hands: tuple[NamedHand, ...] = ()
+    """More hands, for this criterion alone."""
+
+
+_OWN_CHECKS: dict[Assignment, dict[str, type[Options]]] = {
+    Assignment.FIVE_CARD: {"card": Options, "deck": Options, "shuffle": Options},
+    Assignment.THREE_CARD: {},
+}
+_SHARED_CHECKS: dict[str, type[Options]] = {"files": Options, "manual": Options}
+
+
+def checks_of(assignment: Assignment) -> dict[str, type[Options]]:
+    """The name of every check that this assignment has, and the type of its options."""
+    categories = dict.fromkeys(list(assignment.categories)[:-1], CategoryOptions)
+    return {**_OWN_CHECKS[assignment], **categories, **_SHARED_CHECKS}
+
+
+ALL_CHECKS = {name: kind for each in Assignment for name, kind in checks_of(each).items()}

@@ -1,0 +1,65 @@
+# Five-card poker: the classes Card, Deck and PokerHand.
+# Change points and hints, or delete a criterion, then run `pokergrade rubric validate` on this file.
+schema: 1
+title: Five-card poker
+assignment: five-card
+
+criteria:
+  - id: card
+    title: Card
+    points: 6
+    hint: A card keeps its rank and its suit. Both matter when it is printed or compared.
+  - id: deck
+    title: Deck
+    points: 6
+    hint: Deal a whole new deck and count what comes out, suit by suit.
+  - id: shuffle
+    title: Shuffle
+    points: 6
+    hint: After a shuffle the same 52 cards are there, and any order is as likely as any other.
+  - id: royal_flush
+    title: Royal Flush
+    points: 5
+    hint: A royal flush is 10, J, Q, K and A, all of one suit.
+  - id: straight_flush
+    title: Straight Flush
+    points: 5
+    hint: A straight flush is a straight whose cards are all of one suit.
+  - id: four_of_a_kind
+    title: Four of a Kind
+    points: 5
+    hint: Four cards share a rank. The fifth may be higher or lower.
+  - id: full_house
+    title: Full House
+    points: 6
+    hint: Three cards share one rank and the other two share another.
+  - id: flush
+    title: Flush
+    points: 6
+    hint: All five cards are of one suit.
+  - id: straight
+    title: Straight
+    points: 6
+    hint: Five consecutive ranks, in any order. The ace is low or high, never in between.
+  - id: three_of_a_kind
+    title: Three of a Kind
+    points: 5
+    hint: Three cards share a rank, wherever they are in the hand.
+  - id: two_pair
+    title: Two Pair
+    points: 6
+    hint: Two cards share one rank and two more share another.
+  - id: one_pair
+    title: One Pair
+    points: 6
+    hint: Two cards share a rank, wherever they are in the hand.
+
+  - id: files
+    title: Files
+    group: files
+    points: 3
+    hint: Hand in every file of the starter, under exactly the same name.
+
+# Hands of your own are asked beside the built-in ones:
+# hands:
+#   - AS 2H 3D 4C 5S
