@@ -1,0 +1,19 @@
+"""Turns what students hand in, whether folders, files or archives, into submissions."""
+
+from pokergrade.intake.class_list import ClassList, Entry, list_class
+from pokergrade.intake.matching import Match, match_file, plain_name
+from pokergrade.intake.reading import read_submission
+from pokergrade.intake.submission import Language, Source, Submission
+
+__all__ = [
+    "ClassList",
+    "Entry",
+    "Language",
+    "Match",
+    "Source",
+    "Submission",
+    "list_class",
+    "match_file",
+    "plain_name",
+    "read_submission",
+]

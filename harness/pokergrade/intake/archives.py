@@ -1,0 +1,166 @@
+"""Opens a zip or tar archive in memory, as a folder."""
+
+import bz2
+import calendar
+import copy
+import gzip
+import io
+import lzma
+import re
+import stat
+import tarfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import IO
+
+from pokergrade.intake.limits import MAX_FOLDER_DEPTH, Budget, OverLimit
+from pokergrade.intake.tree import LINK, SPECIAL, File, Folder, Parts, Unreadable, unreadable
+
+_Member = tuple[str, File]
+
+_DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\x00": lzma.open,
+}
+_ZIP_ENTRY = b"PK\x01\x02"
+_ZIP_ENCRYPTED = 0x1
+_ZIP_UTF8_NAME = 0x800
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+
+
+def open_archive(name: str, content: bytes, budget: Budget) -> Folder:
+    """The top folder of an archive. The content decides the format, whatever the name says."""
+    budget.archives.spend()
+    budget.unpacked.spend(len(content))
+    with _damage_reported():
+        members = list(_members(name, content, budget))
+    # Of two members with one path the later wins, and one that points outside never does.
+    members.sort(key=lambda member: not _points_outside(member[0]))
+    return _folder([(parts, file) for path, file in members if (parts := _parts(path))])
+
+
+@contextmanager
+def _damage_reported() -> Iterator[None]:
+    try:
+        yield
+    except (OverLimit, Unreadable):
+        raise
+    except Exception as error:  # Bad bytes raise a dozen undocumented types in these libraries.
+        raise Unreadable("is damaged or incomplete") from error
+
+
+def _members(name: str, content: bytes, budget: Budget) -> Iterator[_Member]:
+    for signature, decompressor in _DECOMPRESSORS.items():
+        if content.startswith(signature):
+            plain = _read(decompressor(io.BytesIO(content)), budget.unpacked.left + 1)
+            budget.unpacked.spend(len(plain))
+            if _is_tar(plain):
+                return _tar_members(plain, budget)
+            return iter([(name.rpartition(".")[0] or name, File(len(plain), lambda n: plain[:n]))])
+    return _tar_members(content, budget) if _is_tar(content) else _zip_members(content, budget)
+
+
+def _read(stream: io.BufferedIOBase | IO[bytes], count: int) -> bytes:
+    """Read in small steps, since one step of a decompressor can expand a thousandfold."""
+    kept = io.BytesIO()
+    with stream:
+        while chunk := stream.read(min(4096, count - kept.tell())):
+            kept.write(chunk)
+    return kept.getvalue()
+
+
+def _is_tar(content: bytes) -> bool:
+    try:
+        tarfile.TarInfo.frombuf(content[: tarfile.BLOCKSIZE], "utf-8", "surrogateescape")
+    except tarfile.HeaderError:
+        return False
+    return True
+
+
+def _tar_members(content: bytes, budget: Budget) -> Iterator[_Member]:
+    archive = tarfile.TarFile(fileobj=io.BytesIO(content), encoding="utf-8")
+    earlier: dict[str, File] = {}
+    for info in archive:
+        budget.entries.spend()
+        if info.isdir():
+            continue
+        if info.isreg():
+            file = File(info.size, partial(_tar_head, archive, info), info.mtime)
+        elif info.islnk():  # How tar stores a second name for a file that it already holds.
+            file = earlier.get(info.linkname, LINK)
+        else:
+            file = LINK if info.issym() else SPECIAL
+        earlier[info.name] = file
+        yield info.name, file
+
+
+def _tar_head(archive: tarfile.TarFile, info: tarfile.TarInfo, count: int) -> bytes:
+    with _damage_reported():
+        stream = archive.extractfile(info)
+        return stream.read(count) if stream else b""
+
+
+def _zip_members(content: bytes, budget: Budget) -> Iterator[_Member]:
+    # Counted first, because opening a zip parses its whole index.
+    budget.entries.spend(content.count(_ZIP_ENTRY))
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    for info in archive.infolist():
+        if not info.filename.endswith(("/", "\\")):
+            yield _zip_name(info), _zip_file(archive, info)
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    if not info.flag_bits & _ZIP_UTF8_NAME:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+            return info.filename.encode("cp437").decode()
+    return info.filename
+
+
+def _zip_file(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> File:
+    if stat.S_ISLNK(info.external_attr >> 16):
+        return LINK
+    if info.flag_bits & _ZIP_ENCRYPTED:
+        return unreadable("is locked with a password")
+    if info.compress_type not in _ZIP_METHODS:
+        return unreadable("is compressed by an unusual method that cannot be read")
+    year, month, *rest = info.date_time
+    modified = calendar.timegm((year, min(max(month, 1), 12), *rest))
+    return File(info.file_size, partial(_zip_head, archive, info), modified)
+
+
+def _zip_head(archive: zipfile.ZipFile, info: zipfile.ZipInfo, count: int) -> bytes:
+    with _damage_reported():
+        if info.compress_type != zipfile.ZIP_BZIP2:
+            with archive.open(info) as stream:
+                return _read(stream, count)
+        # zipfile puts no bound on what bzip2 expands to, so take the bytes as they are stored.
+        stored = copy.copy(info)
+        stored.compress_type, stored.file_size = zipfile.ZIP_STORED, info.compress_size
+        del stored.CRC
+        with archive.open(stored) as stream:
+            return _read(bz2.open(stream), count)
+
+
+def _points_outside(path: str) -> bool:
+    return bool(re.search(r"^[/\\]|(^|[/\\])\.\.[/\\]", path))
+
+
+def _parts(path: str) -> Parts:
+    """The names in a member's path, less any that would lead out of the archive."""
+    names = path.replace("\\", "/").split("/", 4 * MAX_FOLDER_DEPTH)
+    return tuple(name for name in names if name not in ("", ".", ".."))
+
+
+def _folder(members: list[tuple[Parts, File]]) -> Folder:
+    files: dict[str, File] = {}
+    inside: dict[str, list[tuple[Parts, File]]] = defaultdict(list)
+    for parts, file in members:
+        if len(parts) == 1:
+            files[parts[0]] = file
+        else:
+            inside[parts[0]].append((parts[1:], file))
+    return Folder(files, {name: partial(_folder, inner) for name, inner in inside.items()})

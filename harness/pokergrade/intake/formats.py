@@ -1,0 +1,82 @@
+"""Tells what kind of file something is, from its name and first bytes."""
+
+import re
+from typing import Literal
+
+from pokergrade.intake.submission import Language
+
+HEAD_BYTES = 4096
+"""How much of a file is enough to tell its kind."""
+
+Role = Literal["module", "unit", "header"]
+
+_ROLES: dict[str, Role] = {
+    "py": "module",
+    **dict.fromkeys(("cpp", "cc", "cxx", "c++"), "unit"),
+    **dict.fromkeys(("h", "hpp"), "header"),
+}
+_CODE = "|".join(map(re.escape, _ROLES))
+# An editor that hides endings adds a second one: `card.py.py`, `card.py.txt`, `card.py (1).txt`.
+_CODE_ENDING = re.compile(rf"\.({_CODE})(?:\.\1)?(?:(?: ?\(\d+\))?\.txt)?\Z", re.I | re.ASCII)
+_ANY_ENDING = re.compile(r"(?<=.)(\.tar)?\.(7z|[a-z][a-z0-9]{0,4})\Z", re.IGNORECASE)
+
+_ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz")
+_ARCHIVE_STARTS = (b"PK\x03\x04", b"\x1f\x8b\x08", b"\xfd7zXZ\x00")
+_OTHER_ARCHIVE_ENDINGS = (".rar", ".7z", ".zst", ".zipx", ".lz", ".cab", ".sitx", ".dmg", ".iso")
+_OTHER_ARCHIVE_STARTS = {b"Rar!\x1a": "rar", b"7z\xbc\xaf": "7z", b"\x28\xb5\x2f\xfd": "zst"}
+# Zip files underneath, but nobody packs homework in them.
+_PACKAGE_ENDINGS = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pages", ".jar", ".whl", ".pyz")
+_DOCUMENT_STARTS = {
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a rich text document",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+
+
+def role_of(name: str) -> Role | None:
+    """The part that a file of code plays, or `None` if the name is not that of code."""
+    ending = _CODE_ENDING.search(name)
+    return _ROLES[ending[1].lower()] if ending else None
+
+
+def language_of(name: str) -> Language | None:
+    """The language that a file's name promises."""
+    if role := role_of(name):
+        return "python" if role == "module" else "cpp"
+    return None
+
+
+def split_ending(name: str) -> tuple[str, str]:
+    """A file's name and its whole ending, such as `.py.txt` or `.tar.gz`."""
+    ending = _CODE_ENDING.search(name) or _ANY_ENDING.search(name)
+    return (name[: ending.start()], ending[0]) if ending else (name, "")
+
+
+def is_yaml(name: str) -> bool:
+    """Whether this could be a rubric, or a copy of one such as `hw3.yaml.bak`."""
+    return bool(re.search(r"\.ya?ml\b", name, re.IGNORECASE))
+
+
+def is_archive(name: str, head: bytes) -> bool:
+    """Whether this is, or claims to be, an archive of a kind that can be opened."""
+    if name.lower().endswith(_PACKAGE_ENDINGS) or head.startswith(tuple(_OTHER_ARCHIVE_STARTS)):
+        return False
+    is_tar = head[257:263] in (b"ustar\x00", b"ustar ")
+    return is_tar or head.startswith(_ARCHIVE_STARTS) or name.lower().endswith(_ARCHIVE_ENDINGS)
+
+
+def other_archive(name: str, head: bytes) -> str | None:
+    """The kind of an archive that cannot be opened, such as `rar`."""
+    for start, kind in _OTHER_ARCHIVE_STARTS.items():
+        if head.startswith(start):
+            return kind
+    return (
+        name.lower().rpartition(".")[2] if name.lower().endswith(_OTHER_ARCHIVE_ENDINGS) else None
+    )
+
+
+def document(head: bytes) -> str | None:
+    """What a file is, if it is a document that no renaming can make into code."""
+    return next((kind for start, kind in _DOCUMENT_STARTS.items() if head.startswith(start)), None)

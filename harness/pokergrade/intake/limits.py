@@ -1,0 +1,59 @@
+"""How much one student may hand in."""
+
+from dataclasses import dataclass
+
+MB = 1024 * 1024
+
+# Past one of these, the submission is refused.
+MAX_ENTRIES = 50_000
+"""Names looked at. An archive's litter counts, so there is room for a virtual environment."""
+MAX_FILES = 2_000
+"""Files, litter aside."""
+MAX_SOURCES = 200
+MAX_CODE_BYTES = 8 * MB
+MAX_ARCHIVES = 20
+MAX_UNPACKED_BYTES = 256 * MB
+"""All archives together, each counted both packed and, for a compressed tar, unpacked."""
+
+# Past one of these, only that file or folder is left out.
+MAX_SOURCE_BYTES = 1 * MB
+MAX_ARCHIVE_BYTES = 100 * MB
+MAX_ARCHIVE_DEPTH = 4
+MAX_FOLDER_DEPTH = 32
+MAX_DATA_FILE_BYTES = MB // 4
+MAX_DATA_BYTES = 2 * MB
+
+# Past one of these, a name is shortened. They leave room for the path of a scratch folder.
+MAX_NAME_BYTES = 200
+MAX_PATH_BYTES = 600
+
+
+class OverLimit(Exception):
+    """The submission is too big to read. The message says what it holds too much of."""
+
+
+@dataclass
+class Allowance:
+    """What is left of one limit."""
+
+    left: int
+    excess: str
+
+    def spend(self, amount: int = 1) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise OverLimit(self.excess)
+
+
+class Budget:
+    """The allowances of one submission, shared by all the archives in it."""
+
+    def __init__(self) -> None:
+        self.entries = Allowance(MAX_ENTRIES, f"more than {MAX_ENTRIES:,} files and folders")
+        self.files = Allowance(MAX_FILES, f"more than {MAX_FILES:,} files")
+        self.sources = Allowance(MAX_SOURCES, f"more than {MAX_SOURCES} files of code")
+        self.code = Allowance(MAX_CODE_BYTES, f"more than {MAX_CODE_BYTES // MB} MB of code")
+        self.archives = Allowance(MAX_ARCHIVES, f"more than {MAX_ARCHIVES} archives")
+        self.unpacked = Allowance(
+            MAX_UNPACKED_BYTES, f"more than {MAX_UNPACKED_BYTES // MB} MB once unpacked"
+        )

@@ -1,0 +1,131 @@
+"""Reads what one student handed in as a `Submission`."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pokergrade.errors import UsageError
+from pokergrade.intake.disk import disk_file, disk_folder, is_folder
+from pokergrade.intake.formats import is_yaml, split_ending
+from pokergrade.intake.gathering import Contents, gather
+from pokergrade.intake.limits import MAX_DATA_BYTES, MAX_DATA_FILE_BYTES, Budget, OverLimit
+from pokergrade.intake.names import Layout, safe_name
+from pokergrade.intake.submission import Source, Submission
+from pokergrade.intake.tree import File, Folder, Parts, Unreadable
+from pokergrade.result import visible
+
+_CURE = "Hand in your own `.py` files, or `.cpp` and `.h` files, loose or in one ordinary zip."
+_MOST_LISTED = 10
+
+
+def read_submission(path: Path, *, student: str | None = None) -> Submission:
+    """Read a folder, a file or an archive into memory.
+
+    Whatever it holds, the result is a submission, whose `problem` says why if there is no code.
+    The student's id defaults to the name of `path`, which is the only link ever followed.
+    """
+    try:
+        path.lstat()
+    except PermissionError:
+        pass  # It may well exist, and reading it will give the reason.
+    except (OSError, ValueError):
+        raise UsageError(
+            f"`{visible(str(path))}` does not exist. "
+            "Give the path of a folder, a file of code or a zip archive."
+        ) from None
+    target = Path(os.path.realpath(path))
+    name = Path(os.path.abspath(path)).name
+    return read_unfollowed(target, name, student or student_id(name, is_folder(target)))
+
+
+def student_id(name: str, is_a_folder: bool) -> str:
+    """The id that the name of a student's file or folder gives."""
+    return safe_name(name if is_a_folder else split_ending(name)[0])
+
+
+def read_unfollowed(path: Path, name: str, student: str) -> Submission:
+    """Read `path`, handed in under `name`, refusing it if it is itself a link."""
+    budget = Budget()
+
+    def top() -> Folder:
+        return disk_folder(path, budget) if is_folder(path) else Folder({name: disk_file(path)})
+
+    try:
+        return _assemble(student, gather(top, budget))
+    except OverLimit as excess:
+        problem = f"`{safe_name(name)}` is too big to grade: it holds {excess}. {_CURE}"
+        return Submission(student, problem=problem)
+
+
+def _assemble(student: str, contents: Contents) -> Submission:
+    # The top is where the code is, even when a README or a report lies further out.
+    usable = [code.parts for code in contents.code] or [parts for parts, _ in contents.others]
+    top = _shared_folder(usable)
+    layout = Layout()
+
+    def is_inside(parts: Parts) -> bool:
+        return len(parts) > len(top) and parts[: len(top)] == top
+
+    def place(parts: Parts) -> str:
+        return layout.place(parts[len(top) :] if is_inside(parts) else parts)
+
+    sources = [
+        Source(place(code.parts), code.text, code.language)
+        for code in sorted(contents.code, key=lambda code: len(code.parts))
+    ]
+    nearest = sorted(contents.others, key=lambda other: (not is_inside(other[0]), len(other[0])))
+    others = {place(parts): file for parts, file in nearest}
+    left_out = [(place(parts) if parts else "", why) for parts, why in sorted(contents.left_out)]
+
+    found = [*(source.path for source in sources), *others, *(p for p, _ in left_out if p)]
+    notes = _notes(left_out)
+    return Submission(
+        student,
+        sources=tuple(sorted(sources, key=lambda source: _nearest_first(source.path))),
+        data=_data(others),
+        found=tuple(sorted(found, key=_nearest_first)),
+        notes=notes if sources else (),
+        problem=None if sources else _problem(list(others), notes),
+    )
+
+
+def _shared_folder(paths: Sequence[Parts]) -> Parts:
+    shared: list[str] = []
+    for names in zip(*(parts[:-1] for parts in paths), strict=False):
+        if len(set(names)) > 1:
+            break
+        shared.append(names[0])
+    return tuple(shared)
+
+
+def _nearest_first(path: str) -> tuple[int, str]:
+    return path.count("/"), path
+
+
+def _data(others: dict[str, File]) -> dict[str, bytes]:
+    data: dict[str, bytes] = {}
+    room = MAX_DATA_BYTES
+    for path, file in others.items():
+        if not is_yaml(path):
+            with suppress(Unreadable):
+                data[path] = file.read(min(room, MAX_DATA_FILE_BYTES))
+                room -= len(data[path])
+    return data
+
+
+def _notes(left_out: Sequence[tuple[str, str]]) -> tuple[str, ...]:
+    notes = [f"`{path}` {why}." if path else f"The folder {why}." for path, why in left_out]
+    if (more := len(notes) - _MOST_LISTED) > 1:
+        notes[_MOST_LISTED:] = [f"{more:,} more files were left out."]
+    return tuple(notes)
+
+
+def _problem(others: Sequence[str], notes: Sequence[str]) -> str:
+    if not others and not notes:
+        return f"Nothing was handed in, apart from any hidden files and build output. {_CURE}"
+    listed = ", ".join(f"`{path}`" for path in others[:_MOST_LISTED])
+    if (more := len(others) - _MOST_LISTED) > 0:
+        listed += f" and {more:,} more"
+    only = f", only {listed}" if others else ""
+    return " ".join([f"No Python or C++ code was found{only}.", *notes, _CURE])
