@@ -1,0 +1,18 @@
+"""A finding's evidence as labelled plain text, for outputs that cannot draw."""
+
+from pokergrade.report.wording import place, tally
+from pokergrade.result import Finding
+
+
+def evidence(finding: Finding) -> dict[str, str]:
+    """Each piece that the finding has, by label, in reading order. Captured output is left out."""
+    pieces = {
+        "Cards": " ".join(finding.cards) or None,
+        "Steps": "\n".join(finding.steps) or None,
+        "Call": finding.call,
+        "Expected": finding.expected,
+        "Given": finding.given,
+        "Count": tally(finding) or None,
+        "See": place(finding.frames[-1]) if finding.frames else None,
+    }
+    return {label: text or "(nothing)" for label, text in pieces.items() if text is not None}

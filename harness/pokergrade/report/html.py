@@ -1,0 +1,101 @@
+"""One student's report, as a single HTML file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pokergrade.intake.submission import Source
+from pokergrade.report import topics
+from pokergrade.report.listing import listings
+from pokergrade.report.page import render_page
+from pokergrade.report.topics import Topic
+from pokergrade.report.wording import notices
+from pokergrade.result import CriterionResult, Finding, Location, Result
+
+_MOST_FINDINGS = 25
+_MOST_FRAMES = 6
+
+
+@dataclass(frozen=True)
+class _Section:
+    """A topic as the page tells it."""
+
+    anchor: str
+    criteria: tuple[CriterionResult, ...]
+    findings: tuple[Finding, ...]
+    left_out: int
+    lost: float
+
+
+@dataclass(frozen=True)
+class _Part:
+    """The criteria that share a group, with their subtotal."""
+
+    name: str
+    criteria: list[CriterionResult]
+    score: float | None
+    max_score: float
+
+
+def render_report(result: Result, sources: Sequence[Source], *, instructor: bool = False) -> str:
+    """The page for one result. Only an instructor's copy has the details of hidden criteria."""
+    if not instructor:
+        result = result.for_student()
+    failures = _sections(topics.failures(result), "failure")
+    notes = _sections(topics.notes(result), "note")
+    # Where two findings share a line, it leads back to the more important one.
+    origins: dict[tuple[str, int], str] = {}
+    places: list[Location] = []
+    for section in (*failures, *notes):
+        for frame in (frame for finding in section.findings for frame in finding.frames):
+            origins.setdefault((frame.file, frame.line), section.anchor)
+            places.append(frame)
+    files = listings(sources, places)
+    return render_page(
+        "report",
+        result=result,
+        instructor=instructor,
+        diagnoses=[(each, topics.cost_of(each, result)) for each in result.diagnoses],
+        notices=notices(result),
+        parts=_parts(result),
+        failures=failures,
+        notes=notes,
+        failure_of=_first_sections(failures),
+        note_of=_first_sections(notes),
+        files=files,
+        files_left_out=len(sources) - len(files),
+        origins=origins,
+    )
+
+
+def _sections(found: Sequence[Topic], kind: str) -> list[_Section]:
+    return [
+        _Section(
+            anchor=f"{kind}-{number}",
+            criteria=topic.criteria,
+            findings=tuple(map(_with_short_traceback, topic.findings[:_MOST_FINDINGS])),
+            left_out=len(topic.findings[_MOST_FINDINGS:]),
+            lost=topic.lost,
+        )
+        for number, topic in enumerate(found, start=1)
+    ]
+
+
+def _with_short_traceback(finding: Finding) -> Finding:
+    """Keep the innermost frames, each once: endless recursion repeats a few a thousand times."""
+    innermost_first = list(dict.fromkeys(reversed(finding.frames)))[:_MOST_FRAMES]
+    return finding.model_copy(update={"frames": tuple(reversed(innermost_first))})
+
+
+def _first_sections(sections: Sequence[_Section]) -> dict[str, _Section]:
+    """The first section about each criterion, by the criterion's id."""
+    return {c.id: section for section in reversed(sections) for c in section.criteria}
+
+
+def _parts(result: Result) -> list[_Part]:
+    parts = []
+    for name in dict.fromkeys(criterion.group for criterion in result.criteria):
+        criteria = [criterion for criterion in result.criteria if criterion.group == name]
+        scores = [criterion.score for criterion in criteria if criterion.score is not None]
+        most = sum(criterion.max_score for criterion in criteria)
+        parts.append(_Part(name, criteria, sum(scores) if scores else None, most))
+    return parts

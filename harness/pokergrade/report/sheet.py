@@ -1,0 +1,46 @@
+"""The class's grades as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from pokergrade.report.wording import standing, total
+from pokergrade.result import Result, points
+
+# Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon.
+_FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@－＝＋＠])')
+
+
+def render_grades(results: Sequence[Result]) -> str:
+    """A header, then one row for each result in the order given. Lines end in `\\n`."""
+    ids = list(dict.fromkeys(c.id for result in results for c in result.criteria))
+    sheet = io.StringIO()
+    writer = csv.writer(sheet, lineterminator="\n")
+    writer.writerow(
+        ["student", "score", "max_score", *map(_text, ids), "penalties", "status", "problem"]
+    )
+    writer.writerows(_row(result, ids) for result in results)
+    return sheet.getvalue()
+
+
+def _row(result: Result, ids: Sequence[str]) -> list[str]:
+    scores = {criterion.id: criterion.score for criterion in result.criteria}
+    return [
+        _text(result.student),
+        _number(total(result)),
+        _number(result.max_score),
+        *(_number(scores.get(each)) for each in ids),
+        _number(sum(penalty.points for penalty in result.penalties)),
+        ", ".join(standing(result)) or "graded",
+        _text(result.problem or ""),
+    ]
+
+
+def _number(value: float | None) -> str:
+    return "" if value is None else points(value)
+
+
+def _text(text: str) -> str:
+    """One line, with an apostrophe before anything a spreadsheet would run as a formula."""
+    return _FORMULA_START.sub("'", re.sub(r"[\t\r\n]", " ", text))

@@ -1,0 +1,103 @@
+"""A result in about one screen of a terminal."""
+
+from rich.console import Console
+
+from pokergrade.report import topics
+from pokergrade.report.evidence import evidence
+from pokergrade.report.screen import Screen
+from pokergrade.report.wording import STATUS_LABELS, clip, counted, notices, out_of, titles, total
+from pokergrade.result import CriterionResult, Finding, Result, Status
+
+_PROBLEMS = 3
+_NOTES = 2
+_MESSAGE_LIMIT = 400
+_VALUE_LIMIT = 160
+_TITLE_LIMIT = 40
+_COLOURS = {Status.PARTIAL: "yellow", Status.FAILED: "red", Status.BLOCKED: "red"}
+
+_Problem = tuple[str, tuple[CriterionResult, ...], Finding | None]
+"""What is wrong, the criteria that it cost, and an example."""
+
+
+def print_summary(result: Result, console: Console | None = None) -> None:
+    """Print the score, the worst problems, and the criteria that are short of full marks."""
+    result = result.for_student()
+    screen = Screen(console or Console())
+    score = out_of(total(result), result.max_score)
+    screen.print((f"{result.rubric or 'Score'}: {score}", "bold"))
+    if result.problem is not None:
+        screen.print()
+        screen.print(("Nothing to grade: ", "bold red"), _sentence(result.problem))
+    else:
+        _print_problems(result, screen)
+        _print_marks(result, screen)
+    _print_remarks(result, screen)
+
+
+def _problems(result: Result) -> list[_Problem]:
+    """Each diagnosis, then each failure that no diagnosis accounts for."""
+    problems: list[_Problem] = []
+    for diagnosis in result.diagnoses:
+        criteria = topics.cost_of(diagnosis, result)
+        example = next((finding for c in criteria for finding in c.findings), None)
+        problems.append((diagnosis.message, criteria, example))
+    explained = {each for diagnosis in result.diagnoses for each in diagnosis.criteria}
+    return problems + [
+        (topic.findings[0].message, topic.criteria, topic.findings[0])
+        for topic in topics.failures(result)
+        if any(criterion.id not in explained for criterion in topic.criteria)
+    ]
+
+
+def _print_problems(result: Result, screen: Screen) -> None:
+    problems = _problems(result)
+    for number, (message, criteria, example) in enumerate(problems[:_PROBLEMS], start=1):
+        screen.print()
+        screen.print(f"{number}. ", (_sentence(message), "bold" if number == 1 else ""), hang=3)
+        pieces = evidence(example) if example else {}
+        if number > 1:
+            pieces = {label: pieces[label] for label in ("Cards", "See") if label in pieces}
+        elif example and len(example.steps) > 1:
+            pieces["Steps"] = "; ".join(example.steps)
+        if criteria:
+            pieces["Affects"] = titles(criteria)
+        if number == 1 and len(criteria) == 1 and criteria[0].hint:
+            pieces["Hint"] = criteria[0].hint
+        for label, text in pieces.items():
+            screen.print((f"{label:<10}", "dim"), clip(text, _VALUE_LIMIT), indent=3, hang=10)
+    if len(problems) > _PROBLEMS:
+        screen.print()
+        more = counted(len(problems) - _PROBLEMS, "more problem")
+        screen.print(f"The HTML report shows {more}.")
+
+
+def _print_marks(result: Result, screen: Screen) -> None:
+    screen.print()
+    short = [c for c in result.criteria if c.status is not Status.PASSED]
+    for status in Status:
+        if criteria := [c for c in short if c.status is status]:
+            marks = ", ".join(
+                f"{clip(c.title, _TITLE_LIMIT)} {out_of(c.score, c.max_score).replace(' ', '')}"
+                for c in criteria
+            )
+            label = f"{STATUS_LABELS[status]}: "
+            screen.print((label, f"bold {_COLOURS.get(status, '')}"), marks, hang=len(label))
+    if passed := len(result.criteria) - len(short):
+        count = f"{passed} of {len(result.criteria)} criteria" if short else "every criterion"
+        screen.print(("Passed: ", "bold green"), count)
+
+
+def _print_remarks(result: Result, screen: Screen) -> None:
+    notes = [note.message for topic in topics.notes(result) for note in topic.findings]
+    remarks = [(notice.title, notice.message) for notice in notices(result)]
+    remarks += [("Note", note) for note in notes[:_NOTES]]
+    if remarks:
+        screen.print()
+    for title, message in remarks:
+        screen.print((f"{title}: ", "bold"), _sentence(message))
+    if len(notes) > _NOTES:
+        screen.print(f"The HTML report shows {counted(len(notes) - _NOTES, 'more note')}.")
+
+
+def _sentence(message: str) -> str:
+    return clip(" ".join(message.split()), _MESSAGE_LIMIT)
