@@ -10,13 +10,13 @@ import re
 import stat
 import tarfile
 import zipfile
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import IO
 
-from pokergrade.intake.limits import MAX_FOLDER_DEPTH, Budget, OverLimit
+from pokergrade.intake.limits import MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES, MB, Budget, OverLimit
 from pokergrade.intake.tree import LINK, SPECIAL, File, Folder, Parts, Unreadable, unreadable
 
 _Member = tuple[str, File]
@@ -54,23 +54,24 @@ def _damage_reported() -> Iterator[None]:
 
 
 def _members(name: str, content: bytes, budget: Budget) -> Iterator[_Member]:
+    plain = _decompressed(content, budget)
+    if _is_tar(plain or content):
+        yield from _tar_members(plain or content, budget)
+    elif plain is not None:  # One compressed file, such as `project2.py.gz`.
+        yield name.rpartition(".")[0] or name, File(len(plain), lambda count: plain[:count])
+    else:
+        yield from _zip_members(content, budget)
+
+
+def _decompressed(content: bytes, budget: Budget) -> bytes | None:
     for signature, decompressor in _DECOMPRESSORS.items():
         if content.startswith(signature):
-            plain = _read(decompressor(io.BytesIO(content)), budget.unpacked.left + 1)
-            budget.unpacked.spend(len(plain))
-            if _is_tar(plain):
-                return _tar_members(plain, budget)
-            return iter([(name.rpartition(".")[0] or name, File(len(plain), lambda n: plain[:n]))])
-    return _tar_members(content, budget) if _is_tar(content) else _zip_members(content, budget)
-
-
-def _read(stream: io.BufferedIOBase | IO[bytes], count: int) -> bytes:
-    """Read in small steps, since one step of a decompressor can expand a thousandfold."""
-    kept = io.BytesIO()
-    with stream:
-        while chunk := stream.read(min(4096, count - kept.tell())):
-            kept.write(chunk)
-    return kept.getvalue()
+            plain = io.BytesIO()
+            with decompressor(io.BytesIO(content)) as stream:
+                while chunk := stream.read(MB):
+                    budget.unpacked.spend(plain.write(chunk))
+            return plain.getvalue()
+    return None
 
 
 def _is_tar(content: bytes) -> bool:
@@ -134,15 +135,27 @@ def _zip_file(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> File:
 
 def _zip_head(archive: zipfile.ZipFile, info: zipfile.ZipInfo, count: int) -> bytes:
     with _damage_reported():
-        if info.compress_type != zipfile.ZIP_BZIP2:
+        if info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             with archive.open(info) as stream:
-                return _read(stream, count)
-        # zipfile puts no bound on what bzip2 expands to, so take the bytes as they are stored.
-        stored = copy.copy(info)
-        stored.compress_type, stored.file_size = zipfile.ZIP_STORED, info.compress_size
-        del stored.CRC
-        with archive.open(stored) as stream:
-            return _read(bz2.open(stream), count)
+                return stream.read(count)
+        head = _expand(archive, info, min(count, info.file_size))
+        if count >= info.file_size and zlib.crc32(head) != info.CRC:
+            raise zipfile.BadZipFile(info.filename)
+        return head
+
+
+def _expand(archive: zipfile.ZipFile, info: zipfile.ZipInfo, count: int) -> bytes:
+    """The start of a bzip2 or LZMA member, which zipfile would expand without any bound."""
+    stored = copy.copy(info)
+    stored.compress_type, stored.file_size = zipfile.ZIP_STORED, info.compress_size
+    del stored.CRC
+    with archive.open(stored) as stream:
+        packed = stream.read(count + MB)  # bzip2 gives nothing until it has a whole block.
+    if info.compress_type == zipfile.ZIP_BZIP2:
+        return bz2.BZ2Decompressor().decompress(packed, count)
+    # After four bytes come the five of settings that start an `.lzma` file, but not its size.
+    alone = packed[4:9] + b"\xff" * 8 + packed[9:]
+    return lzma.LZMADecompressor(lzma.FORMAT_ALONE, MAX_UNPACKED_BYTES).decompress(alone, count)
 
 
 def _points_outside(path: str) -> bool:

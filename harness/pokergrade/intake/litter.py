@@ -18,7 +18,8 @@ _BUILT_NAME = re.compile(
     r"(^a\.out|\.(o|obj|a|lib|so|dylib|dll|exe|gch|pch|ipch|pdb|idb|ilk|pyc|pyo))\Z", re.IGNORECASE
 )
 _EXECUTABLE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90")
-_REPORT_MARKS = {"json": b'"max_score"', "html": b"pokergrade", "xml": b"pokergrade"}
+# What shows near the start of each kind of report. Other tools' reports are litter just as well.
+_REPORT_MARKS = {"json": b'"max_score"', "html": b"<!doctype html", "xml": b"<testsuite"}
 _ENVIRONMENT_FOLDERS = {"bin", "etc", "include", "lib", "lib64", "man", "scripts", "share"}
 
 
@@ -33,7 +34,7 @@ def is_built(name: str) -> bool:
 
 
 def is_output(name: str, head: bytes) -> bool:
-    """Whether a file's first bytes show an executable or an earlier report of ours."""
+    """Whether a file's first bytes show an executable or an earlier report."""
     mark = _REPORT_MARKS.get(name.rpartition(".")[2].lower())
     return head.startswith(_EXECUTABLE) or (mark is not None and mark in head.lower())
 

@@ -64,17 +64,18 @@ def _assemble(student: str, contents: Contents) -> Submission:
     top = _shared_folder(usable)
     layout = Layout()
 
-    def is_inside(parts: Parts) -> bool:
-        return len(parts) > len(top) and parts[: len(top)] == top
+    def enclosing(parts: Parts) -> int:
+        """How many of a path's folders lead to the top."""
+        return len(_shared_folder([parts, (*top, "")]))
 
     def place(parts: Parts) -> str:
-        return layout.place(parts[len(top) :] if is_inside(parts) else parts)
+        return layout.place(parts[enclosing(parts) :])
 
     sources = [
         Source(place(code.parts), code.text, code.language)
         for code in sorted(contents.code, key=lambda code: len(code.parts))
     ]
-    nearest = sorted(contents.others, key=lambda other: (not is_inside(other[0]), len(other[0])))
+    nearest = sorted(contents.others, key=lambda other: (-enclosing(other[0]), len(other[0])))
     others = {place(parts): file for parts, file in nearest}
     left_out = [(place(parts) if parts else "", why) for parts, why in sorted(contents.left_out)]
 
