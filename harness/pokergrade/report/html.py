@@ -23,7 +23,6 @@ class _Section:
     criteria: tuple[CriterionResult, ...]
     findings: tuple[Finding, ...]
     left_out: int
-    lost: float
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,9 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
     """The page for one result. Only an instructor's copy has the details of hidden criteria."""
     if not instructor:
         result = result.for_student()
-    failures = _sections(topics.failures(result), "failure")
+    found = topics.failures(result)
+    failures = _sections(found, "failure")
+    gravest = topics.gravest(result) if result.problem is None else None
     notes = _sections(topics.notes(result), "note")
     # Where two findings share a line, it leads back to the more important one.
     origins: dict[tuple[str, int], str] = {}
@@ -57,6 +58,7 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
         diagnoses=[(each, topics.cost_of(each, result)) for each in result.diagnoses],
         notices=notices(result),
         parts=_parts(result),
+        leading=failures[found.index(gravest)] if gravest else None,
         failures=failures,
         notes=notes,
         failure_of=_first_sections(failures),
@@ -74,7 +76,6 @@ def _sections(found: Sequence[Topic], kind: str) -> list[_Section]:
             criteria=topic.criteria,
             findings=tuple(map(_with_short_traceback, topic.findings[:_MOST_FINDINGS])),
             left_out=len(topic.findings[_MOST_FINDINGS:]),
-            lost=topic.lost,
         )
         for number, topic in enumerate(found, start=1)
     ]

@@ -25,6 +25,12 @@ class Line:
     spans: Sequence[Span]
     cut: bool
 
+    @property
+    def depth(self) -> int:
+        """How many steps of four columns the line is indented by."""
+        text = "".join(text for _, text in self.spans).expandtabs(4)
+        return (len(text) - len(text.lstrip())) // 4
+
 
 @dataclass(frozen=True)
 class Listing:

@@ -13,6 +13,7 @@ _NOTES = 2
 _MESSAGE_LIMIT = 400
 _VALUE_LIMIT = 160
 _TITLE_LIMIT = 40
+_GUTTER = "    "
 _COLOURS = {Status.PARTIAL: "yellow", Status.FAILED: "red", Status.BLOCKED: "red"}
 
 _Problem = tuple[str, tuple[CriterionResult, ...], Finding | None]
@@ -41,12 +42,15 @@ def _problems(result: Result) -> list[_Problem]:
         criteria = topics.cost_of(diagnosis, result)
         example = next((finding for c in criteria for finding in c.findings), None)
         problems.append((diagnosis.message, criteria, example))
-    explained = {each for diagnosis in result.diagnoses for each in diagnosis.criteria}
-    return problems + [
+    others: list[_Problem] = [
         (topic.findings[0].message, topic.criteria, topic.findings[0])
         for topic in topics.failures(result)
-        if any(criterion.id not in explained for criterion in topic.criteria)
+        if not topics.is_diagnosed(topic, result)
     ]
+    # Small diagnoses must not push a far costlier failure off the screen.
+    if topics.gravest(result):
+        problems.insert(_PROBLEMS - 1, others.pop(0))
+    return problems + others
 
 
 def _print_problems(result: Result, screen: Screen) -> None:
@@ -54,15 +58,9 @@ def _print_problems(result: Result, screen: Screen) -> None:
     for number, (message, criteria, example) in enumerate(problems[:_PROBLEMS], start=1):
         screen.print()
         screen.print(f"{number}. ", (_sentence(message), "bold" if number == 1 else ""), hang=3)
-        pieces = evidence(example) if example else {}
+        pieces = _details(message, criteria, example)
         if number > 1:
-            pieces = {label: pieces[label] for label in ("Cards", "See") if label in pieces}
-        elif example and len(example.steps) > 1:
-            pieces["Steps"] = "; ".join(example.steps)
-        if criteria:
-            pieces["Affects"] = titles(criteria)
-        if number == 1 and len(criteria) == 1 and criteria[0].hint:
-            pieces["Hint"] = criteria[0].hint
+            pieces = {label: pieces[label] for label in ("See", "Affects") if label in pieces}
         for label, text in pieces.items():
             screen.print((f"{label:<10}", "dim"), clip(text, _VALUE_LIMIT), indent=3, hang=10)
     if len(problems) > _PROBLEMS:
@@ -71,17 +69,42 @@ def _print_problems(result: Result, screen: Screen) -> None:
         screen.print(f"The HTML report shows {more}.")
 
 
+def _details(
+    message: str, criteria: tuple[CriterionResult, ...], example: Finding | None
+) -> dict[str, str]:
+    pieces = {}
+    if example:
+        if example.message != message:
+            pieces["Example"] = _sentence(example.message)
+        pieces |= evidence(example)
+        if example.steps:
+            pieces["Steps"] = "; ".join(example.steps)
+    if criteria:
+        pieces["Affects"] = titles(criteria)
+    if len(criteria) == 1 and criteria[0].hint:
+        pieces["Hint"] = _sentence(criteria[0].hint)
+    return pieces
+
+
 def _print_marks(result: Result, screen: Screen) -> None:
+    """The criteria short of full marks, in as many columns as fit, then a count of the rest."""
     screen.print()
     short = [c for c in result.criteria if c.status is not Status.PASSED]
-    for status in Status:
-        if criteria := [c for c in short if c.status is status]:
-            marks = ", ".join(
-                f"{clip(c.title, _TITLE_LIMIT)} {out_of(c.score, c.max_score).replace(' ', '')}"
-                for c in criteria
-            )
-            label = f"{STATUS_LABELS[status]}: "
-            screen.print((label, f"bold {_COLOURS.get(status, '')}"), marks, hang=len(label))
+    rows = [
+        (clip(c.title, _TITLE_LIMIT), out_of(c.score, c.max_score), STATUS_LABELS[c.status].lower())
+        for c in short
+    ]
+    name, score, label = (max((len(row[i]) for row in rows), default=0) for i in range(3))
+    cells = [
+        (
+            f"{row[0]:<{name}} {row[1]:>{score}} {row[2]:<{label}}{_GUTTER}",
+            _COLOURS.get(c.status, ""),
+        )
+        for c, row in zip(short, rows, strict=True)
+    ]
+    across = max((screen.width + len(_GUTTER)) // len(cells[0][0]), 1) if cells else 1
+    for start in range(0, len(cells), across):
+        screen.print(*cells[start : start + across])
     if passed := len(result.criteria) - len(short):
         count = f"{passed} of {len(result.criteria)} criteria" if short else "every criterion"
         screen.print(("Passed: ", "bold green"), count)

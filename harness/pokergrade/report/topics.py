@@ -13,14 +13,9 @@ class Topic:
     criteria: tuple[CriterionResult, ...]
     findings: tuple[Finding, ...]
 
-    @property
-    def lost(self) -> float:
-        """The points that these criteria lost. An undecided criterion has lost none."""
-        return sum(c.max_score - c.score for c in self.criteria if c.score is not None)
-
 
 def failures(result: Result) -> list[Topic]:
-    """Why points were lost or are undecided, the most costly first."""
+    """Why points were lost or are undecided: what is diagnosed, then the rest by cost."""
     # With nothing to grade, every criterion may repeat the reason, which is told on its own.
     topics = _gather(
         (finding, criterion)
@@ -28,7 +23,19 @@ def failures(result: Result) -> list[Topic]:
         for finding in criterion.findings
         if finding.message != result.problem
     )
-    return sorted(topics, key=lambda topic: -topic.lost)
+    return sorted(topics, key=lambda t: (not is_diagnosed(t, result), -_lost(t.criteria)))
+
+
+def is_diagnosed(topic: Topic, result: Result) -> bool:
+    """Whether the diagnoses account for every one of the topic's criteria."""
+    return all(c.id in _diagnosed(result) for c in topic.criteria)
+
+
+def gravest(result: Result) -> Topic | None:
+    """The worst failure that has no diagnosis, if it cost more than all those that have one."""
+    worst = next((t for t in failures(result) if not is_diagnosed(t, result)), None)
+    explained = _lost(c for c in result.criteria if c.id in _diagnosed(result))
+    return worst if worst and _lost(worst.criteria) > explained else None
 
 
 def notes(result: Result) -> list[Topic]:
@@ -46,6 +53,14 @@ def notes(result: Result) -> list[Topic]:
 def cost_of(diagnosis: Diagnosis, result: Result) -> tuple[CriterionResult, ...]:
     """The criteria that a diagnosis names, in the rubric's order."""
     return tuple(c for c in result.criteria if c.id in diagnosis.criteria)
+
+
+def _diagnosed(result: Result) -> set[str]:
+    return {each for diagnosis in result.diagnoses for each in diagnosis.criteria}
+
+
+def _lost(criteria: Iterable[CriterionResult]) -> float:
+    return sum(c.max_score - c.score for c in criteria if c.score is not None)
 
 
 def _gather(pairs: Iterable[tuple[Finding, CriterionResult]]) -> list[Topic]:
