@@ -1,0 +1,149 @@
+"""The pages in a real browser, opened from files."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+import pytest
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from pokergrade.report.html import render_report
+from pokergrade.report.index import render_index
+from pokergrade.result import visible
+from report import examples
+
+Open = Callable[[str], Page]
+PAGES = [*examples.EVERY, "index"]
+PHONE_WIDTH, PHONE_HEIGHT = 360, 640
+OPEN_EVERYTHING = "document.querySelectorAll('details').forEach(each => each.open = true)"
+LOWEST_CONTRAST = """() => {
+  const channels = colour => colour.match(/[\\d.]+/g).map(Number);
+  const light = colour => channels(colour).slice(0, 3)
+    .map(v => v / 255).map(v => v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4)
+    .reduce((sum, v, i) => sum + v * [0.2126, 0.7152, 0.0722][i], 0.05);
+  const behind = element => {
+    const colour = getComputedStyle(element).backgroundColor;
+    return channels(colour).length == 3 ? colour : behind(element.parentElement);
+  };
+  return Math.min(...[...document.querySelectorAll('body *')]
+    .filter(each => [...each.childNodes].some(node => node.nodeType == 3 && node.data.trim()))
+    .map(each => light(getComputedStyle(each).color) / light(behind(each)))
+    .map(ratio => Math.max(ratio, 1 / ratio)));
+}"""
+
+
+def html(name: str) -> str:
+    if name == "index":
+        results = list(examples.EVERY.values())
+        return render_index(results, title=examples.AWKWARD, skipped=[examples.AWKWARD])
+    sources = examples.AWKWARD_SOURCES if name == "awkward" else examples.SOURCES
+    return render_report(examples.EVERY[name], sources)
+
+
+@pytest.fixture(scope="module")
+def browser() -> Iterator[Browser]:
+    names = ("chromium", "chromium-browser", "google-chrome")
+    executable = next(filter(None, map(shutil.which, names)), None)
+    if executable is None:
+        pytest.skip(f"These tests need one of {', '.join(names)} on the PATH.")
+    quiet = ["background-networking", "component-update", "sync", "quic"]
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(
+            executable_path=executable, args=[f"--disable-{feature}" for feature in quiet]
+        )
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def show(browser: Browser, tmp_path: Path) -> Iterator[Open]:
+    """Opens a page at a phone's size. It must ask for no other file and break no policy."""
+    page = browser.new_page(viewport={"width": PHONE_WIDTH, "height": PHONE_HEIGHT})
+    path = tmp_path / "page.html"
+    requests: list[str] = []
+    complaints: list[str] = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: complaints.append(message.text))
+
+    def opened(name: str) -> Page:
+        # The policy names the style by its hash, which must survive being saved on Windows.
+        path.write_text(html(name), encoding="utf-8", newline="\r\n")
+        page.goto(path.as_uri())
+        return page
+
+    yield opened
+    page.close()
+    assert requests == [path.as_uri()]
+    assert complaints == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_phone_never_scrolls_sideways(show: Open, name: str) -> None:
+    page = show(name)
+    page.evaluate(OPEN_EVERYTHING)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE_WIDTH
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [("typical", "the ace be low"), ("blocked", "a colon is missing"), ("empty", "It is a PDF")],
+)
+def test_the_score_and_main_problem_are_on_the_first_screen(
+    show: Open, name: str, phrase: str
+) -> None:
+    page = show(name)
+    for locator in (page.locator(".total"), page.get_by_text(phrase)):
+        box = locator.bounding_box()
+        assert box and box["y"] + box["height"] <= PHONE_HEIGHT
+
+
+@pytest.mark.parametrize("name", ["awkward", "index"])
+def test_student_text_stays_text(show: Open, name: str) -> None:
+    page = show(name)
+    assert page.locator("script, img").count() == 0
+    assert page.locator("h1").text_content() == visible(examples.AWKWARD)
+    if name == "awkward":
+        for part in (".given code", ".output pre"):
+            assert page.locator(part).first.text_content() == visible(examples.AWKWARD)
+
+
+def test_the_keyboard_reaches_and_opens_everything(show: Open) -> None:
+    page = show("typical")
+    page.evaluate("window.reached = new Set()")
+    for _ in range(page.locator("a, summary").count()):
+        page.keyboard.press("Tab")
+        page.evaluate("reached.add(document.activeElement)")
+        assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") != "none"
+        if page.evaluate("document.activeElement.matches('details:not([open]) > summary')"):
+            page.keyboard.press("Enter")
+    assert page.evaluate("[...document.querySelectorAll('a, summary')].every(e => reached.has(e))")
+    assert page.locator("details:not([open])").count() == 0
+
+
+def test_an_excerpt_leads_to_its_line_and_back(show: Open) -> None:
+    page = show("typical")
+    page.get_by_role("link", name="deck.py, line 7").click()
+    assert "return self.cards[index]" in page.locator("#code :target").inner_text()
+    page.locator("#code :target a").click()
+    assert "IndexError" in page.locator("article:target").inner_text()
+
+
+def test_print_shows_what_is_collapsed(show: Open) -> None:
+    page = show("typical")
+    folded = ("Some cards are never dealt.", "all 52 cards", "class Card:")
+    assert not any(phrase in page.inner_text("body") for phrase in folded)
+    page.emulate_media(media="print", color_scheme="dark")
+    assert all(phrase in page.inner_text("body") for phrase in folded)
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("name", ["typical", "qualified", "index"])
+def test_all_text_has_enough_contrast(
+    show: Open, name: str, scheme: Literal["light", "dark"]
+) -> None:
+    page = show(name)
+    page.emulate_media(color_scheme=scheme)
+    page.evaluate(OPEN_EVERYTHING)
+    assert page.evaluate(LOWEST_CONTRAST) >= 4.5

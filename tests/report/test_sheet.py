@@ -1,0 +1,60 @@
+"""The grades as CSV."""
+
+import csv
+import io
+
+import pytest
+
+from pokergrade.report.sheet import render_grades
+from pokergrade.result import Result, Status
+from report import examples
+from report.examples import criterion, result
+
+
+def rows(*results: Result) -> list[dict[str, str]]:
+    return list(csv.DictReader(io.StringIO(render_grades(results))))
+
+
+def test_the_columns() -> None:
+    assert render_grades([examples.QUALIFIED]) == (
+        "student,score,max_score,card,shuffle,layout,penalties,status,problem\n"
+        'cy_oak,4,18,6,,,2,"provisional, cut short",\n'
+    )
+
+
+def test_no_results_give_a_header() -> None:
+    assert render_grades([]) == "student,score,max_score,penalties,status,problem\n"
+
+
+def test_scores_go_under_their_own_criterion() -> None:
+    first, second = rows(
+        result(criterion("card", 10 / 3)), result(criterion("deck", 0), criterion("card"))
+    )
+    assert (first["card"], first["deck"], first["status"]) == ("3.33", "", "graded")
+    assert (second["card"], second["deck"]) == ("6", "0")
+
+
+def test_nothing_to_grade_is_a_zero_with_its_reason() -> None:
+    [row] = rows(examples.EMPTY)
+    assert (row["score"], row["status"]) == ("0", "nothing to grade")
+    assert row["problem"] == "It is a PDF."
+
+
+def test_a_total_with_nothing_decided_is_empty() -> None:
+    [row] = rows(result(criterion("card", None, status=Status.ERROR)))
+    assert (row["score"], row["card"], row["status"]) == ("", "", "provisional")
+
+
+@pytest.mark.parametrize("delimiter", [",", ";"])
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "a\n=1", "a,=1", "a;=1", 'a;"=1', "＝1"]
+)
+def test_no_cell_is_a_formula(text: str, delimiter: str) -> None:
+    sheet = render_grades([result(criterion(text), student=text, problem=text)])
+    cells = [cell for row in csv.reader(io.StringIO(sheet), delimiter=delimiter) for cell in row]
+    assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@＝"))]
+
+
+def test_ordinary_names_are_unchanged() -> None:
+    name = 'O\'Neil-Díaz, "Jo" jo@example.edu'
+    assert rows(result(student=name))[0]["student"] == name
