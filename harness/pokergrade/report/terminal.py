@@ -90,24 +90,28 @@ def _print_marks(result: Result, screen: Screen) -> None:
     """The criteria short of full marks, in as many columns as fit, then a count of the rest."""
     screen.print()
     short = [c for c in result.criteria if c.status is not Status.PASSED]
-    rows = [
-        (clip(c.title, _TITLE_LIMIT), out_of(c.score, c.max_score), STATUS_LABELS[c.status].lower())
-        for c in short
-    ]
-    name, score, label = (max((len(row[i]) for row in rows), default=0) for i in range(3))
-    cells = [
-        (
-            f"{row[0]:<{name}} {row[1]:>{score}} {row[2]:<{label}}{_GUTTER}",
-            _COLOURS.get(c.status, ""),
-        )
-        for c, row in zip(short, rows, strict=True)
-    ]
-    across = max((screen.width + len(_GUTTER)) // len(cells[0][0]), 1) if cells else 1
-    for start in range(0, len(cells), across):
-        screen.print(*cells[start : start + across])
+    if short:
+        cells = _aligned(short)
+        across = max((screen.width + len(_GUTTER)) // len(cells[0]), 1)
+        styled = [(text, _COLOURS.get(c.status, "")) for text, c in zip(cells, short, strict=True)]
+        for start in range(0, len(cells), across):
+            screen.print(*styled[start : start + across])
     if passed := len(result.criteria) - len(short):
         count = f"{passed} of {len(result.criteria)} criteria" if short else "every criterion"
         screen.print(("Passed: ", "bold green"), count)
+
+
+def _aligned(criteria: list[CriterionResult]) -> list[str]:
+    """Each criterion's title, score and status, padded to one width."""
+    rows = [
+        (clip(c.title, _TITLE_LIMIT), out_of(c.score, c.max_score), STATUS_LABELS[c.status].lower())
+        for c in criteria
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        f"{title:<{widths[0]}} {score:>{widths[1]}} {status:<{widths[2]}}{_GUTTER}"
+        for title, score, status in rows
+    ]
 
 
 def _print_remarks(result: Result, screen: Screen) -> None:
