@@ -1,0 +1,154 @@
+"""The sweeps hold the hands that expose each fault, and the named groups divide them."""
+
+from collections import Counter
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pytest
+
+from pokergrade.poker.categories import QUESTIONS, RESULTS, Five, Three
+from pokergrade.poker.groups import Traits, groups_of
+from pokergrade.poker.oracle import categorise
+from pokergrade.poker.sweep import every_hand, five_card_sweep, three_card_sweep
+
+SEEDS = [0, 1, 2**40 + 7]
+SWEEPS = [five_card_sweep, three_card_sweep]
+KINDS = 7_462
+
+
+def as_tuples(hands):
+    return [tuple(hand) for hand in hands.tolist()]
+
+
+def ranks(hand):
+    return tuple(card % 13 for card in hand)
+
+
+def suits(hand):
+    return tuple(card // 13 for card in hand)
+
+
+def kind(hand):
+    return tuple(sorted(ranks(hand))), len(set(suits(hand))) == 1
+
+
+def ascending(hand):
+    """With the ace low."""
+    return list(ranks(hand)) == sorted(ranks(hand))
+
+
+def descending(hand):
+    """With the ace high."""
+    values = [rank or 13 for rank in ranks(hand)]
+    return values == sorted(values, reverse=True)
+
+
+def suit_pattern(hand):
+    return tuple(suits(hand).index(suit) for suit in suits(hand))
+
+
+@pytest.fixture(scope="module", params=SEEDS)
+def five(request):
+    return as_tuples(five_card_sweep(request.param))
+
+
+@pytest.fixture(scope="module", params=SEEDS)
+def three(request):
+    return as_tuples(three_card_sweep(request.param))
+
+
+def test_five_card_hands_can_be_dealt_and_none_is_repeated(five):
+    assert {len(set(hand)) for hand in five} == {5}
+    assert {card for hand in five for card in hand} == set(range(52))
+    assert len(set(five)) == len(five)
+
+
+@pytest.mark.parametrize("in_order", [ascending, descending])
+def test_every_kind_comes_in_order(five, in_order):
+    assert len({kind(hand) for hand in five if in_order(hand)}) == KINDS
+
+
+def test_nearly_every_kind_comes_out_of_order(five):
+    """A shuffle now and then leaves a hand in order."""
+    mixed = {kind(hand) for hand in five if not ascending(hand) and not descending(hand)}
+    assert len(mixed) > 0.95 * KINDS
+
+
+def test_every_royal_and_straight_flush_comes_in_every_order(five):
+    expected = {
+        order
+        for lowest, suit in product(range(10), range(4))
+        for order in permutations(suit * 13 + (lowest + step) % 13 for step in range(5))
+    }
+    assert len(expected) == 40 * 120
+    assert expected <= set(five)
+
+
+@pytest.mark.parametrize("run", [(0, 1, 2, 3, 4), (0, 9, 10, 11, 12)], ids=["low", "high"])
+def test_the_ace_straights_come_in_every_order(five, run):
+    assert len({ranks(hand) for hand in five if kind(hand) == (run, False)}) == 120
+
+
+def test_every_split_of_suits_comes_in_every_position(five):
+    assert {suits(hand) for hand in five} == set(product(range(4), repeat=5))
+
+
+@pytest.mark.parametrize("category", [Five.STRAIGHT, Five.HIGH_CARD], ids=lambda c: c.id)
+def test_four_of_each_suit_come_with_the_odd_card_in_each_position(five, category):
+    hands = np.array(five, np.uint8)
+    seen = set()
+    for hand in as_tuples(hands[categorise(hands) == category]):
+        (common, count), (odd, _), *_ = Counter(suits(hand)).most_common()
+        if count == 4:
+            seen.add((common, suits(hand).index(odd)))
+    assert seen == set(product(range(4), range(5)))
+
+
+def test_every_triple_of_ranks_comes_under_every_pattern_of_suits(three):
+    assert len({(ranks(hand), suit_pattern(hand)) for hand in three}) == 13**3 * 5 == 10_985
+
+
+def test_three_card_hands_use_every_card_in_every_position_and_none_is_repeated(three):
+    assert [set(column) for column in zip(*three, strict=True)] == [set(range(52))] * 3
+    assert len(set(three)) == len(three)
+
+
+@pytest.mark.parametrize(
+    "category",
+    [Three.THREE_OF_A_KIND, Three.ROYAL_STRAIGHT_FLUSH, Three.STRAIGHT_FLUSH],
+    ids=lambda c: c.id,
+)
+def test_every_rare_triple_comes_in_every_order(three, category):
+    triples = every_hand(3)
+    assert set(as_tuples(triples[categorise(triples) == category])) <= set(three)
+
+
+@pytest.mark.parametrize("sweep", SWEEPS)
+def test_the_seed_decides_the_sweep(sweep):
+    uncached = sweep.__wrapped__
+    assert np.array_equal(uncached(5), uncached(5))
+    assert set(as_tuples(uncached(5))) != set(as_tuples(uncached(6)))
+
+
+def test_every_hand_holds_each_hand_once():
+    hands = every_hand(5)
+    assert (hands[:, :-1] < hands[:, 1:]).all()
+    assert hands.max() == 51
+    assert len(np.unique(hands @ 52 ** np.arange(5, dtype=np.int64))) == 2_598_960
+    assert as_tuples(every_hand(3)) == list(product(range(52), repeat=3))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("sweep", "category"),
+    [*product([five_card_sweep], QUESTIONS), *product([three_card_sweep], RESULTS)],
+    ids=lambda value: getattr(value, "id", None),
+)
+def test_the_named_groups_divide_the_hands_that_are_asked(sweep, category, seed):
+    traits = Traits(sweep(seed))
+    groups = groups_of(category, traits)
+    assert [group.name for group in groups if not group.members.any()] == []
+    assert all(first.name != second.name for first, second in combinations(groups, 2))
+    for side, asked in [("yes", traits.category == category), ("no", traits.category > category)]:
+        memberships = sum(group.members.astype(int) for group in groups if group.side == side)
+        assert np.array_equal(memberships, asked)
