@@ -1,0 +1,1 @@
+"""The checks. Each is written once for every language, and knows nothing of points."""

@@ -1,6 +1,7 @@
 """Turns what students hand in, whether folders, files or archives, into submissions."""
 
 from pokergrade.intake.class_list import ClassList, Entry, list_class
+from pokergrade.intake.layout import Layout, lay_out
 from pokergrade.intake.matching import Match, match_file, plain_name
 from pokergrade.intake.reading import read_submission
 from pokergrade.intake.submission import Language, Source, Submission
@@ -9,9 +10,11 @@ __all__ = [
     "ClassList",
     "Entry",
     "Language",
+    "Layout",
     "Match",
     "Source",
     "Submission",
+    "lay_out",
     "list_class",
     "match_file",
     "plain_name",

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pokergrade.errors import UsageError
 from pokergrade.intake.disk import is_folder
-from pokergrade.intake.formats import is_yaml
+from pokergrade.intake.formats import is_yaml, role_of
 from pokergrade.intake.litter import is_litter
 from pokergrade.intake.names import folded, safe_name, variations
 from pokergrade.intake.reading import read_unfollowed, student_id
@@ -28,7 +28,8 @@ class Entry:
 
     def read(self) -> Submission:
         """Read the work. An entry that is a link is not followed, as it could lead anywhere."""
-        return read_unfollowed(self.path, self.path.name, self.student)
+        work = read_unfollowed(self.path, self.path.name, self.student)
+        return replace(work, renamed=role_of(self.path.name) is not None and self.path.is_file())
 
 
 @dataclass(frozen=True)

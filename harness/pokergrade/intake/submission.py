@@ -33,3 +33,5 @@ class Submission:
     """What the student should know about files that were passed over."""
     problem: str | None = None
     """Why there is no code to grade. It is set exactly when `sources` is empty."""
+    renamed: bool = False
+    """True for a lone file that bears its student's id, so that its own name is not known."""

@@ -18,7 +18,7 @@ class Chance:
         words *= np.uint64(0x9E3779B97F4A7C15)
         words = (words ^ (words >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
         words = (words ^ (words >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        return words ^ (words >> np.uint64(31))
+        return np.asarray(words ^ (words >> np.uint64(31)))
 
     def permutations(self, count: int, size: int) -> Numbers:
         """`count` rows, each holding 0..size-1 in a random order."""

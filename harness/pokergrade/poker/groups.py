@@ -85,7 +85,7 @@ def _in_suit(suit: int) -> Test:
 
 
 def _has_ace(t: Traits) -> Mask:
-    return t.rank_set % 2 != 0
+    return np.asarray(t.rank_set % 2 != 0)
 
 
 def _king_high(t: Traits) -> Mask:
@@ -101,7 +101,7 @@ def _wraps(t: Traits) -> Mask:
 
 
 def _spans_a_straight(t: Traits) -> Mask:
-    return np.equal(t.ranks[:, -1] - t.ranks[:, 0], t.size - 1)
+    return np.asarray(t.ranks[:, -1] - t.ranks[:, 0] == t.size - 1)
 
 
 def _four_in_a_row(t: Traits) -> Mask:

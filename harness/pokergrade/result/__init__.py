@@ -1,5 +1,6 @@
 """What was found: findings, scores and diagnoses."""
 
+from pokergrade.result.assessment import Assessment, Standing, Verdict
 from pokergrade.result.model import (
     CriterionResult,
     Diagnosis,
@@ -14,6 +15,7 @@ from pokergrade.result.model import (
 from pokergrade.result.text import points, visible
 
 __all__ = [
+    "Assessment",
     "CriterionResult",
     "Diagnosis",
     "Finding",
@@ -22,7 +24,9 @@ __all__ = [
     "Output",
     "Penalty",
     "Result",
+    "Standing",
     "Status",
+    "Verdict",
     "points",
     "visible",
 ]

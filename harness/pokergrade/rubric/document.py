@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import ChainMap
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,6 +30,7 @@ _EXPECTED = {
 }
 _SYNTAX_CURES = {
     "'\\t'": "Indent with spaces, not tabs.",
+    "'`'": "Remove the line of backticks, or put the text in quotes.",
     "mapping values": "Check the indentation, and put text that holds a colon in quotes.",
     "cannot start any token": "Put text that starts with a symbol in quotes.",
     "single document": "Remove the `---` line.",
@@ -43,7 +45,7 @@ class Document:
         self._lines: dict[Place, int] = {}
         try:
             node = yaml.compose(_read(path), yaml.SafeLoader)
-            self._values = self._plain(node, ()) if node else None
+            self._values: Any = self._plain(node, ()) if node else None
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
         except (yaml.YAMLError, RecursionError):
@@ -88,8 +90,9 @@ class Document:
                 message = f"`{name}` is given twice. Remove one, or start a new item with `- `."
                 raise self.error_at((*place, name), message)
             plain = self._plain(value, (*place, name))
-            if name == "<<" and isinstance(plain, dict):
-                merged |= plain
+            parts = plain if isinstance(plain, list) else [plain]
+            if name == "<<" and all(isinstance(part, dict) for part in parts):
+                merged = dict(ChainMap(merged, *parts))
             else:
                 mapping[name] = plain
         return merged | mapping

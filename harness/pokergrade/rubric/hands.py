@@ -1,13 +1,15 @@
 """Named cases: the hands that a rubric or a file of hands spells out."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import Hand, parse_hand, show
 from pokergrade.poker.oracle import category_of
-from pokergrade.rubric.section import Mistake, Section, suggest
+from pokergrade.rubric.section import Mistake, Section, Version, suggest
+
+_WRITTEN = [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]
 
 
 def _cards(given: Any) -> Hand:
@@ -20,7 +22,7 @@ def _cards(given: Any) -> Hand:
 class NamedHand(Section):
     """One hand that every submission is asked about."""
 
-    cards: Annotated[Hand, BeforeValidator(_cards), WithJsonSchema({"type": "string"})]
+    cards: Annotated[Hand, BeforeValidator(_cards), WithJsonSchema({"anyOf": _WRITTEN})]
     """The cards in the order that they are given, such as `AS 2H 3D 4C 5S`."""
     claimed: str | None = Field(None, alias="is")
     """The hand's category. It is checked against the oracle."""
@@ -34,12 +36,14 @@ class NamedHand(Section):
 
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
-        return {"anyOf": [{"type": "string"}, handler(schema)]}
+        return {"anyOf": [*_WRITTEN, handler(schema)]}
 
     def confirm(self, assignment: Assignment, *place: str | int) -> None:
         """Refuse a hand that the assignment cannot deal, or that the oracle contradicts."""
         hand, size = f"has the hand {show(self.cards)}", assignment.hand_size
         if len(self.cards) != size:
+            if len(self.cards) == 1:
+                raise Mistake(f"{hand}. Write a whole hand in each item, without commas.", *place)
             raise Mistake(f"{hand}, of {len(self.cards)} cards. Give it {size}.", *place)
         if size == 5 and len(set(self.cards)) < size:
             raise Mistake(f"{hand}, which holds a card twice. Change one of them.", *place)
@@ -60,7 +64,7 @@ class NamedHand(Section):
 class HandFile(Section):
     """A file of named hands."""
 
-    version: Annotated[Literal[1], BeforeValidator(int)] = Field(1, alias="schema")
+    version: Version = Field(1, alias="schema")
     assignment: Assignment
     hands: tuple[NamedHand, ...]
 

@@ -1,8 +1,8 @@
 """Finds a rubric by name or path, with everything that it refers to."""
 
+import os
 from functools import cache
 from importlib import resources
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +24,10 @@ def built_in_path(name: str) -> Path:
     return _packaged("pokergrade_rubrics") / f"{name}.yaml"
 
 
-def load_rubric(rubric: str | PathLike[str]) -> Rubric:
+def load_rubric(rubric: str | os.PathLike[str]) -> Rubric:
     """Load `five-card`, `three-card` or a YAML file. Any mistake raises `UsageError`."""
     path = built_in_path(rubric) if isinstance(rubric, str) and rubric in BUILT_IN else Path(rubric)
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise UsageError(
             f"`{path}` is neither a rubric file nor a built-in rubric. "
             f"Check the path, or name a built-in one. {suggest(path.stem, BUILT_IN)}"
@@ -37,7 +37,7 @@ def load_rubric(rubric: str | PathLike[str]) -> Rubric:
     hands = _built_in_hands(loaded.assignment) + loaded.hands
     for index, name in enumerate(loaded.hand_files):
         place = ("hand_files", index)
-        if not (path.parent / name).is_file():
+        if not os.path.isfile(path.parent / name):
             raise document.error_at(place, f"`{name}` is not a file. Put it beside the rubric.")
         more = Document(path.parent / name).parse(HandFile)
         if more.assignment is not loaded.assignment:

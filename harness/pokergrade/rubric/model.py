@@ -1,15 +1,15 @@
 """The typed rubric."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import show
 from pokergrade.poker.oracle import category_of
 from pokergrade.rubric.hands import NamedHand
 from pokergrade.rubric.options import ALL_CHECKS, CategoryOptions, Options, checks_of
-from pokergrade.rubric.section import Mistake, Name, Points, Section, suggest
+from pokergrade.rubric.section import Mistake, Name, Points, Section, Version, suggest
 
 # A criterion's id heads a column of grades.csv, beside these.
 _COLUMNS = ("student", "score", "max_score", "penalties", "status", "problem")
@@ -27,7 +27,7 @@ class Criterion(Section):
     """The heading that it stands under in the report."""
     check: str = Field("", json_schema_extra={"enum": list(ALL_CHECKS)})
     """How it is judged. The default is the check named like the id; `manual` means by a person."""
-    options: Options = Field(default_factory=dict, validate_default=True)  # type: ignore[arg-type]
+    options: Options = Field(default_factory=dict, validate_default=True)
     hint: str | None = None
     """Shown to a student who loses points here."""
     hidden: bool = False
@@ -71,29 +71,21 @@ class PenaltyRule(Section):
 class Limits(Section):
     """What student code may use. Times are CPU times, so a busy machine changes no grade."""
 
-    call_seconds: float = Field(2, gt=0, le=600)
+    call_seconds: float = Field(default=2, gt=0, le=600)
     """For one call of one method."""
-    load_seconds: float = Field(4, gt=0, le=600)
+    load_seconds: float = Field(default=4, gt=0, le=600)
     """For one top-level statement of a Python file."""
-    hand_milliseconds: float = Field(5, gt=0, le=10_000)
+    hand_milliseconds: float = Field(default=10, gt=0, le=10_000)
     """For the average hand. Slower code is judged on fewer hands, and the result says so."""
-    memory_mb: int = Field(512, ge=64, le=65_536)
-    output_characters: int = Field(2000, ge=0, le=100_000)
+    memory_mb: int = Field(default=512, ge=64, le=65_536)
+    output_characters: int = Field(default=2000, ge=0, le=100_000)
     """How much of what one call prints is kept."""
-
-
-def _version(given: Any) -> int:
-    if str(given) != "1":
-        raise Mistake(
-            f"is in format `{given}`, and this pokergrade reads format 1. Upgrade pokergrade."
-        )
-    return 1
 
 
 class Rubric(Section):
     """What is asked of a submission, and what each part is worth."""
 
-    version: Annotated[Literal[1], BeforeValidator(_version)] = Field(1, alias="schema")
+    version: Version = Field(1, alias="schema")
     """The version of the rubric format."""
     title: str = "Poker"
     assignment: Assignment
@@ -133,7 +125,9 @@ class Rubric(Section):
         if isinstance(criterion.options, CategoryOptions):
             for index, hand in enumerate(criterion.options.hands):
                 hand.confirm(self.assignment, *place, "options", "hands", index)
-                if (actual := category_of(hand.cards)) < self.assignment.categories[criterion.check]:
+                if (actual := category_of(hand.cards)) < self.assignment.categories[
+                    criterion.check
+                ]:
                     raise Mistake(
                         f"has the hand {show(hand.cards)}, which is {actual.phrase}. A program "
                         f"stops before this question on such a hand. Move it to `{actual.id}`.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
@@ -59,6 +59,15 @@ def _points(given: Any) -> Decimal:
     )
 
 
+def _version(given: Any) -> int:
+    if str(given) != "1":
+        raise Mistake(
+            f"is in format `{given}`, and this pokergrade reads format 1. Upgrade pokergrade."
+        )
+    return 1
+
+
+Version = Annotated[Literal[1], BeforeValidator(_version)]
 Points = Annotated[
     Decimal,
     BeforeValidator(_points),

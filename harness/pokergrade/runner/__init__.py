@@ -1,0 +1,1 @@
+"""Runs student code in a sandboxed child, behind one protocol for every language."""

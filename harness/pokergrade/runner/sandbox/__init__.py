@@ -1,0 +1,7 @@
+"""Starts and limits child processes. All that is specific to an operating system lives here."""
+
+from pokergrade.runner.sandbox.confinement import Confinement
+from pokergrade.runner.sandbox.process import Process, Usage
+from pokergrade.runner.sandbox.protection import Protection, protections, sandbox_available
+
+__all__ = ["Confinement", "Process", "Protection", "Usage", "protections", "sandbox_available"]

@@ -1,0 +1,35 @@
+"""Every check, by the name that a rubric gives it."""
+
+from collections.abc import Callable
+
+from pokergrade.checks.card import check_card
+from pokergrade.checks.deck import check_deck
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.files import check_files
+from pokergrade.checks.five_categories import check_question
+from pokergrade.checks.shuffle import check_shuffle
+from pokergrade.checks.three_categories import check_result
+from pokergrade.poker.assignments import Assignment
+from pokergrade.poker.categories import QUESTIONS, RESULTS
+from pokergrade.result import Finding, Verdict
+from pokergrade.rubric import Criterion
+
+Check = Callable[[Exam, Criterion], Verdict]
+
+
+def _by_a_person(exam: Exam, criterion: Criterion) -> Verdict:
+    return Verdict(standing="manual", findings=(Finding(message="A person marks this."),))
+
+
+_SHARED: dict[str, Check] = {"files": check_files, "manual": _by_a_person}
+
+CHECKS: dict[Assignment, dict[str, Check]] = {
+    Assignment.FIVE_CARD: {
+        "card": check_card,
+        "deck": check_deck,
+        "shuffle": check_shuffle,
+        **{question.id: check_question for question in QUESTIONS},
+        **_SHARED,
+    },
+    Assignment.THREE_CARD: {**{result.id: check_result for result in RESULTS}, **_SHARED},
+}

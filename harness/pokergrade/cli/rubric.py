@@ -1,0 +1,51 @@
+"""`pokergrade rubric`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pokergrade.cli.options import RUBRIC_HELP
+from pokergrade.errors import UsageError
+
+app = typer.Typer(help="Write and check rubrics.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.command()
+def new(
+    file: Annotated[Path, typer.Argument(help="The file to write.")] = Path("rubric.yaml"),
+    model: Annotated[
+        str, typer.Option("--from", metavar="NAME", help="five-card or three-card.")
+    ] = "five-card",
+) -> None:
+    """Write a copy of a built-in rubric, to edit."""
+    from pokergrade.course.output import save
+    from pokergrade.rubric import BUILT_IN, built_in_path
+
+    if str(file) in BUILT_IN:
+        file, model = Path(f"{file}.yaml"), str(file)
+    text = built_in_path(model).read_text(encoding="utf-8")
+    if file.exists():
+        raise UsageError(f"`{file}` already exists. Choose another name, or remove it first.")
+    save(file, text)
+    print(f"Wrote {file}. Edit it, then run: pokergrade rubric validate {file}")
+
+
+@app.command()
+def validate(rubric: Annotated[str, typer.Argument(help=RUBRIC_HELP)]) -> None:
+    """Check a rubric, and say what it is worth."""
+    from pokergrade.result import points
+    from pokergrade.rubric import load_rubric
+
+    criteria = load_rubric(rubric).criteria
+    total = points(float(sum(criterion.points for criterion in criteria)))
+    print(f"{rubric} is valid: {len(criteria)} criteria, worth {total} points.")
+
+
+@app.command()
+def schema() -> None:
+    """Print the rubric format as a JSON Schema, for an editor."""
+    from pokergrade.rubric import json_schema
+
+    print(json.dumps(json_schema(), indent=2))

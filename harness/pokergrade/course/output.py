@@ -1,0 +1,52 @@
+"""Writes the folder of results."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from pokergrade.errors import UsageError
+from pokergrade.intake import Source
+from pokergrade.report.html import render_report
+from pokergrade.report.index import render_index
+from pokergrade.report.sheet import render_grades
+from pokergrade.result import Result
+from pokergrade.rubric import Rubric
+
+
+def student_files(result: Result, sources: Sequence[Source]) -> dict[str, str]:
+    """`students/<id>` may be handed back. Only `instructor` shows the hidden criteria."""
+    files = {
+        f"students/{result.student}/report.html": render_report(result, sources),
+        f"students/{result.student}/result.json": result.for_student().to_json(),
+    }
+    if any(criterion.hidden for criterion in result.criteria):
+        files[f"instructor/{result.student}.html"] = render_report(result, sources, instructor=True)
+    return files
+
+
+def class_files(
+    results: Sequence[Result], rubric: Rubric, skipped: Sequence[str]
+) -> dict[str, str]:
+    """The index and the sheet of grades."""
+    hides = any(criterion.hidden and not criterion.reveal for criterion in rubric.criteria)
+    index = render_index(results, title=rubric.title, skipped=skipped, instructor_reports=hides)
+    return {"index.html": index, "grades.csv": render_grades(results)}
+
+
+def save(path: Path, text: str) -> None:
+    """Write a file whole or not at all, making its folder if need be."""
+    direct = path.is_symlink() or (path.exists() and not path.is_file())
+    draft = path if direct else path.with_name(f".{os.getpid()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(text.encode())
+            draft.replace(path)
+        finally:
+            if not direct:
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(
+            f"`{path}` cannot be written: {error.strerror}. Close it if it is open elsewhere, free "
+            "some space, or choose another place."
+        ) from None

@@ -1,0 +1,68 @@
+"""Runs one task for each student in parallel, so that none can take another down with it."""
+
+import multiprocessing
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager
+from typing import TypeVar
+
+from pokergrade.runner.sandbox.family import die_with_parent, kill_with_descendants
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+def run_all(
+    task: Callable[[Item], Outcome], items: Iterable[Item], jobs: int
+) -> Generator[tuple[Item, Outcome | None], None, None]:
+    """Each item with its outcome, as they finish. None means that its worker died, twice."""
+    waiting = deque(items)
+    while waiting:
+        suspects: list[Item] = []
+        yield from _until_broken(task, waiting, min(jobs, len(waiting)), suspects)
+        # A dead worker fails all that was under way. Alone, only the one at fault fails again.
+        for suspect in suspects:
+            alone = list(_until_broken(task, deque([suspect]), 1, []))
+            yield alone[0] if alone else (suspect, None)
+
+
+def _until_broken(
+    task: Callable[[Item], Outcome], waiting: deque[Item], jobs: int, suspects: list[Item]
+) -> Iterator[tuple[Item, Outcome]]:
+    running: dict[Future[Outcome], Item] = {}
+    with _executor(jobs) as executor:
+        try:
+            while waiting or running:
+                while waiting and len(running) <= jobs:
+                    running[executor.submit(task, waiting[0])] = waiting[0]
+                    waiting.popleft()
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    outcome = future.result()
+                    yield running.pop(future), outcome
+        except BrokenExecutor:
+            suspects += running.values()
+
+
+@contextmanager
+def _executor(jobs: int) -> Iterator[ProcessPoolExecutor]:
+    # Forked workers share the hands and the libraries that this process has already loaded.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    others = multiprocessing.active_children()
+    executor = ProcessPoolExecutor(jobs, context, initializer=_become_a_worker)
+    try:
+        yield executor
+    except BaseException:
+        workers = [each for each in multiprocessing.active_children() if each not in others]
+        kill_with_descendants(worker.pid for worker in workers if worker.pid)
+        raise
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _become_a_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    die_with_parent()

@@ -1,0 +1,115 @@
+"""Runs a rubric's checks on one submission."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pokergrade.checks.deck import games
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.files import naming_faults, notes_on_copies
+from pokergrade.checks.five_properties import pairs
+from pokergrade.checks.table import CHECKS
+from pokergrade.intake import Language, Layout, Source, Submission, lay_out, read_submission
+from pokergrade.poker.assignments import Assignment
+from pokergrade.poker.cases import first_tier
+from pokergrade.result import Assessment, Finding, Standing, Verdict
+from pokergrade.rubric import Criterion, Rubric, starter_folder
+from pokergrade.runner.project import Job, Project
+from pokergrade.runner.python import PythonProject
+from pokergrade.runner.student import Student
+from pokergrade.runner.workspace import Workspace, scratch_folder
+
+_PROJECTS: dict[Language, Callable[[Job], Project]] = {"python": PythonProject}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How a run is made."""
+
+    seed: int = 0
+    exhaustive: bool = False
+    sandboxed: bool = True
+    hidden: bool = False
+    """Whether the hidden criteria are graded too."""
+    scratch: Path | None = None
+    """Where temporary folders go."""
+
+
+def prepare(rubric: Rubric, settings: Settings) -> None:
+    """Work out what every student is asked, so that workers forked later can share it."""
+    named = tuple(hand.cards for hand in rubric.hands)
+    first_tier(named, settings.seed)
+    if rubric.assignment is Assignment.FIVE_CARD:
+        games(settings.seed)
+        pairs(named, settings.seed)
+
+
+def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assessment:
+    """Hidden criteria are run apart, so that nothing of them can show in a visible one."""
+    if submission.problem:
+        return unassessed(submission.student, rubric, settings, "forfeit", submission.problem)
+    layout = lay_out(
+        submission, {each: _starter(starter_folder(rubric, each)) for each in _PROJECTS}
+    )
+    if all(source.path in layout.untouched for source in layout.sources):
+        problem = "The files hold no code beyond the starter's. Hand in your own work."
+        return unassessed(submission.student, rubric, settings, "forfeit", problem)
+    visible = [criterion for criterion in rubric.criteria if not criterion.hidden]
+    verdicts, project = _examine(submission, layout, rubric, visible, settings)
+    if settings.hidden and (hidden := [each for each in rubric.criteria if each.hidden]):
+        verdicts |= _examine(submission, layout, rubric, hidden, settings)[0]
+    told = {finding for verdict in verdicts.values() for finding in verdict.findings}
+    notes = [*(Finding(message=note) for note in submission.notes), *notes_on_copies(layout)]
+    misnamed = " ".join(finding.message for finding in naming_faults(layout))
+    return Assessment(
+        student=submission.student,
+        language=layout.language,
+        verdicts=verdicts,
+        broken_rules={"file_name": misnamed} if misnamed and not submission.renamed else {},
+        notes=(*notes, *(note for note in project.notes if note not in told)),
+        toolchain=project.toolchain,
+        seed=settings.seed,
+        exhaustive=settings.exhaustive,
+        sandboxed=settings.sandboxed,
+    )
+
+
+def unassessed(
+    student: str, rubric: Rubric, settings: Settings, standing: Standing, problem: str
+) -> Assessment:
+    """One standing for every criterion, when there is nothing to run or it could not be run."""
+    criteria = [each for each in rubric.criteria if settings.hidden or not each.hidden]
+    return Assessment(
+        student=student,
+        verdicts={each.id: Verdict(standing=standing) for each in criteria},
+        problem=problem,
+        seed=settings.seed,
+        exhaustive=settings.exhaustive,
+        sandboxed=settings.sandboxed,
+    )
+
+
+@cache
+def _starter(folder: Path) -> Sequence[Source]:
+    return read_submission(folder).sources
+
+
+def _examine(
+    submission: Submission,
+    layout: Layout,
+    rubric: Rubric,
+    criteria: Sequence[Criterion],
+    settings: Settings,
+) -> tuple[dict[str, Verdict], Project]:
+    with scratch_folder(settings.scratch) as root:
+        job = Job(
+            layout, submission.data, rubric, Workspace(root), settings.seed, settings.sandboxed
+        )
+        student = Student(_PROJECTS[layout.language](job), job)
+        exam = Exam(student, layout, rubric, criteria, settings.seed, settings.exhaustive)
+        try:
+            checks = CHECKS[rubric.assignment]
+            return {each.id: checks[each.check](exam, each) for each in criteria}, student.project
+        finally:
+            student.restart()

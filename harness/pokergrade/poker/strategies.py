@@ -1,0 +1,120 @@
+"""Hypothesis strategies for hands and decks, drawn once for a seed and shrunk on demand."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+
+from pokergrade.poker.cards import Hand
+
+T = TypeVar("T")
+Search = Callable[[Callable[[T], None], int, settings], None]
+"""Gives each example that it draws under a seed to a test."""
+DeckStep = tuple[str, int, int]
+"""`new` or `deal`, which of two decks, and how many cards."""
+
+# Ranks to add to a first one, which between them make every category likely.
+_SHAPES = (
+    *((0, 2, 4, 6, 9), (0, 0, 2, 5, 9), (0, 0, 3, 3, 7), (0, 0, 0, 4, 8), (0, 1, 2, 3, 4)),
+    *((0, 0, 0, 5, 5), (0, 0, 0, 0, 6), (9, 10, 11, 12, 0)),
+)
+
+
+@st.composite
+def hands(draw: st.DrawFn) -> Hand:
+    """A hand of any category, with its suits renamed and its cards in any order."""
+    shape, first = draw(st.sampled_from(_SHAPES)), draw(st.integers(0, 12))
+    suits = draw(st.permutations(range(4)))
+    suited = len(set(shape)) == 5 and draw(st.booleans())
+    cards = [
+        (first + step) % 13 + 13 * suits[0 if suited else at % 4] for at, step in enumerate(shape)
+    ]
+    return tuple(draw(st.permutations(cards)))
+
+
+def pairs_of_hands(test: Callable[[tuple[Hand, Hand]], None], number: int, how: settings) -> None:
+    """A `Search` over two hands."""
+
+    @seed(number)
+    @how
+    @given(st.tuples(hands(), hands()))
+    def search(pair: tuple[Hand, Hand]) -> None:
+        test(pair)
+
+    search()
+
+
+def games_with_decks(test: Callable[[list[DeckStep]], None], number: int, how: settings) -> None:
+    """A `Search` over what can be done with two decks, as a state machine."""
+
+    class Decks(RuleBasedStateMachine):
+        def __init__(self) -> None:
+            super().__init__()
+            self.left: dict[int, int] = {}
+            self.steps: list[DeckStep] = []
+
+        @rule(deck=st.integers(0, 1))
+        def new(self, deck: int) -> None:
+            self.left[deck] = 52
+            self.steps.append(("new", deck, 0))
+
+        @rule(deck=st.integers(0, 1), count=st.integers(1, 52))
+        def deal(self, deck: int, count: int) -> None:
+            if not self.left.get(deck):
+                self.new(deck)
+            count = min(count, self.left[deck])
+            self.left[deck] -= count
+            self.steps.append(("deal", deck, count))
+
+        def teardown(self) -> None:
+            test(self.steps)
+
+    run_state_machine_as_test(seed(number)(Decks), settings=how)
+
+
+def drawn(search: Search[T], number: int, count: int) -> list[T]:
+    """The examples for a seed. They depend on nothing else, so a class can share them."""
+    examples: list[T] = []
+    search(examples.append, number, _settings(count, Phase.generate))
+    return examples
+
+
+class _Failed(Exception):
+    pass
+
+
+def shrunk(search: Search[T], number: int, count: int, fails: Callable[[T], bool]) -> T | None:
+    """The smallest failing example that can be found, starting from those of `drawn`."""
+    failures: list[T] = []
+    outcomes: dict[str, bool] = {}
+
+    def test(example: T) -> None:
+        if (key := repr(example)) not in outcomes:
+            outcomes[key] = len(outcomes) < 150 and fails(example)
+        if outcomes[key]:
+            failures.append(example)
+            raise _Failed
+
+    with suppress(_Failed):
+        search(test, number, _settings(count, Phase.generate, Phase.shrink))
+    return failures[-1] if failures else None
+
+
+def _settings(count: int, *phases: Phase) -> Any:
+    # Hypothesis would otherwise leave a folder of caches wherever the grader is run.
+    configuration.set_hypothesis_home_dir(os.devnull)
+    return settings(
+        settings.get_profile("default"),
+        max_examples=count,
+        stateful_step_count=6,
+        phases=phases,
+        database=None,
+        deadline=None,
+        verbosity=Verbosity.quiet,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )

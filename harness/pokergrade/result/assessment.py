@@ -1,0 +1,39 @@
+"""What the checks found, before any points are put on it."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from pokergrade.result.model import Diagnosis, Finding, Group, Prose, Record, Text
+
+Standing = Literal["scored", "forfeit", "blocked", "manual", "error"]
+
+
+class Verdict(Record):
+    """What one check found."""
+
+    standing: Standing = "scored"
+    """Only a `scored` verdict earns points, by its groups. `forfeit` and `blocked` earn none."""
+    tried: Prose = ""
+    groups: tuple[Group, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    notes: tuple[Finding, ...] = ()
+    cut_short: bool = False
+
+
+class Assessment(Record):
+    """What was found about one submission."""
+
+    student: Text
+    language: Literal["python", "cpp"] | None = None
+    verdicts: dict[str, Verdict]
+    """By criterion. One that is absent is graded later."""
+    broken_rules: dict[str, Prose] = Field(default_factory=dict)
+    """Why each penalty applies, by its id."""
+    diagnoses: tuple[Diagnosis, ...] = ()
+    notes: tuple[Finding, ...] = ()
+    problem: Prose | None = None
+    seed: int = 0
+    exhaustive: bool = False
+    sandboxed: bool = True
+    toolchain: Text | None = None

@@ -1,0 +1,63 @@
+"""The operations that a driver performs, each as one line of a request."""
+
+from typing import NamedTuple
+
+from pokergrade.poker.cards import Card
+from pokergrade.poker.categories import QUESTIONS
+
+TWIN = 52
+"""Slot `card` holds that card, and slot `TWIN + card` a second one like it."""
+DEALT = 104
+"""Slots from here on hold cards that the student's code chose."""
+
+OPERANDS: dict[str, tuple[str, ...]] = {
+    "card": ("card",),
+    "default_card": ("result",),
+    "rank": ("card",),
+    "suit": ("card",),
+    "text": ("card",),
+    "equal": ("card", "card"),
+    "deck": ("deck",),
+    "shuffle": ("deck",),
+    "deal": ("deck", "result"),
+    "size": ("deck",),
+    "is_empty": ("deck",),
+    "hand": ("hand",),
+    "add": ("hand", "card"),
+    **{question.id: ("hand",) for question in QUESTIONS},
+    "classify": ("number", "number", "number"),
+}
+CLASS_OF = {
+    op: {"result": "card", "number": op}.get(kinds[0], kinds[0]) for op, kinds in OPERANDS.items()
+}
+"""The operation that makes the object which each operation works on."""
+
+
+class Call(NamedTuple):
+    """An operation and its operands. The driver keeps cards, decks and hands in numbered slots."""
+
+    op: str
+    operands: tuple[int, ...]
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The cards that it is about, where we chose them."""
+        pairs = zip(OPERANDS[self.op], self.operands, strict=True)
+        return tuple(n % TWIN for kind, n in pairs if kind in ("card", "number") and n < DEALT)
+
+    def line(self) -> str:
+        """As the driver reads it."""
+        return " ".join([self.op, *map(str, self.operands)])
+
+
+def call(op: str, *operands: int) -> Call:
+    """Shorthand for a `Call`."""
+    return Call(op, operands)
+
+
+def building(hand: tuple[Card, ...], slot: int = 0) -> list[Call]:
+    """The calls that make a hand of new cards, in slot 0 or 1."""
+    calls = [call("hand", slot)]
+    for card in hand:
+        calls += [call("card", card + slot * TWIN), call("add", slot, card + slot * TWIN)]
+    return calls

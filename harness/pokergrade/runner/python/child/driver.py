@@ -1,0 +1,147 @@
+"""The Python driver: the program that runs in the sandbox, beside the student's code."""
+
+import builtins
+import faulthandler
+import io
+import json
+import mmap
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import student
+from loader import Loader, Unloadable
+from operations import Operations
+from packages import Packages
+from world import World
+
+REQUEST_BYTES = 1 << 20
+HERE = os.path.dirname(os.path.abspath(__file__))
+_read, _write, _exit = os.read, os.write, os._exit
+
+
+class Keyboard(io.RawIOBase):
+    """Standard input. `read_more` is called whenever the student's code waits for some."""
+
+    def __init__(self, read_more: Callable[[], bytes]) -> None:
+        self.read_more = read_more
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.read_more()
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class Driver:
+    """Answers requests until it is ended."""
+
+    def __init__(self, sheet: mmap.mmap, plan: dict[str, Any]) -> None:
+        self._sheet = sheet
+        self._plan = plan
+        self._loading = False
+        self._loader = Loader(plan, self._report)
+        vars(student)["find"] = self._find
+        self._operations = Operations(sheet, self._loader, _binding())
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(Keyboard(self._press_enter)), "utf-8")
+
+    def answer(self, request: bytes) -> None:
+        head, *lines = request.decode().split("\n")
+        match head.split():
+            case ["hello"]:
+                self._operations.reply(True)
+            case ["load"]:
+                self._load()
+            case ["run"]:
+                self._operations.perform(lines)
+            case ["each"]:
+                self._operations.perform(lines, carry_on=True)
+            case ["trace"]:
+                self._operations.trace(lines)
+            case ["hands", asked]:
+                self._operations.ask_about(int(asked), lines[0].encode())
+
+    def _load(self) -> None:
+        self._loading = True
+        for path in self._plan["homes"].values():
+            try:
+                self._loader.load(path)
+            except Unloadable:
+                continue
+        self._loader.retry_imports()
+        self._loading = False
+
+    def _report(self, event: Any) -> None:
+        if self._loading:
+            self._operations.reply(event)
+
+    def _press_enter(self) -> bytes:
+        if self._loading:
+            # No exception would do: a prompt is often retried inside a bare `except:`.
+            self._report({"input": True})
+            _exit(0)
+        return b"\n"
+
+    def _find(self, name: str) -> Any:
+        if path := self._plan["homes"].get(name):
+            module = self._loader.load(path)
+            if name in vars(module):
+                return vars(module)[name]
+            if (cause := self._loader.cause_of(path, name)) is not None:
+                raise Unloadable(cause)
+        raise student.Absent(name)
+
+
+def _binding() -> dict[str, Any]:
+    functions = dict(vars(__import__("binding")))
+    if os.path.exists(os.path.join(HERE, "own_binding.py")):
+        functions |= vars(__import__("own_binding"))
+    return functions
+
+
+def _leave(code: object = None) -> None:
+    raise SystemExit(code)
+
+
+def _leave_at_once(status: int) -> None:
+    faulthandler.dump_traceback(2, all_threads=False)
+    _exit(status)
+
+
+def main() -> None:
+    begin, done = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    with open(os.path.join(HERE, "plan.json"), encoding="utf-8") as file:
+        plan = json.load(file)
+    with open(os.path.join(HERE, os.pardir, "sheet"), "r+b") as shared:
+        sheet = mmap.mmap(shared.fileno(), 0)
+    driver = Driver(sheet, plan)
+    # The student may have files with the names of ours.
+    for name in os.listdir(HERE):
+        sys.modules.pop(name.removesuffix(".py"), None)
+    sys.path[:] = [path for path in sys.path if path != HERE] + [os.getcwd()]
+    sys.meta_path.insert(0, Packages(plan["packages"]))
+    sys.argv[:] = ["main.py"]
+    vars(builtins).update(exit=_leave, quit=_leave)
+    vars(os).update(_exit=_leave_at_once)
+    World(plan["seed"]).take_over()
+    faulthandler.enable(2, all_threads=False)
+    output = sys.stderr = sys.stdout
+    while _read(begin, 1):
+        request = sheet[: sheet.find(b"\0", 0)]
+        sheet.seek(REQUEST_BYTES)
+        driver.answer(request)
+        try:
+            output.flush()
+        except (ValueError, OSError):
+            output = sys.stdout = sys.stderr = open(2, "w", closefd=False)  # noqa: SIM115
+        _write(done, b"\n")
+    _exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,162 @@
+"""Performs the calls of a request on the student's code, through the binding."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from enum import Enum
+from mmap import mmap
+from types import FrameType
+from typing import Any
+
+from loader import Loader, describe
+from student import Absent
+
+QUESTIONS = (
+    *("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight"),
+    *("three_of_a_kind", "two_pair", "one_pair"),
+)
+_ZERO = ord("0")
+_YES, _NO, _RAISED, _BUILT, _UNBUILT = b"yn!.?"
+_TRACED_LINES = 20_000
+_encode = json.JSONEncoder().encode
+_exit = os._exit
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON can hold it. A number stays one, and anything else becomes its text."""
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int | float) and abs(value) < 2**31 and value == int(value):
+        return int(value)
+    return str(value)[:2000]
+
+
+def _name(value: Any) -> Any:
+    """A result's name, also when it is held in an enum or beside other values."""
+    if isinstance(value, Enum):
+        return value.value if isinstance(value.value, str) else value.name
+    if isinstance(value, tuple | list):
+        return " ".join(str(_name(part)) for part in value[:10])[:2000]
+    return plain(value)
+
+
+class Operations:
+    """The slots that hold the student's objects, and what can be done with them."""
+
+    def __init__(self, sheet: mmap, loader: Loader, binding: dict[str, Any]) -> None:
+        self._sheet = sheet
+        self._loader = loader
+        self._binding = binding
+        self._lines = 0
+        cards: dict[int, Any] = {}
+        decks: dict[int, Any] = {}
+        hands: dict[int, Any] = {}
+        do = binding
+
+        def deal(deck: int, slot: int) -> bool:
+            cards[slot] = do["deal"](decks[deck])
+            return cards[slot] is not None
+
+        self._table: dict[str, Callable[..., Any]] = {
+            "card": lambda at: cards.__setitem__(at, do["card"](at % 13 + 1, at % 52 // 13)),
+            "default_card": lambda at: cards.__setitem__(at, do["default_card"]()),
+            "rank": lambda at: plain(do["rank"](cards[at])),
+            "suit": lambda at: plain(do["suit"](cards[at])),
+            "text": lambda at: str(do["text"](cards[at]))[:2000],
+            "equal": lambda at, other: bool(do["equal"](cards[at], cards[other])),
+            "deck": lambda at: decks.__setitem__(at, do["deck"]()),
+            "shuffle": lambda at: do["shuffle"](decks[at]),
+            "deal": deal,
+            "size": lambda at: plain(do["size"](decks[at])),
+            "is_empty": lambda at: bool(do["is_empty"](decks[at])),
+            "hand": lambda at: hands.__setitem__(at, do["hand"]()),
+            "add": lambda at, card: do["add"](hands[at], cards[card]),
+            "classify": lambda *numbers: _name(do["classify"](*numbers)),
+        }
+        for name in QUESTIONS:
+            self._table[name] = lambda at, ask=do[name]: bool(ask(hands[at]))
+
+    def reply(self, value: Any) -> None:
+        self._sheet.write(_encode(value).encode() + b"\n")
+
+    def perform(self, lines: list[str], *, carry_on: bool = False) -> None:
+        """Reply to each call with a line of JSON. Stop at one that fails, unless told not to."""
+        for line in lines:
+            op, *operands = line.split()
+            try:
+                value = self._table[op](*map(int, operands))
+            except MemoryError:
+                self._give_up([])
+            except BaseException as error:
+                self.reply(self._trouble(error))
+                if not carry_on or isinstance(error, RecursionError):
+                    return
+            else:
+                self.reply(value if op not in ("shuffle", "add") else None)
+
+    def trace(self, lines: list[str]) -> None:
+        """Perform calls, and stop the last after a fixed number of lines, to see where it loops."""
+        self.perform(lines[:-1])
+        self._lines = 0
+        sys.settrace(self._count)
+        self.perform(lines[-1:])
+        sys.settrace(None)
+
+    def ask_about(self, asked: int, hands: bytes) -> None:
+        """Build each hand and ask its questions, with one byte of reply for each step.
+
+        A hand is five cards and the number of its questions. `asked` has a bit for each question.
+        """
+        new_hand, new_card, add = (self._binding[name] for name in ("hand", "card", "add"))
+        questions = [(n, self._binding[name]) for n, name in enumerate(QUESTIONS) if asked >> n & 1]
+        down_to = {_ZERO + depth: [q for n, q in questions if n < depth] for depth in range(10)}
+        faces = {_ZERO + card: (card % 13 + 1, card // 13) for card in range(52)}
+        put = self._sheet.write_byte
+        for start in range(0, len(hands), 6):
+            try:
+                hand = new_hand()
+                for card in hands[start : start + 5]:
+                    rank, suit = faces[card]
+                    add(hand, new_card(rank, suit))
+            except (MemoryError, RecursionError):
+                return
+            except BaseException:
+                self._sheet.write(bytes([_UNBUILT]) * (1 + len(down_to[hands[start + 5]])))
+                continue
+            put(_BUILT)
+            for ask in down_to[hands[start + 5]]:
+                try:
+                    put(_YES if ask(hand) else _NO)
+                except (MemoryError, RecursionError):
+                    return
+                except BaseException:
+                    put(_RAISED)
+
+    def _trouble(self, error: BaseException) -> dict[str, Any]:
+        frames = self._loader.frames(error.__traceback__)
+        if (cause := self._loader.earlier_cause(error, frames)) is not None:
+            return {"blocked": cause}
+        if isinstance(error, Absent):
+            return {"missing": str(error)}
+        return {"raised": type(error).__name__, "text": describe(error), "frames": frames}
+
+    def _count(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if frame.f_code.co_filename not in self._loader.files:
+            return None
+        self._lines += 1
+        if self._lines > _TRACED_LINES:
+            frames, outer = [], frame
+            while outer.f_back:
+                if path := self._loader.files.get(outer.f_code.co_filename):
+                    frames.append([path, outer.f_lineno, outer.f_code.co_name])
+                outer = outer.f_back
+            self._give_up(frames[::-1][:10])
+        return self._count
+
+    def _give_up(self, frames: list[list[Any]]) -> None:
+        try:
+            self.reply({"overran": frames})
+            sys.stdout.flush()
+        finally:
+            _exit(0)

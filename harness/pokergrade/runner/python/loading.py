@@ -1,0 +1,80 @@
+"""Follows the driver as it loads the student's files, and puts what went wrong in plain words."""
+
+import platform
+from dataclasses import dataclass, field
+from typing import Any
+
+from pokergrade.result import Finding, Location
+from pokergrade.runner.replies import parse_line, read_frames
+
+Statement = tuple[str, int, int]
+"""A top-level statement's file, line and column."""
+
+_GUARD = 'Code that plays a game belongs under `if __name__ == "__main__":`.'
+_SYNTAX_ERRORS = {
+    "Missing parentheses in call to": "This is Python 2. In Python 3, write `print(...)`.",
+    "multiple exception types": "This is Python 2. In Python 3, write `except Kind as name:`.",
+    "inconsistent use of tabs": "It mixes tabs and spaces. Indent with spaces only.",
+    "unindent does not match": "This line is not lined up with any block above it.",
+    "unexpected indent": "This line is indented further than the one before, for no reason.",
+    "expected an indented block": "A line that ends in `:` needs an indented line after it.",
+    "never closed": "A bracket opened here is never closed.",
+    "unterminated": "A quotation mark opened here is never closed.",
+    "expected ':'": "A `:` is missing.",
+    "invalid character": "It holds a character, such as a curly quote, that Python does not use.",
+    "null bytes": "It holds bytes that are not text. Save it again from a code editor.",
+}
+
+
+@dataclass
+class Loading:
+    """What one attempt to load came to."""
+
+    causes: list[Finding] = field(default_factory=list)
+    mended: set[int] = field(default_factory=set)
+    running: Statement | None = None
+    """The statement under way when the attempt ended."""
+    wanted_input: bool = False
+
+
+def follow(replies: bytes, skipped: dict[Statement, str]) -> Loading:
+    """Read the driver's account. `skipped` says why each statement was left out."""
+    loading = Loading()
+    for line in replies.splitlines():
+        match event := parse_line(line):
+            case {"running": [str(file), int(number), int(column)]}:
+                loading.running = (file, number, column)
+            case {"running": None}:
+                loading.running = None
+            case {"input": True}:
+                loading.wanted_input = True
+            case {"mended": int(cause)}:
+                loading.mended.add(cause)
+            case {"at": [str(file), int(number), int(column)]}:
+                why = skipped.get((file, number, column), "could not be run")
+                frames = read_frames(event.get("frames")) or read_frames([[file, number, None]])
+                loading.causes.append(_cause(event, file[:300], number, why, frames))
+    return loading
+
+
+def _cause(event: Any, file: str, line: int, why: str, frames: tuple[Location, ...]) -> Finding:
+    where = f"`{file}`, line {line},"
+    text = str(event.get("syntax") or event.get("text"))[:500]
+    if "syntax" in event:
+        plain = next((plain for sign, plain in _SYNTAX_ERRORS.items() if sign in text), None)
+        python = ".".join(platform.python_version_tuple()[:2])
+        said = plain or f"Python {python} says: {text}."
+        message = f"{where} has a syntax error, so the file cannot be loaded. {said}"
+    elif event.get("raised") == "ModuleNotFoundError":
+        message = (
+            f"{where} imports a module that is neither in the standard library nor among your "
+            f"files ({text}). That line was skipped."
+        )
+    elif event.get("raised") == "SystemExit":
+        message = f"{where} ends the program as the file is loaded, so it was skipped. {_GUARD}"
+    elif "raised" in event:
+        kind = str(event["raised"])[:100]
+        message = f"{where} was skipped, because it raised `{kind}` as the file was loaded: {text}"
+    else:
+        message = f"{where} {why} as the file is loaded, so it was skipped. {_GUARD}"
+    return Finding(message=message, frames=frames)

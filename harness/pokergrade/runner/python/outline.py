@@ -1,0 +1,79 @@
+"""Finds the student's definitions, and which of them a binding uses, without running anything."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pokergrade.intake import Layout, Source, plain_name
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+_LONGEST_CHAIN = 20_000
+_IMPLIED = {"str": "__str__", "len": "__len__", "repr": "__repr__"}
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A class, or a function at the top of a file or of a class."""
+
+    file: str
+    owner: str | None
+    node: Function | ast.ClassDef
+
+
+@lru_cache(maxsize=64)
+def parse(text: str) -> ast.Module | None:
+    """The syntax tree, or None if there is none."""
+    # Python 3.10 overflows its own stack on a long enough chain such as `1 + 1 + ...`.
+    if len(text) > _LONGEST_CHAIN and len(re.findall(r"[-+*/%@&|^.(\[<>]", text)) > _LONGEST_CHAIN:
+        return None
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def definitions(source: Source) -> Iterator[Definition]:
+    """Each definition in a file, in order."""
+    tree = parse(source.text)
+    for node in tree.body if tree else ():
+        if isinstance(node, Function | ast.ClassDef):
+            yield Definition(source.path, None, node)
+        if isinstance(node, ast.ClassDef):
+            members = (member for member in node.body if isinstance(member, Function))
+            yield from (Definition(source.path, node.name, member) for member in members)
+
+
+def defines(source: Source, name: str) -> bool:
+    """Whether a file defines this name at its top. It need not be valid Python."""
+    return bool(re.search(rf"^([ \t]*class +{name}\b|def +{name}\b|{name} *=)", source.text, re.M))
+
+
+def home_of(name: str, layout: Layout) -> Source | None:
+    """The file to take a definition from: the student's own work, best in a file of its name."""
+    named = [source for source in layout.sources if plain_name(source.path) == plain_name(name)]
+    defining = [source for source in (*named, *layout.sources) if defines(source, name)]
+    return min(defining or named, key=lambda source: source.path in layout.untouched, default=None)
+
+
+def names_used(binding: str) -> dict[str, list[str]]:
+    """For each function of a binding, the names that may be the student's, in order."""
+    tree = parse(binding)
+    functions = (node for node in (tree.body if tree else ()) if isinstance(node, Function))
+    return {function.name: list(_names_in(function)) for function in functions}
+
+
+def _names_in(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Attribute(attr=name) | ast.Constant(value=str(name)) if name.isidentifier():
+            yield name
+        case ast.Name(id=name) if name in _IMPLIED:
+            yield _IMPLIED[name]
+        case ast.Eq():
+            yield "__eq__"
+    for child in ast.iter_child_nodes(node):
+        yield from _names_in(child)

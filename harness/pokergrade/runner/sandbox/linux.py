@@ -1,0 +1,71 @@
+"""Confines a new Linux process, between its fork and its exec."""
+
+import ctypes
+import os
+import signal
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from pokergrade.runner.sandbox import landlock, seccomp
+from pokergrade.runner.sandbox.confinement import Confinement
+
+_SET_PDEATHSIG, _SET_SECCOMP, _SET_NO_NEW_PRIVS = 1, 22, 38
+_ADDR_NO_RANDOMIZE = 0x40000
+_CAPABILITY_VERSION = 0x20080522
+_LIBRARY_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+class _Filter(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _must(result: int) -> None:
+    if result != 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def _prctl(option: int, *arguments: int) -> None:
+    _must(_libc.prctl(option, *map(ctypes.c_ulong, (*arguments, 0, 0, 0)[:4])))
+
+
+@cache
+def _system_files() -> tuple[Path, ...]:
+    """Shared libraries, without the folders beside them, where Python packages may be."""
+    found = [Path("/etc/ld.so.cache"), Path("/dev/urandom"), Path("/dev/random"), Path("/dev/zero")]
+    for folder in {Path(name).resolve() for name in _LIBRARY_FOLDERS}:
+        found += [*folder.glob("*.so*"), *folder.glob("*-linux-*")]
+    return tuple(found)
+
+
+def die_with_parent() -> None:
+    """Have this process killed when its parent ends."""
+    _prctl(_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def fix_addresses() -> None:
+    """Where allowed, lay out the next program's memory the same way every time."""
+    _libc.personality(ctypes.c_ulong(_ADDR_NO_RANDOMIZE))
+
+
+@contextmanager
+def confiner(confinement: Confinement) -> Iterator[Callable[[], None]]:
+    """A function for the child to call. What takes time is done beforehand, in the parent."""
+    compiled = seccomp.program(processes=confinement.processes)
+    read, write = (*_system_files(), *confinement.read), (Path(os.devnull), *confinement.write)
+    with landlock.ruleset(read, write, confinement.listed) as rules:
+
+        def confine() -> None:
+            _prctl(_SET_NO_NEW_PRIVS, 1)
+            header = ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION, 0))
+            _must(_libc.capset(header, bytes(24)))
+            landlock.enforce(rules)
+            instructions = seccomp.for_this_process(compiled)
+            whole = _Filter(len(instructions) // 8, instructions)
+            _prctl(_SET_SECCOMP, 2, ctypes.addressof(whole))
+
+        yield confine

@@ -1,0 +1,54 @@
+"""Finds out what protection this machine can give."""
+
+import os
+import sys
+from dataclasses import dataclass
+from functools import cache
+
+
+@dataclass(frozen=True)
+class Protection:
+    """One part of the sandbox, and whether this machine has it."""
+
+    name: str
+    guards: str
+    lack: str | None
+    """Why it is absent, with the cure. None when it is there."""
+
+
+@cache
+def protections() -> tuple[Protection, ...]:
+    """Each part of the sandbox."""
+    return (
+        Protection("Landlock", "files outside the submission", _lack_of_landlock()),
+        Protection("seccomp", "the network and other processes", _lack_of_seccomp()),
+    )
+
+
+def sandbox_available() -> bool:
+    """Whether every part is there."""
+    return not any(protection.lack for protection in protections())
+
+
+def _lack_of_landlock() -> str | None:
+    if sys.platform != "linux":
+        return "It needs Linux. Use a Linux machine or container."
+    from pokergrade.runner.sandbox import landlock
+
+    if landlock.version():
+        return None
+    return "This kernel does not offer it. Use Linux 5.13 or later, with `landlock` in its `lsm=`."
+
+
+def _lack_of_seccomp() -> str | None:
+    if sys.platform != "linux":
+        return "It needs Linux. Use a Linux machine or container."
+    from pokergrade.runner.sandbox import seccomp
+
+    if not os.path.exists("/proc/sys/kernel/seccomp"):
+        return "This kernel does not offer it. Use one built with `CONFIG_SECCOMP_FILTER`."
+    try:
+        seccomp.program(processes=False)
+    except (ImportError, RuntimeError, OSError):
+        return "The library libseccomp is missing. Install `libseccomp2` with the package manager."
+    return None

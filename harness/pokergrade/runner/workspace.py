@@ -1,0 +1,86 @@
+"""The scratch folder in which one submission is run."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+SCRATCH_MB = 256
+SCRATCH_ENTRIES = 5000
+
+
+class Workspace:
+    """`work` holds the student's copy and may be written. `tools` holds ours, and may not."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.work = root / "work"
+        self.tools = root / "tools"
+        self.sheet = root / "sheet"
+        self.tools.mkdir()
+
+    def lay_out(self, files: Mapping[str, bytes]) -> None:
+        """Make `work` hold these files and nothing else, whatever an earlier child left there."""
+        remove_tree(self.work)
+        write_files(self.work, files)
+
+    def overflowing(self) -> bool:
+        """Whether the child has written more than any solution needs."""
+        entries, size, folders = 0, 0, [str(self.work)]
+        while folders:
+            try:
+                with os.scandir(folders.pop()) as listing:
+                    for entry in listing:
+                        entries += 1
+                        size += entry.stat(follow_symlinks=False).st_size
+                        if entries > SCRATCH_ENTRIES or size > SCRATCH_MB << 20:
+                            return True
+                        if entry.is_dir(follow_symlinks=False):
+                            folders.append(entry.path)
+            except FileNotFoundError:
+                continue
+            except OSError:
+                return True
+        return False
+
+
+@contextmanager
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    """A temporary folder that goes away, whatever is done to it."""
+    folder = Path(tempfile.mkdtemp(prefix="pokergrade-", dir=parent)).resolve()
+    try:
+        yield folder
+    finally:
+        remove_tree(folder)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write each file under its relative path."""
+    folder.mkdir(exist_ok=True)
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
+def remove_tree(top: Path) -> None:
+    """Like `shutil.rmtree`, which fails on closed folders and on thousands of nested ones."""
+    if not top.is_dir():
+        return
+    # Each inner folder is moved up to the top before it is emptied, so no path grows long.
+    names = (top / f".{os.getpid()}-{number}" for number in count())
+    folders = [top]
+    while folders:
+        folder = folders.pop()
+        for entry in list(os.scandir(folder)):
+            with suppress(FileNotFoundError):
+                if entry.is_dir(follow_symlinks=False):
+                    os.chmod(entry, 0o700)
+                    folders.append(Path(entry).rename(next(names)))
+                else:
+                    os.unlink(entry)
+        if folder != top:
+            folder.rmdir()
+    top.rmdir()
