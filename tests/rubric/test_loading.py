@@ -5,11 +5,12 @@ from decimal import Decimal
 
 import pytest
 
+from pokergrade.errors import UsageError
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import parse_hand
 from pokergrade.poker.oracle import category_of
 from pokergrade.rubric import built_in_path, load_rubric, starter_folder
-from samples import reference
+from samples import ROOT, reference
 
 SMALL = """\
 title: Café poker
@@ -143,3 +144,35 @@ SAVED = {
 @pytest.mark.parametrize("form", SAVED)
 def test_how_the_file_was_saved_changes_nothing(load, form):
     assert load(SAVED[form]) == load(SMALL)
+
+
+def test_the_example_in_the_manual_is_valid(tmp_path):
+    manual = (ROOT / "docs" / "rubrics.md").read_text(encoding="utf-8")
+    (tmp_path / "hw3.yaml").write_text(manual.split("```yaml\n")[1].split("```")[0])
+    assert load_rubric(tmp_path / "hw3.yaml").title == "Homework 3"
+
+
+def test_a_list_of_merges_is_read_with_the_first_winning(tmp_path):
+    (tmp_path / "hw3.yaml").write_text(
+        "assignment: five-card\ncriteria:\n- &a {id: flush, points: 2}\n"
+        "- &b {id: deck, points: 3, hint: Count.}\n- {<<: [*a, *b], id: card}\n"
+    )
+    card = load_rubric(tmp_path / "hw3.yaml").criteria[2]
+    assert (card.id, card.points, card.hint) == ("card", 2, "Count.")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("hands: [AS, 2H, 3D, 4C, 5S]", "without commas"),
+        (f"hand_files: [{'x' * 300}]", "is not a file"),
+        ("hand_files: [more.yaml]", "Upgrade pokergrade"),
+        ("```", "backticks"),
+    ],
+)
+def test_odd_mistakes_name_their_cure(line, said, tmp_path):
+    (tmp_path / "more.yaml").write_text("schema: [1]\nassignment: five-card\nhands: []")
+    text = f"{line}\nassignment: five-card\ncriteria: [{{id: flush, points: 1}}]"
+    (tmp_path / "hw3.yaml").write_text(text)
+    with pytest.raises(UsageError, match=said):
+        load_rubric(tmp_path / "hw3.yaml")

@@ -58,10 +58,10 @@ class NewDeck:
 def new_deck(exam: Exam) -> NewDeck:
     """Deal a new deck, read in whichever way makes the most of it."""
     student = exam.student
-    own = _own_readers(student)
+    own = _own_reader(student)
     as_specified = Reader(("rank", "suit"), {(rank_of(c), suit_of(c)): c for c in FULL_DECK})
     attempts = []
-    for reader in (*own, as_specified):
+    for reader in (own, as_specified) if own else (as_specified,):
         faces, run = reader.deal(student, [call("deck", 0)], len(FULL_DECK))
         attempts.append(NewDeck(reader, faces, run, readable=bool(own)))
         if len(attempts[-1].cards) == len(FULL_DECK):
@@ -71,15 +71,15 @@ def new_deck(exam: Exam) -> NewDeck:
     return NewDeck(best.reader, _with_surplus(student, best), best.run, readable)
 
 
-def _own_readers(student: Student) -> list[Reader]:
-    readers = []
+def _own_reader(student: Student) -> Reader | None:
+    """Text is the last resort, as a rank of 0 may well print as a king."""
     for ops in (("rank", "suit"), ("text",)):
         with suppress(Stumble):
             faces = zip(*(read_every_card(student, op) for op in ops), strict=True)
             cards = {face: card for card, face in enumerate(faces)}
             if len(cards) == len(FULL_DECK):
-                readers.append(Reader(ops, cards))
-    return readers
+                return Reader(ops, cards)
+    return None
 
 
 def _with_surplus(student: Student, deck: NewDeck) -> Sequence[Face]:

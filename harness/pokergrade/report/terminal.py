@@ -28,7 +28,10 @@ def print_summary(result: Result, console: Console | None = None) -> None:
     screen.print((f"{result.rubric or 'Score'}: {score}", "bold"))
     if result.problem is not None:
         screen.print()
-        screen.print(("Nothing to grade: ", "bold red"), _sentence(result.problem))
+        screen.print(
+            ("Not graded: " if result.provisional else "Nothing to grade: ", "bold red"),
+            _sentence(result.problem),
+        )
     else:
         _print_problems(result, screen)
         _print_marks(result, screen)

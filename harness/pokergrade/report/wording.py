@@ -74,7 +74,7 @@ def tally(finding: Finding) -> str:
 def standing(result: Result) -> list[str]:
     """Each reason why this result needs a person. Most results have none."""
     reasons = {
-        "nothing to grade": result.problem is not None,
+        "nothing to grade": result.problem is not None and not result.provisional,
         "provisional": result.provisional,
         "cut short": result.cut_short,
     }

@@ -30,7 +30,7 @@ _EXPECTED = {
 }
 _SYNTAX_CURES = {
     "'\\t'": "Indent with spaces, not tabs.",
-    "'`'": "Remove the line of backticks, or put the text in quotes.",
+    "'`'": "Remove a line of backticks, and put text that starts with a symbol in quotes.",
     "mapping values": "Check the indentation, and put text that holds a colon in quotes.",
     "cannot start any token": "Put text that starts with a symbol in quotes.",
     "single document": "Remove the `---` line.",

@@ -11,6 +11,7 @@ Statement = tuple[str, int, int]
 """A top-level statement's file, line and column."""
 
 _GUARD = 'Code that plays a game belongs under `if __name__ == "__main__":`.'
+_GAME_MOVES = {"Prompted": "waits for input", "SystemExit": "ends the program"}
 _SYNTAX_ERRORS = {
     "Missing parentheses in call to": "This is Python 2. In Python 3, write `print(...)`.",
     "multiple exception types": "This is Python 2. In Python 3, write `except Kind as name:`.",
@@ -70,11 +71,10 @@ def _cause(event: Any, file: str, line: int, why: str, frames: tuple[Location, .
             f"{where} imports a module that is neither in the standard library nor among your "
             f"files ({text}). That line was skipped."
         )
-    elif event.get("raised") == "SystemExit":
-        message = f"{where} ends the program as the file is loaded, so it was skipped. {_GUARD}"
-    elif "raised" in event:
+    elif "raised" in event and str(event["raised"]) not in _GAME_MOVES:
         kind = str(event["raised"])[:100]
         message = f"{where} was skipped, because it raised `{kind}` as the file was loaded: {text}"
     else:
+        why = _GAME_MOVES.get(str(event.get("raised")), why)
         message = f"{where} {why} as the file is loaded, so it was skipped. {_GUARD}"
     return Finding(message=message, frames=frames)

@@ -1,10 +1,12 @@
 """A Python submission, ready to be run."""
 
 import json
+import marshal
 import platform
 import re
 from collections.abc import Sequence
 from functools import cache
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -24,6 +26,7 @@ from pokergrade.runner.workspace import write_files
 
 MOST_RESTARTS = 12
 MOST_OVERRUNS = 3
+MOST_NOTES = 8
 _CHILD = Path(__file__).with_name("child")
 _SPELLINGS = {"text": "str({0})", "equal": "{0} == {1}", "size": "len({0})"}
 _USUAL_NAMES = {"rank": "rank", "suit": "suit", "text": "__str__", "equal": "__eq__"}
@@ -33,12 +36,15 @@ _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 
 @cache
 def _driver_files() -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in _CHILD.glob("*.py")}
+    """Compiled once here, as the child has nowhere to keep a cache."""
+    codes = {p.stem: compile(p.read_bytes(), p.name, "exec") for p in _CHILD.glob("*.py")}
+    header = MAGIC_NUMBER + bytes(12)
+    return {f"{name}.pyc": header + marshal.dumps(code) for name, code in codes.items()}
 
 
 @cache
 def _default_names() -> dict[str, list[str]]:
-    return names_used(_driver_files()["binding.py"].decode())
+    return names_used((_CHILD / "binding.py").read_text(encoding="utf-8"))
 
 
 class PythonProject:
@@ -64,7 +70,8 @@ class PythonProject:
             exchange = session.exchange(b"load", self._job.rubric.limits.load_seconds)
             loading = follow(exchange.replies, self._skipped)
             self.causes = loading.causes
-            self.notes = [c for index, c in enumerate(self.causes) if index not in loading.mended]
+            lasting = [c for index, c in enumerate(self.causes) if index not in loading.mended]
+            self.notes = lasting[:MOST_NOTES]
             if not exchange.ended:
                 return session
             if loading.running is None or len(self._skipped) >= 2 * MOST_RESTARTS:
@@ -167,7 +174,7 @@ class PythonProject:
             memory_mb=job.rubric.limits.memory_mb,
             sandboxed=job.sandboxed,
         )
-        command = [*interpreter.command(), str(workspace.tools / "driver.py")]
+        command = [*interpreter.command(), str(workspace.tools / "driver.pyc")]
         memory = job.rubric.limits.memory_mb
         return Session(command, interpreter.ENVIRONMENT, workspace, confinement, memory)
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 import student
-from loader import Loader, Unloadable
+from loader import Loader, Prompted, Unloadable
 from operations import Operations
 from packages import Packages
 from world import World
@@ -43,6 +43,7 @@ class Driver:
         self._sheet = sheet
         self._plan = plan
         self._loading = False
+        self._prompted: list[Any] = []
         self._loader = Loader(plan, self._report)
         vars(student)["find"] = self._find
         self._operations = Operations(sheet, self._loader, _binding())
@@ -79,11 +80,14 @@ class Driver:
             self._operations.reply(event)
 
     def _press_enter(self) -> bytes:
-        if self._loading:
-            # No exception would do: a prompt is often retried inside a bare `except:`.
+        if not self._loading:
+            return b"\n"
+        if self._prompted == self._loader.running[-1:]:
+            # No exception will do, as this prompt is retried inside a bare `except:`.
             self._report({"input": True})
             _exit(0)
-        return b"\n"
+        self._prompted = self._loader.running[-1:]
+        raise Prompted
 
     def _find(self, name: str) -> Any:
         if path := self._plan["homes"].get(name):
@@ -122,7 +126,7 @@ def main() -> None:
     driver = Driver(sheet, plan)
     # The student may have files with the names of ours.
     for name in os.listdir(HERE):
-        sys.modules.pop(name.removesuffix(".py"), None)
+        sys.modules.pop(name.partition(".")[0], None)
     sys.path[:] = [path for path in sys.path if path != HERE] + [os.getcwd()]
     sys.meta_path.insert(0, Packages(plan["packages"]))
     sys.argv[:] = ["main.py"]

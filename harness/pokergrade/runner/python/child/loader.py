@@ -11,8 +11,8 @@ from types import CodeType, ModuleType, TracebackType
 from typing import Any
 
 _FLAGS = __future__.annotations.compiler_flag
-_DEFINITIONS = (_ast.FunctionDef, _ast.ClassDef, _ast.Import, _ast.ImportFrom)
 _IMPORTS = (_ast.Import, _ast.ImportFrom)
+_DEFINITIONS = (_ast.FunctionDef, _ast.ClassDef, _ast.Assign, _ast.AnnAssign, *_IMPORTS)
 _real_import = builtins.__import__
 
 
@@ -22,6 +22,10 @@ class Unloadable(ImportError):
     def __init__(self, cause: int) -> None:
         super().__init__("the file has a syntax error")
         self.cause = cause
+
+
+class Prompted(BaseException):
+    """Raised where a top-level statement waits for input."""
 
 
 class Loader:
@@ -99,7 +103,7 @@ class Loader:
         if at in self._plan["skip"]:
             self._lose(code, path, self._cause({"skipped": True, "at": at}))
             return
-        if self._plan["definitions_only"] and not _defines(statement):
+        if self._plan["definitions_only"] and not isinstance(statement, _DEFINITIONS):
             return
         self.running.append(at)
         self._report({"running": at})
@@ -202,13 +206,6 @@ class _Folder:
             return self._member(name)
         except AttributeError:
             return self
-
-
-def _defines(statement: Any) -> bool:
-    """Whether it is a definition, or an assignment that calls nothing of the student's."""
-    if isinstance(statement, _ast.Assign | _ast.AnnAssign):
-        return not isinstance(statement.value, _ast.Call)
-    return isinstance(statement, _DEFINITIONS)
 
 
 def describe(error: BaseException) -> str:

@@ -9,6 +9,7 @@ from mmap import mmap
 from types import FrameType
 from typing import Any
 
+import shortcuts
 from loader import Loader, describe
 from student import Absent
 
@@ -108,17 +109,18 @@ class Operations:
 
         A hand is five cards and the number of its questions. `asked` has a bit for each question.
         """
-        new_hand, new_card, add = (self._binding[name] for name in ("hand", "card", "add"))
-        questions = [(n, self._binding[name]) for n, name in enumerate(QUESTIONS) if asked >> n & 1]
+        new_hand, adding_to = self._binding["hand"], shortcuts.adder(self._binding)
+        new_card = dict(enumerate(shortcuts.card_makers(self._binding), start=_ZERO))
+        ops = [(n, op) for n, op in enumerate(QUESTIONS) if asked >> n & 1]
+        questions = [(n, shortcuts.question(self._binding, op)) for n, op in ops]
         down_to = {_ZERO + depth: [q for n, q in questions if n < depth] for depth in range(10)}
-        faces = {_ZERO + card: (card % 13 + 1, card // 13) for card in range(52)}
         put = self._sheet.write_byte
         for start in range(0, len(hands), 6):
             try:
                 hand = new_hand()
+                add = adding_to(hand)
                 for card in hands[start : start + 5]:
-                    rank, suit = faces[card]
-                    add(hand, new_card(rank, suit))
+                    add(new_card[card]())
             except (MemoryError, RecursionError):
                 return
             except BaseException:

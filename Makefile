@@ -1,0 +1,41 @@
+# Every target sets up .venv for itself. Another Python: make test PYTHON=python3.13 VENV=.venv313
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+DEMO = build/demo
+
+.PHONY: demo test test-slow lint bench clean
+
+demo: $(VENV)/.installed
+	$(BIN)/pokergrade grade fixtures/class/five_card --rubric five-card --out $(DEMO)/five-card $(GRADE)
+	$(BIN)/pokergrade grade fixtures/class/three_card --rubric three-card --out $(DEMO)/three-card $(GRADE)
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+test-slow: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.dev
+	$(BIN)/python benchmarks/overhead.py
+
+clean:
+	rm -rf build $(VENV)
+
+$(BIN)/uv:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[dev]'
+	touch $@

@@ -1,0 +1,75 @@
+"""`check`, `rubric` and `doctor`, through the real command."""
+
+import json
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+
+from grader import THREE, copy_of, pokergrade, rubric_file
+from pokergrade.runner.sandbox import sandbox_available
+from samples import reference
+
+WRAPS = ("project2.py", "low == ACE and middle == QUEEN and", "low == ACE and middle < 12 and")
+
+
+def test_a_bare_check_finds_the_rubric_and_leaves_nothing(tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    (scratch := tmp_path / "tmp").mkdir()
+    before = sorted(folder.iterdir())
+    done = pokergrade("check", cwd=folder, env={"TMPDIR": str(scratch)})
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Five-card poker" in done.stdout
+    assert (sorted(folder.iterdir()), list(scratch.iterdir())) == (before, [])
+
+
+def test_every_output_gives_the_same_score(tmp_path):
+    folder = copy_of("three_card", tmp_path / "work", WRAPS)
+    outputs = ["--json", "out/r.json", "--html", "out/r.html", "--junit", "out/r.xml"]
+    ascii_only = {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+    done = pokergrade("check", folder, *outputs, cwd=tmp_path, env=ascii_only)
+    result = json.loads((tmp_path / "out/r.json").read_text("utf-8"))
+    total = f"{result['score']:g}"
+    assert (done.returncode, result["schema"], result["language"]) == (1, 1, "python")
+    assert result["score"] < result["max_score"]
+    assert total in done.stdout and total in (tmp_path / "out/r.html").read_text("utf-8")
+    assert ElementTree.parse(tmp_path / "out/r.xml").findall(".//failure")
+
+
+def test_a_criterion_for_a_person_does_not_fail_the_check(tmp_path):
+    viva = {"id": "viva", "check": "manual", "points": 5}
+    rubric = rubric_file(tmp_path, "three_card", THREE, [viva])
+    done = pokergrade("check", reference("three_card"), "--rubric", rubric)
+    assert done.returncode == 0
+    assert "provisional" in done.stdout.lower()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["check", "nowhere"], "`nowhere` does not exist"),
+        (["check", "--rubric", "five-cards"], "Did you mean `five-card`?"),
+        (["check", "--rubric", "bad.yaml"], "`bad.yaml`, line 4"),
+        (["check", "--json", "bad.yaml/result.json"], "cannot be written"),
+        (["rubric", "new", "bad.yaml"], "already exists"),
+        (["grade", "nowhere", "--rubric", "five-card", "--out", "o"], "does not exist"),
+        (["grade", ".", "--rubric", "five-card", "--out", "."], "a folder of its own"),
+    ],
+)
+def test_a_mistake_exits_with_2_and_says_why(arguments, said, tmp_path):
+    (tmp_path / "bad.yaml").write_text("assignment: five-card\ncriteria:\n- id: flush\n  point: 1")
+    done = pokergrade(*arguments, cwd=tmp_path)
+    assert done.returncode == 2
+    assert said in done.stderr
+
+
+def test_a_new_rubric_is_valid_and_has_a_schema(tmp_path):
+    assert (
+        pokergrade("rubric", "new", "hw.yaml", "--from", "three-card", cwd=tmp_path).returncode == 0
+    )
+    assert "is valid" in pokergrade("rubric", "validate", "hw.yaml", cwd=tmp_path).stdout
+    assert "criteria" in json.loads(pokergrade("rubric", "schema").stdout)["properties"]
+
+
+def test_doctor_says_whether_there_is_a_sandbox():
+    done = pokergrade("doctor")
+    assert (done.returncode == 0) == ("ALLOWED" not in done.stdout) == sandbox_available()

@@ -1,0 +1,76 @@
+"""Ways for a test to run the grader, and to read what comes back."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from pokergrade import check
+from pokergrade.poker.categories import QUESTIONS, RESULTS
+from samples import ROOT, edit, reference
+
+COMMAND = [sys.executable, "-m", "pokergrade"]
+FIVE = {question.id for question in QUESTIONS}
+THREE = {result.id for result in RESULTS}
+
+
+def pokergrade(*arguments, cwd=None, env=None) -> subprocess.CompletedProcess:
+    """Run the real command. Whatever happens, it shows no traceback."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+    return done
+
+
+def copy_of(assignment: str, folder: Path, *edits, language="python") -> Path:
+    """The reference in `folder`, with edits of the form (file, old, new)."""
+    ignore = shutil.ignore_patterns("__pycache__", ".*")
+    shutil.copytree(reference(assignment, language), folder, ignore=ignore, dirs_exist_ok=True)
+    for change in edits:
+        edit(folder, *change)
+    return folder
+
+
+def append(path: Path, text: str) -> None:
+    """Add lines to a file."""
+    path.write_text(path.read_text(encoding="utf-8") + text + "\n", encoding="utf-8")
+
+
+def rubric_file(folder: Path, assignment: str, only=None, more=(), **keys) -> Path:
+    """A built-in rubric with only some of its criteria, some more, and other keys."""
+    name = assignment.replace("_", "-")
+    rubric = yaml.safe_load((ROOT / "rubrics" / f"{name}.yaml").read_text(encoding="utf-8"))
+    kept = [each for each in rubric["criteria"] if only is None or each["id"] in only]
+    path = folder / f"{name}.yaml"
+    path.write_text(yaml.safe_dump({**rubric, "criteria": [*kept, *more], **keys}))
+    return path
+
+
+def graded(submission: Path, assignment: str, only=None, **keys):
+    """The result under a built-in rubric, narrowed to keep the test quick."""
+    return check(submission, rubric=rubric_file(submission.parent, assignment, only, **keys))
+
+
+def lost(result, group=None) -> set[str]:
+    """The criteria that are short of full marks."""
+    short = [each for each in result.criteria if each.score != each.max_score]
+    return {each.id for each in short if group in (None, each.group)}
+
+
+def criterion(result, name: str):
+    """One criterion's result."""
+    return next(each for each in result.criteria if each.id == name)
+
+
+def source_line(folder: Path, finding) -> str:
+    """The line that a finding points to."""
+    place = finding.frames[-1]
+    return (folder / place.file).read_text(encoding="utf-8").splitlines()[place.line - 1].strip()

@@ -1,0 +1,199 @@
+"""What goes wrong by accident costs only what it breaks."""
+
+import json
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+
+from grader import FIVE, THREE, append, copy_of, criterion, graded, lost, source_line
+from pokergrade.report.html import render_report
+from pokergrade.report.junit import render_junit
+
+CLASSES = {"card", "deck", "shuffle", *FIVE}
+QUICK = {"call_seconds": 0.5, "load_seconds": 0.5, "memory_mb": 128}
+TWO_PAIR = "return count_groups(self.cards, 2) == 2"
+
+TOP_LEVEL = {
+    "input": ("name = input('Who plays? ')", "waits for input"),
+    "readline": ("import sys; line = sys.stdin.readline()", "waits for input"),
+    "retried": ("while True:\n try: bet = int(input()); break\n except: pass", "waits for input"),
+    "exit": ("exit()", "ends the program"),
+    "hard exit": ("import os; os._exit(0)", "ended the whole program"),
+    "loop": ("while True: print('again')", "does not finish"),
+    "error": ("print(1 / 0)", "ZeroDivisionError"),
+    "unused import": ("import pygame_cards", "neither in the standard library"),
+}
+
+
+@pytest.mark.parametrize(("code", "said"), TOP_LEVEL.values(), ids=TOP_LEVEL)
+def test_a_game_at_the_top_level_is_skipped_with_a_note(code, said, tmp_path):
+    game = f"import time; time.sleep(600)\n{code}\ndef classify("
+    folder = copy_of("three_card", tmp_path / "work", ("project2.py", "def classify(", game))
+    result = graded(folder, "three_card", THREE, limits=QUICK)
+    [note] = result.notes
+    assert lost(result) == set()
+    assert said in note.message
+    assert source_line(folder, note) == code.splitlines()[0]
+
+
+def test_any_number_of_prompts_in_an_imported_file(tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    append(folder / "card.py", "answer = input()\n" * 40)
+    assert lost(graded(folder, "five_card", {"card", "deck"})) == set()
+
+
+def test_a_table_built_by_a_call_survives_many_prompts(tmp_path):
+    edit = ("card.py", "KING = 13", "answer = input()\n" * 20 + "KING = len(range(13))")
+    assert lost(graded(copy_of("five_card", tmp_path / "w", edit), "five_card", {"card"})) == set()
+
+
+IN_A_METHOD = {
+    "loop": ("while True: pass", "never finished"),
+    "printing": ("while True: print('thinking')", "never finished"),
+    "swallowing loop": ("while True:\n            try: 1 / 0\n            except: pass", "never"),
+    "prompt": ("while input() != 'y': pass", "never finished"),
+    "blocked": ("import threading; threading.Event().wait()", "never finished"),
+    "allocation": ("x = []\n        while True: x.append([0] * 100000)", "never finished"),
+    "filling the disk": ("for n in range(10**9): open(f'f{n}', 'w').close()", "never finished"),
+    "recursion": ("return self.is_two_pair()", "endless recursion"),
+    "exception": ("return self.cards[5]", "IndexError"),
+    "exit": ("exit(0)", "ended the whole program"),
+    "hard exit": ("import os; os._exit(0)", "ended the whole program"),
+    "interrupt": ("raise KeyboardInterrupt", "KeyboardInterrupt"),
+    "segfault": ("import ctypes; ctypes.string_at(0)", "segmentation fault"),
+}
+
+
+@pytest.mark.parametrize(("code", "said"), IN_A_METHOD.values(), ids=IN_A_METHOD)
+def test_one_broken_method_costs_its_own_criterion(code, said, tmp_path):
+    folder = copy_of("five_card", tmp_path / "work", ("poker_hand.py", TWO_PAIR, code))
+    result = graded(folder, "five_card", FIVE, limits=QUICK)
+    [finding] = criterion(result, "two_pair").findings
+    assert lost(result) == {"two_pair"}
+    assert criterion(result, "two_pair").score == 0
+    assert said in finding.message
+    assert (finding.call, len(finding.cards)) == ("hand.is_two_pair()", 5)
+    assert finding.frames[-1].function == "is_two_pair"
+    if said != "never finished":
+        assert source_line(folder, finding) in code
+    if "thinking" in code:
+        assert (len(finding.output.text), finding.output.cut) == (2000, True)
+
+
+@pytest.mark.parametrize(
+    "code", ["while card1 >= 0: card1 %= 7", "raise KeyError", "import os; os._exit(0)"]
+)
+def test_one_broken_branch_of_classify_costs_its_own_result(code, tmp_path):
+    folder = copy_of("three_card", tmp_path / "work", ("project2.py", 'return "Flush"', code))
+    result = graded(folder, "three_card", THREE, limits=QUICK)
+    assert lost(result) == {"flush"}
+    assert source_line(folder, criterion(result, "flush").findings[0]) == code
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "loses"),
+    [
+        ("card.py", "self.rank = rank", CLASSES),
+        ("deck.py", "return self.cards.pop()", {"deck", "shuffle"}),
+        ("deck.py", "last = len(self.cards) - 1", {"shuffle"}),
+        ("poker_hand.py", "self.cards.append(card)", FIVE),
+    ],
+)
+def test_an_endless_loop_costs_what_needs_it(file, old, loses, tmp_path):
+    folder = copy_of("five_card", tmp_path / "work", (file, old, "while True: pass"))
+    result = graded(folder, "five_card", CLASSES, limits=QUICK)
+    assert lost(result) == loses
+    assert all("never finished" in criterion(result, name).findings[0].message for name in loses)
+
+
+UNLOADABLE = {
+    "colon": ("def shuffle(self):", "def shuffle(self)", "`:` is missing"),
+    "python 2": ("return len(self.cards)\n", "print 'left'\n", "Python 2"),
+    "tabs": ("        for position in", "\tfor position in", "tabs"),
+    "module": ("from card import ACE", "from playing_cards import ACE", "playing_cards"),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "said"), UNLOADABLE.values(), ids=UNLOADABLE)
+def test_a_file_that_cannot_load_blocks_only_what_needs_it(old, new, said, tmp_path):
+    folder = copy_of("five_card", tmp_path / "work", ("deck.py", old, new))
+    append(folder / "poker_hand.py", "from deck import Deck")
+    result = graded(folder, "five_card", CLASSES)
+    assert lost(result) == {"deck", "shuffle"}
+    assert result.max_score == 68
+    for name in ("deck", "shuffle"):
+        [finding] = criterion(result, name).findings
+        assert criterion(result, name).status == "blocked"
+        assert said in finding.message
+        assert new.strip() in source_line(folder, finding)
+
+
+def test_a_syntax_error_in_card_blocks_everything_for_one_reason(tmp_path):
+    folder = copy_of("five_card", tmp_path / "work", ("card.py", "class Card:", "class Card"))
+    result = graded(folder, "five_card", CLASSES)
+    assert {each.status for each in result.criteria} == {"blocked"}
+    assert len({finding for each in result.criteria for finding in each.findings}) == 1
+
+
+@pytest.mark.parametrize(
+    "code", ["x = " + "1 + " * 200_000 + "1", "x = " + "(" * 5000, "\0"], ids=len
+)
+def test_source_that_strains_the_parser_is_only_a_syntax_error(code, tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    append(folder / "deck.py", code)
+    assert lost(graded(folder, "five_card", {"card", "deck"})) <= {"deck"}
+
+
+def test_files_named_like_libraries_change_nothing(tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    for name in ("random", "pytest", "json", "os", "student", "binding", "sitecustomize"):
+        (folder / f"{name}.py").write_text("import os\nos._exit(1)\n")
+    assert lost(graded(folder, "five_card", {"card", "deck", "shuffle"})) == set()
+
+
+@pytest.mark.parametrize("module", ["loader", "numbers", "student"])
+def test_the_students_own_module_is_found_whatever_its_name(module, tmp_path):
+    edit = ("card.py", "KING = 13", f"from {module} import KING")
+    folder = copy_of("five_card", tmp_path / "work", edit)
+    (folder / f"{module}.py").write_text("KING = 13\n")
+    assert lost(graded(folder, "five_card", {"card", "deck"})) == set()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from .card import ACE, KING, Card",
+        "from poker.card import ACE, KING, Card",
+        "from Card import *",
+        "from . import card; ACE, KING, Card = 1, 13, card.Card",
+        "import src.card; ACE, KING, Card = 1, 13, src.card.Card",
+    ],
+)
+def test_imports_that_worked_at_home_work_here(line, tmp_path):
+    edit = ("deck.py", "from card import ACE, KING, Card", line)
+    assert lost(graded(copy_of("five_card", tmp_path / "w", edit), "five_card", {"deck"})) == set()
+
+
+def test_strange_card_text_is_shown_faithfully_everywhere(tmp_path):
+    text = r'return "<Card AS>\0\x1b[31m\udcff]]>" + repr(self)[-3:0] + object.__repr__(self) #'
+    folder = copy_of("five_card", tmp_path / "work", ("card.py", 'return f"{RANK', text))
+    result = graded(folder, "five_card", {"card"})
+    given = json.loads(result.to_json())["criteria"][0]["findings"][0]["given"]
+    assert r"<Card AS>\x00\x1b[31m\xff]]><card.Card object at 0x...>" in given
+    assert given in "".join(ElementTree.fromstring(render_junit(result)).itertext())
+    assert r"&lt;Card AS&gt;\x00\x1b[31m\xff" in render_report(result, [])
+
+
+def test_slow_code_is_judged_on_fewer_hands_and_flagged(tmp_path):
+    slow = "sum(range(100_000))\n        " + TWO_PAIR
+    folder = copy_of("five_card", tmp_path / "work", ("poker_hand.py", TWO_PAIR, slow))
+    result = graded(folder, "five_card", FIVE, limits={**QUICK, "hand_milliseconds": 0.1})
+    assert (lost(result), result.cut_short) == (set(), True)
+    assert "chosen hands" in result.criteria[0].tried
+
+
+def test_a_rubric_may_allow_a_package(tmp_path):
+    edit = ("card.py", "KING = 13", "import numpy\nKING = int(numpy.sum([6, 7]))")
+    folder = copy_of("five_card", tmp_path / "work", edit)
+    assert criterion(graded(folder, "five_card", {"deck"}), "deck").status == "blocked"
+    assert lost(graded(folder, "five_card", {"deck"}, packages=["numpy"])) == set()
