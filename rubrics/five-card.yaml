@@ -53,12 +53,16 @@ criteria:
     title: One Pair
     points: 6
     hint: Two cards share a rank, wherever they are in the hand.
+  - id: program
+    title: The program
+    points: 7
+    hint: Shuffle, deal two hands, and for each print the first category that matches and the cards.
 
   - id: files
     title: Files
     group: files
     points: 3
-    hint: Hand in every file of the starter, under exactly the same name.
+    hint: Hand in every file of the starter, under exactly the same name, with any headers unchanged.
 
 # Hands of your own are asked beside the built-in ones:
 # hands:

@@ -21,6 +21,12 @@ _TWO_TABLES: list[DeckStep] = [
     *(("new", 0, 0), ("deal", 0, 5), ("new", 1, 0), ("deal", 1, 20)),
     *(("deal", 0, 47), ("deal", 1, 32)),
 ]
+_SHUFFLED_NEXT_DOOR: list[DeckStep] = [
+    ("new", 0, 0),
+    ("deal", 0, 26),
+    ("new", 1, 0),
+    ("shuffle", 1, 1),
+]
 UNREADABLE = Finding(
     message="The cards that are dealt cannot be told apart, by rank and suit or by their text. "
     "Mend `Card` first."
@@ -59,6 +65,17 @@ def deals_every_card_once(exam: Exam) -> Iterator[Finding]:
         yield from _wrong_cards(exam.student, deck)
     if failure:
         yield failure
+    elif _changes_dealt_cards(exam.student, deck):
+        message = (
+            "Dealing a card changes the one dealt before it. Each must be an object of its own."
+        )
+        yield Finding(message=message, frames=written_at(exam.student, "deal"))
+
+
+def _changes_dealt_cards(student: Student, deck: NewDeck) -> bool:
+    reading = [call(op, DEALT) for op in deck.reader.ops]
+    student.ask([call("deck", 0), call("deal", 0, DEALT)])
+    return student.ask(reading) != student.ask([call("deal", 0, DEALT + 1), *reading])[1:]
 
 
 def _wrong_cards(student: Student, deck: NewDeck) -> Iterator[Finding]:
@@ -132,7 +149,7 @@ def is_empty_at_the_end(exam: Exam) -> Iterator[Finding]:
 @cache
 def games(seed: int) -> list[list[DeckStep]]:
     """What is done with two decks."""
-    return [_TWO_TABLES, *drawn(games_with_decks, seed, _GAMES)]
+    return [_TWO_TABLES, _SHUFFLED_NEXT_DOOR, *drawn(games_with_decks, seed, _GAMES)]
 
 
 def shares_nothing(exam: Exam) -> Iterator[Finding]:
@@ -162,7 +179,12 @@ def _plays_fairly(student: Student, alone: NewDeck, game: list[DeckStep]) -> boo
     for kind, slot, count in [*game, ("deal", 0, whole.total()), ("deal", 1, whole.total())]:
         if kind == "new":
             left[slot] = whole.copy()
-        elif slot not in left:
+        elif kind == "shuffle":
+            # What becomes of the shuffled deck itself is for another criterion to judge.
+            del left[slot]
+            if student.run([call("shuffle", slot)]).trouble:
+                return True
+        if slot not in left:
             continue
         dealing = alone.reader.dealing(slot, min(count, left[slot].total()))
         run = student.run([call("deck", slot)] if kind == "new" else dealing)
@@ -178,6 +200,8 @@ def _steps(student: Student, game: list[DeckStep]) -> tuple[str, ...]:
     for kind, slot, count in game:
         if kind == "new":
             lines.append(f"{'other_deck' if slot else 'deck'} = {student.project.name('deck')}")
+        elif kind == "shuffle":
+            lines.append(spell(student, call("shuffle", slot)))
         elif count:
             times = f"  ({count} times)" if count > 1 else ""
             lines.append(spell(student, call("deal", slot, DEALT)) + times)

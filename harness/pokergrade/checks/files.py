@@ -1,24 +1,50 @@
 """The check of the files handed in, and the rule on their names."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 
 from pokergrade.checks.exam import Exam
-from pokergrade.intake import Layout
-from pokergrade.result import Finding, Group, Verdict
+from pokergrade.intake import Layout, Source
+from pokergrade.intake.formats import is_header
+from pokergrade.intake.layout import bare
+from pokergrade.result import Finding, Group, Location, Verdict
 from pokergrade.rubric import Criterion
 
 _MOST_LISTED = 12
 
 
 def check_files(exam: Exam, criterion: Criterion) -> Verdict:
-    """Every file of the starter is handed in, under exactly its name."""
+    """Every file of the starter is handed in, under exactly its name, with headers unchanged."""
     layout = exam.layout
+    changed = _changed_headers(layout)
     wrong = [name for name, match in layout.matches.items() if not (match and match.exact)]
+    wrong += changed
     return Verdict(
         tried=f"the names of {len(layout.matches)} files",
         groups=tuple(Group(name=f"`{name}`", failed=int(name in wrong)) for name in layout.matches),
-        findings=tuple(naming_faults(layout)),
+        findings=(*naming_faults(layout), *changed.values()),
     )
+
+
+def _changed_headers(layout: Layout) -> dict[str, Finding]:
+    """Line ends, white space and comments aside."""
+    found = {}
+    for supplied in (each for each in layout.starter if is_header(each.path)):
+        if (match := layout.matches[supplied.path]) and bare(match.source) != bare(supplied):
+            line = _first_difference(match.source, supplied)
+            found[supplied.path] = Finding(
+                message=f"`{match.source.path}` was changed. Hand it in as it was supplied, and put "
+                "helpers in the `.cpp` file. Your code was graded with your own header.",
+                frames=(Location(file=match.source.path, line=line),),
+            )
+    return found
+
+
+def _first_difference(own: Source, supplied: Source) -> int:
+    lines, whole = own.text.splitlines(keepends=True)[:500], bare(supplied)
+    starts = enumerate(accumulate(lines), start=1)
+    return next((n for n, text in starts if not whole.startswith(bare(replace(own, text=text)))), 1)
 
 
 def naming_faults(layout: Layout) -> Iterator[Finding]:

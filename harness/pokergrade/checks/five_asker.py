@@ -46,6 +46,8 @@ def calls_up_to(hand: Hand, answers: Numbers, column: int) -> list[Call]:
 class FiveAsker:
     """The `Asker` of the five-card assignment."""
 
+    by_program = False
+
     def __init__(self, student: Student) -> None:
         self._student = student
         self.halted: dict[int, Halted] = {}

@@ -118,13 +118,15 @@ def _miss_finding(student: Student, question: Five, miss: Miss, replies: Numbers
     given = "no answer" if miss.outcome == FAILED else "no" if right else "yes"
     said = "failed on" if miss.outcome == FAILED else f"said {given} to"
     more = f" {CARRIED_OVER}" if right_alone else miss.elsewhere
+    if (seen := student.inspect(calls)) and seen.meaning:
+        more += f" {seen.meaning}"
     return Finding(
         message=f"`{name}` {said} {miss.about}.{more}",
         cards=codes(miss.hand),
         call=spell(student, calls[-1]),
         expected=expected,
         given=given,
-        frames=written_at(student, question.id),
+        frames=seen.frames if seen else written_at(student, question.id),
         output=run.output,
         failed=miss.failed,
         tried=miss.tried,

@@ -11,7 +11,8 @@ from pokergrade.checks.troubles import finding_of, written_at
 from pokergrade.poker.cards import codes
 from pokergrade.result import Finding, Group, Standing, Verdict
 from pokergrade.rubric import Criterion
-from pokergrade.runner.calls import call
+from pokergrade.runner.calls import DEALT, Call, call
+from pokergrade.runner.replies import Value
 from pokergrade.runner.student import Student
 
 SHUFFLES = 12
@@ -31,14 +32,16 @@ def check_shuffle(exam: Exam, criterion: Criterion) -> Verdict:
     orders = []
     for _ in range(SHUFFLES):
         faces, run = deck.reader.deal(student, _SHUFFLING, len(deck.faces))
-        if run.trouble:
-            about = "" if run.calls[-1].op == "shuffle" else "a shuffled deck"
-            return _forfeit(student, finding_of(student, run, about=about))
+        if run.trouble and len(run.calls) <= len(_SHUFFLING):
+            return _forfeit(student, finding_of(student, run))
         if lost := Counter(deck.faces) - Counter(faces):
             cards = sorted(deck.reader.cards[face] for face in lost if face in deck.reader.cards)
             message = f"{name} loses cards. After one shuffle, these were no longer in the deck."
             return _forfeit(student, Finding(message=message, cards=codes(cards), frames=here))
         orders.append(faces)
+    if _counts(student, deck, _SHUFFLING) != _counts(student, deck, _SHUFFLING[:1]):
+        message = f"{name} changes the number of cards that the deck holds or counts."
+        return _forfeit(student, Finding(message=message, frames=here))
     pairs = _before_and_after(student, deck, orders)
     if all(before == after for before, after in pairs):
         message = f"{name} leaves the deck in the order that it was in."
@@ -53,6 +56,15 @@ def check_shuffle(exam: Exam, criterion: Criterion) -> Verdict:
     groups += [Group(name=group, failed=int(bool(fault))) for group, fault in faults.items()]
     findings = tuple(Finding(message=fault, frames=here) for fault in faults.values() if fault)
     return Verdict(tried=_TRIED, groups=tuple(groups), findings=findings)
+
+
+def _counts(student: Student, deck: NewDeck, before: list[Call]) -> list[Value]:
+    """What a deck says of its size, before and after it is dealt."""
+    said = []
+    for op in ("size", "is_empty"):
+        calls = [*before, call(op, 0), *[call("deal", 0, DEALT)] * len(deck.faces), call(op, 0)]
+        said += student.run(calls).values[len(before) :: len(deck.faces) + 1]
+    return said
 
 
 def _forfeit(student: Student, finding: Finding) -> Verdict:

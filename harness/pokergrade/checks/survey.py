@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from pokergrade.checks.exam import Exam
-from pokergrade.poker.cases import Batch, exhaustive_tier, first_tier, sweep
+from pokergrade.poker.cases import Batch, exhaustive_tier, first_tier, sweep, sweep_of_programs
 from pokergrade.poker.oracle import Numbers
 from pokergrade.rubric import Criterion
 from pokergrade.rubric.options import CategoryOptions
@@ -20,6 +20,8 @@ _SLOWEST_FIRST_TIER = 1 / 8
 
 class Asker(Protocol):
     """Asks one assignment's questions."""
+
+    by_program: bool
 
     def ask(self, batch: Batch, seconds_a_hand: float, *, must_finish: bool) -> Numbers | None:
         """The answers. If they come too slowly, None, or those left without the slowest."""
@@ -59,7 +61,9 @@ def survey(exam: Exam, asker: Asker) -> Survey:
         if isinstance(each.options, CategoryOptions) and each.options.hands
     }
     found = Survey([first], own, f"{len(first[0].hands)} chosen hands")
-    for batches, tried in [] if asker.hopeless(first) else _later_tiers(exam, size):
+    for batches, tried in (
+        [] if asker.hopeless(first) else _later_tiers(exam, size, asker.by_program)
+    ):
         answered = []
         for batch in batches:
             answers = asker.ask(batch, limits.hand_milliseconds / 1000, must_finish=False)
@@ -72,11 +76,15 @@ def survey(exam: Exam, asker: Asker) -> Survey:
     return found
 
 
-def _later_tiers(exam: Exam, size: int) -> list[tuple[Iterable[Batch], str]]:
+def _later_tiers(exam: Exam, size: int, by_program: bool) -> list[tuple[Iterable[Batch], str]]:
     kinds = "all 7,462 kinds of hand" if size == 5 else "every order of ranks and pattern of suits"
     tiers: list[tuple[Iterable[Batch], str]] = [
         ([sweep(size, exam.seed)], f"{{:,}} hands, among them {kinds}")
     ]
+    if by_program:
+        tiers = [
+            ([sweep_of_programs(exam.seed)], "{:,} runs of the program, with every set of ranks")
+        ]
     if exam.exhaustive:
         every = "all 2,598,960 hands" if size == 5 else "all 140,608 ordered triples"
         tiers.append((exhaustive_tier(size, exam.seed), every))

@@ -7,8 +7,10 @@ from pokergrade.checks.deck import check_deck
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.files import check_files
 from pokergrade.checks.five_categories import check_question
+from pokergrade.checks.five_program import check_dealing_program
 from pokergrade.checks.shuffle import check_shuffle
 from pokergrade.checks.three_categories import check_result
+from pokergrade.checks.three_program import check_naming_program
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.categories import QUESTIONS, RESULTS
 from pokergrade.result import Finding, Verdict
@@ -29,7 +31,12 @@ CHECKS: dict[Assignment, dict[str, Check]] = {
         "deck": check_deck,
         "shuffle": check_shuffle,
         **{question.id: check_question for question in QUESTIONS},
+        "program": check_dealing_program,
         **_SHARED,
     },
-    Assignment.THREE_CARD: {**{result.id: check_result for result in RESULTS}, **_SHARED},
+    Assignment.THREE_CARD: {
+        **{result.id: check_result for result in RESULTS},
+        "program": check_naming_program,
+        **_SHARED,
+    },
 }

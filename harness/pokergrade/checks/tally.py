@@ -8,8 +8,8 @@ import numpy as np
 from pokergrade.poker.cards import Hand
 from pokergrade.poker.cases import NO_GROUP, Batch, group_names, plainness
 from pokergrade.poker.categories import Category
-from pokergrade.poker.groups import Side
-from pokergrade.poker.oracle import Numbers
+from pokergrade.poker.groups import ANY_OTHER, Side
+from pokergrade.poker.oracle import Numbers, category_of
 from pokergrade.result import Group
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.options import CategoryOptions
@@ -81,12 +81,18 @@ class Tally:
                 at, row = self._plainest(outcome, hit)
                 batch = self._outcomes[at][0]
                 hand, group = batch.hand(row), int(batch.group[self._category][row])
+                name = self._names[group][0]
                 yield Miss(
                     outcome=outcome,
                     side=self._names[group][1],
                     hand=hand,
-                    about=called.get(hand) or self._names[group][0],
-                    others=[self._names[other][0] for other in hit if other != group],
+                    about=called.get(hand)
+                    or (category_of(hand).phrase if name == ANY_OTHER else name),
+                    others=[
+                        self._names[other][0].replace(ANY_OTHER, "other hands")
+                        for other in hit
+                        if other != group
+                    ],
                     failed=sum(self._counts[each][outcome] for each in hit),
                     tried=sum(sum(self._counts[each][RIGHT:]) for each in hit),
                     place=(at, row),

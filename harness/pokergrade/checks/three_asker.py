@@ -1,10 +1,15 @@
 """Asks `classify` about three-card hands, setting aside a result on whose hands it halts."""
 
+import re
+
 import numpy as np
 
+from pokergrade.checks.exam import Exam
 from pokergrade.checks.survey import Answered
+from pokergrade.checks.three_answers import NO_ANSWER, UNASKED, AnswerBook
+from pokergrade.checks.three_reading import said_in
 from pokergrade.checks.troubles import finding_of, shown, spell, written_at
-from pokergrade.checks.wording import claims, mentions
+from pokergrade.checks.wording import vocabulary
 from pokergrade.poker.cards import Hand
 from pokergrade.poker.cases import Batch
 from pokergrade.poker.categories import Three
@@ -13,23 +18,21 @@ from pokergrade.result import Finding
 from pokergrade.runner.calls import call
 from pokergrade.runner.replies import Answered as Returned
 from pokergrade.runner.replies import Overran, Raised, Reply
-from pokergrade.runner.student import Student
 
-UNASKED, NO_ANSWER = 0, 1
-"""Every other number in a row of answers is a place in `ClassifyAsker.texts`."""
 _AT_ONCE = 4000
 
 
 class ClassifyAsker:
-    """The `Asker` of the three-card assignment, for a submission with `classify`."""
+    """The `ThreeAsker` of a submission with `classify`."""
 
-    def __init__(self, student: Student) -> None:
-        self._student = student
+    by_program = False
+
+    def __init__(self, exam: Exam) -> None:
+        self._student = exam.student
+        self._vocabulary = vocabulary(exam.rubric)
         self._numbers: dict[Reply, int] = {}
-        self.texts = ["", ""]
-        self.claims: list[tuple[str, ...]] = [(), ()]
+        self.book = AnswerBook()
         self.halted: dict[int, Finding] = {}
-        """By the right result."""
 
     def ask(self, batch: Batch, seconds_a_hand: float, *, must_finish: bool) -> Numbers | None:
         """The number of each hand's answer."""
@@ -44,8 +47,7 @@ class ClassifyAsker:
             replies, exchange = self._student.each(calls, keeps_up)
             if exchange.too_slow and not must_finish:
                 return None
-            halts = exchange.ended or len(replies) < len(rows)
-            if halts and replies and _is_halt(replies[-1]):
+            if replies and _is_halt(replies[-1]):
                 replies.pop()
             answers[rows[: len(replies)]] = [self._number(reply) for reply in replies]
             if len(replies) < len(rows):
@@ -54,10 +56,10 @@ class ClassifyAsker:
 
     def hopeless(self, first: Answered) -> bool:
         """True when it never returns a result's name."""
-        return not any(self.claims[number] for number in first[1])
+        return not any(self.book.said[n].names_something for n in first[1] if n > NO_ANSWER)
 
-    def repeat(self, hand: Hand, about: str) -> Finding:
-        """The evidence for one hand, from a new process."""
+    def evidence(self, hand: Hand, about: str) -> Finding:
+        """One hand, in a new process."""
         self._student.restart()
         run = self._student.run([call("classify", *hand)])
         if run.trouble:
@@ -76,41 +78,35 @@ class ClassifyAsker:
 
     def _number(self, reply: Reply) -> int:
         if reply not in self._numbers:
-            self._numbers[reply] = self._new_number(reply)
+            self._numbers[reply] = self._read(reply)
         return self._numbers[reply]
 
-    def _new_number(self, reply: Reply) -> int:
+    def _read(self, reply: Reply) -> int:
         match reply:
             case Returned(value):
-                text, said = shown(value), claims_in(str(value or ""))
-            case Raised(kind, text) if kind == "ValueError" and claims_in(text) == (
-                "illegal_input",
-            ):
-                text, said = f"{kind}: {text}", ("illegal_input",)
-            case _:
-                return NO_ANSWER
-        self.texts.append(text)
-        self.claims.append(said)
-        return len(self.texts) - 1
+                return self.book.number(said_in(str(value or "").splitlines(), self._vocabulary))
+            case Raised(kind, text):
+                # An exception that calls the cards illegal is an answer. Its being an error is not.
+                said = said_in([f"{re.sub('Error|Exception', '', kind)} {text}"], self._vocabulary)
+                if said.result == Three.ILLEGAL_INPUT or said.either_way:
+                    return self.book.number(said)
+        return NO_ANSWER
 
     def _set_aside(self, hand: Hand, overran: bool) -> None:
         student, right = self._student, category_of(hand)
-        about = "a hand with nothing" if right is Three.NOTHING else right.phrase
         student.restart()
         run = student.trace([call("classify", *hand)]) if overran else None
-        finding = finding_of(student, run, hand, about) if run else self.repeat(hand, about)
-        message = finding.message or f"`{student.project.name('classify')}` stopped on {about}."
+        finding = (
+            finding_of(student, run, hand, right.phrase)
+            if run
+            else self.evidence(hand, right.phrase)
+        )
+        message = (
+            finding.message or f"`{student.project.name('classify')}` stopped on {right.phrase}."
+        )
         self.halted[right] = finding.model_copy(update={"message": message})
 
 
-def claims_in(text: str) -> tuple[str, ...]:
-    """What some lines claim. Denials and no more, as in "No pair", claim a hand with nothing."""
-    lines = text.splitlines()[:50]
-    found = tuple(claim for line in lines for claim in claims(line))
-    return found or (("nothing",) if any(any(mentions(line)) for line in lines) else ())
-
-
 def _is_halt(reply: Reply) -> bool:
-    return isinstance(reply, Overran) or (
-        isinstance(reply, Raised) and reply.kind == "RecursionError"
-    )
+    recursed = isinstance(reply, Raised) and reply.kind == "RecursionError"
+    return recursed or isinstance(reply, Overran)

@@ -1,6 +1,5 @@
 """The check of each of the seven three-card results."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +7,10 @@ import numpy as np
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.survey import Survey, survey
 from pokergrade.checks.tally import FAILED, RIGHT, WRONG, Miss, Tally
-from pokergrade.checks.three_asker import NO_ANSWER, UNASKED, ClassifyAsker
-from pokergrade.checks.three_reading import UNCLEAR, read_answers
+from pokergrade.checks.three_answers import NO_ANSWER, UNASKED, ThreeAsker
+from pokergrade.checks.three_asker import ClassifyAsker
+from pokergrade.checks.three_reading import MISNAMED, UNCLEAR
+from pokergrade.checks.three_runs import DRAWS_AGAIN, ProgramAsker, conversation
 from pokergrade.poker.cards import codes
 from pokergrade.poker.cases import Batch
 from pokergrade.poker.categories import RESULTS, Three
@@ -17,37 +18,59 @@ from pokergrade.poker.oracle import Numbers, category_of
 from pokergrade.result import Finding, Standing, Verdict
 from pokergrade.rubric import Criterion
 
-_SILENT = UNCLEAR + 1
-"""The meaning of a call that gave no answer, or was never made."""
-
 
 @dataclass(frozen=True)
 class Answers:
     """All that the seven checks share."""
 
-    asker: ClassifyAsker
+    asker: ThreeAsker
     survey: Survey
     meanings: Numbers
     """The result that each numbered answer stands for."""
 
+    @classmethod
+    def of(cls, exam: Exam, asker: ThreeAsker) -> "Answers":
+        """Ask every tier."""
+        found = survey(exam, asker)
+        return cls(asker, found, asker.book.meanings([*found.answered, *found.own.values()]))
 
-def three_card_answers(exam: Exam) -> Answers:
-    """Ask every tier, then read the answers together, as a person would."""
-    asker = ClassifyAsker(exam.student)
-    found = survey(exam, asker)
-    counts: Counter[tuple[int, int]] = Counter()
-    for batch, answers in (*found.answered, *found.own.values()):
-        pairs = zip(answers.tolist(), batch.category.tolist(), strict=True)
-        counts.update(pair for pair in pairs if pair[0] > NO_ANSWER)
-    meanings = np.full(len(asker.texts), _SILENT)
-    for number, meaning in read_answers(dict(enumerate(asker.claims)), counts).items():
-        meanings[number] = meaning
-    return Answers(asker, found, meanings)
+
+def through_classify(exam: Exam) -> Answers | None:
+    """None when there is no such function, or it never returns a result's name."""
+    if not exam.student.project.answers_calls:
+        return None
+    answers = Answers.of(exam, ClassifyAsker(exam))
+    return None if answers.asker.hopeless(answers.survey.answered[0]) else answers
+
+
+def through_program(exam: Exam) -> Answers | Verdict:
+    """A verdict when the program cannot be asked."""
+    talk = exam.once(conversation)
+    return talk if isinstance(talk, Verdict) else Answers.of(exam, ProgramAsker(exam, talk))
+
+
+def three_card_answers(exam: Exam) -> Answers | Verdict:
+    """From `classify` where it serves, and otherwise from the program."""
+    return exam.once(through_classify) or exam.once(through_program)
 
 
 def check_result(exam: Exam, criterion: Criterion) -> Verdict:
     """A wrong answer is charged to whichever of the right and the given result is tested first."""
-    answers, result = exam.once(three_card_answers), Three[criterion.check.upper()]
+    answers = three_card_answers(exam)
+    if isinstance(answers, Verdict):
+        return answers
+    verdict = _judge(exam, criterion, answers)
+    if criterion.check == Three.ILLEGAL_INPUT.id and verdict.standing == "forfeit":
+        # The program may turn duplicates away before it calls `classify`.
+        by_program = exam.once(through_program)
+        if isinstance(by_program, Answers) and by_program is not answers:
+            second = _judge(exam, criterion, by_program)
+            return verdict if second.findings and second.standing != "manual" else second
+    return verdict
+
+
+def _judge(exam: Exam, criterion: Criterion, answers: Answers) -> Verdict:
+    result = Three[criterion.check.upper()]
     asker, answered = answers.asker, answers.survey.of(criterion)
     halts = [result, Three.NOTHING] if result is RESULTS[-1] else [result]
     if halted := [asker.halted[each] for each in halts if each in asker.halted]:
@@ -60,18 +83,19 @@ def check_result(exam: Exam, criterion: Criterion) -> Verdict:
         _finding(answers, miss, int(answered[miss.place[0]][1][miss.place[1]]))
         for miss in tally.misses(exam.rubric, criterion)
     ]
-    own = np.concatenate([rows[batch.category == result] for batch, rows in answered])
-    meant = answers.meanings[own]
+    meant = answers.meanings[
+        np.concatenate([rows[batch.category == result] for batch, rows in answered])
+    ]
+    wrong = [
+        answers.meanings[rows[outcome > RIGHT]]
+        for (_, rows), (_, outcome) in zip(answered, outcomes, strict=True)
+    ]
     standing: Standing = "scored"
-    if findings and findings[0] in exam.student.project.causes and result not in meant:
-        standing = "blocked"
-    elif result not in meant or UNCLEAR in meant:
+    if UNCLEAR in np.concatenate(wrong):
+        standing = "manual"
+    elif result not in meant:
         standing = (
-            "manual"
-            if np.isin(meant, (result, UNCLEAR)).all()
-            else "forfeit"
-            if result not in meant
-            else "scored"
+            "blocked" if findings and findings[0] in exam.student.project.causes else "forfeit"
         )
         findings = findings or [_never_given(answers, result)]
     return Verdict(
@@ -92,22 +116,26 @@ def _outcomes(batch: Batch, answers: Numbers, meanings: Numbers, result: Three) 
 
 
 def _finding(answers: Answers, miss: Miss, number: int) -> Finding:
-    evidence = answers.asker.repeat(miss.hand, miss.about)
-    if evidence.message and not evidence.call:
+    evidence = answers.asker.evidence(miss.hand, miss.about)
+    if not evidence.given:
         return evidence
     right, meant = category_of(miss.hand), int(answers.meanings[number])
     if miss.outcome == FAILED:
         message = evidence.message or f"There was no answer for {miss.about}."
+    elif answers.asker.book.said[number] == DRAWS_AGAIN:
+        message = (
+            "The program never keeps a duplicate card, so a person should read how it handles one."
+        )
     elif meant == UNCLEAR:
-        message = f"The answer for {miss.about} is in words that the grader does not know."
+        message = f"The grader cannot be sure what the answer for {miss.about} means, so a person should read it."
     else:
-        message = f"Your code took {miss.about} for {_phrase(Three(meant))}.{miss.elsewhere}"
+        taken = "a five-card hand" if meant == MISNAMED else Three(meant).phrase
+        message = f"Your code took {miss.about} for {taken}.{miss.elsewhere}"
     return evidence.model_copy(
         update={
             "message": message,
             "cards": codes(miss.hand),
             "expected": "none of the results" if right is Three.NOTHING else right.label,
-            "given": evidence.given if miss.outcome == FAILED else answers.asker.texts[number],
             "failed": miss.failed,
             "tried": miss.tried,
         }
@@ -115,16 +143,11 @@ def _finding(answers: Answers, miss: Miss, number: int) -> Finding:
 
 
 def _never_given(answers: Answers, result: Three) -> Finding:
-    batch, rows = answers.survey.answered[0]
-    row = int(np.flatnonzero(batch.category == result)[0])
+    batch, _ = answers.survey.answered[0]
+    hand = batch.hand(int(np.flatnonzero(batch.category == result)[0]))
     update = {
         "message": f"Your code never finds {result.phrase}: an earlier result takes all its hands.",
-        "cards": codes(batch.hand(row)),
+        "cards": codes(hand),
         "expected": result.label,
-        "given": answers.asker.texts[rows[row]],
     }
-    return answers.asker.repeat(batch.hand(row), result.phrase).model_copy(update=update)
-
-
-def _phrase(result: Three) -> str:
-    return "a hand with nothing" if result is Three.NOTHING else result.phrase
+    return answers.asker.evidence(hand, result.phrase).model_copy(update=update)

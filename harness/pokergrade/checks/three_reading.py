@@ -1,53 +1,106 @@
 """Decides which three-card result each of a submission's answers means."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from pokergrade.checks.wording import BAD_HAND
+from pokergrade.checks.card_text import other_words
+from pokergrade.checks.wording import EITHER_WAY, Vocabulary, claim_for, without_colours
 from pokergrade.poker.categories import Three
 
-UNCLEAR = len(Three)
-"""An answer that may well name a result, in words that we do not know."""
+UNCLEAR, MISNAMED, SILENT = range(len(Three), len(Three) + 3)
+"""Beside the results: an answer for a person to read, a five-card name, and no answer."""
 
-_RESULTS = {result.id: result for result in Three} | {"royal": Three.ROYAL_STRAIGHT_FLUSH}
-
-
-def result_of(claims: Sequence[str], bad_hand: Three) -> int | None:
-    """The one result that some claims come to, or None if they name none."""
-    named = {_RESULTS[claim] for claim in claims if claim in _RESULTS}
-    if named == {Three.NOTHING, Three.ILLEGAL_INPUT} or not named - {Three.NOTHING}:
-        # "Illegal input: no hand" is illegal, and "Bad hand: nothing" is nothing.
-        return min(named) if named else bad_hand if BAD_HAND in claims else None
-    named.discard(Three.NOTHING)  # As in "Flush, king high".
-    if named == {Three.FLUSH, Three.STRAIGHT}:
-        return Three.STRAIGHT_FLUSH
-    return min(named)
+_RESULTS = {claim_for(result.id): result for result in Three}
+_ALSO_TRUE = {
+    Three.THREE_OF_A_KIND: {Three.ONE_PAIR},
+    Three.ROYAL_STRAIGHT_FLUSH: {Three.STRAIGHT_FLUSH, Three.FLUSH, Three.STRAIGHT},
+    Three.STRAIGHT_FLUSH: {Three.FLUSH, Three.STRAIGHT},
+}
+_MOST_LINES = 200
 
 
-def meaning_of_bad_hand(uses: Iterable[tuple[Sequence[str], int]]) -> Three:
-    """Whichever of its two meanings it is used for more, given claims and right results."""
-    said: Counter[int] = Counter()
-    asked: Counter[int] = Counter()
-    for claims, right in uses:
-        asked[right] += 1
-        said[right] += set(claims) == {BAD_HAND}
-    return max((Three.ILLEGAL_INPUT, Three.NOTHING), key=lambda r: said[r] / (asked[r] or 1))
+@dataclass(frozen=True)
+class Said:
+    """What one answer holds, before it is compared with the others."""
+
+    result: int | None = None
+    """What it plainly names."""
+    either_way: str | None = None
+    """A name such as "Bad Hand", when there is no plainer one."""
+    words: frozenset[str] = frozenset()
+    """When it names nothing at all, its words."""
+
+    @property
+    def names_something(self) -> bool:
+        """Whether it holds any name that we know."""
+        return self.result is not None or self.either_way is not None
 
 
-def read_answers(
-    claims: Mapping[int, Sequence[str]], counts: Mapping[tuple[int, int], int]
-) -> dict[int, int]:
-    """What each distinct answer means, given how often it was the answer to each right result."""
-    uses = ((claims[answer], right) for (answer, right), n in counts.items() for _ in range(n))
-    bad_hand = meaning_of_bad_hand(uses)
-    given_for: dict[int, set[int]] = defaultdict(set)
-    for answer, right in counts:
-        given_for[answer].add(right)
-    meanings = {}
-    for answer, rights in given_for.items():
-        result = result_of(claims[answer], bad_hand)
-        # Words of the student's own that never stand for a hand with nothing may be a name.
-        meanings[answer] = (
-            result if result is not None else Three.NOTHING if Three.NOTHING in rights else UNCLEAR
+def said_in(lines: Sequence[str], vocabulary: Vocabulary) -> Said:
+    """Read one answer."""
+    mentions = [vocabulary.mentions(line) for line in lines[:_MOST_LINES]]
+    claims = [[each.name for each in line if each.claimed] for line in mentions]
+    results = [_of_line(line) for line in claims]
+    named = {result for result in results if result is not None}
+    if Three.NOTHING in named and len(named) > 1:
+        # "High card: King" under a result adds a fact. A bare "High card" contradicts it.
+        bare = (
+            line for line, result in zip(lines, results, strict=False) if result == Three.NOTHING
         )
-    return meanings
+        if Three.ILLEGAL_INPUT in named or all(map(_names_a_card, bare)):
+            named.discard(Three.NOTHING)
+    if len(named) == 1:
+        return Said(named.pop())
+    if named:
+        line_for_each_test = any(each.answered for line in mentions for each in line)
+        return Said(min(named) if line_for_each_test and _agree(named) else UNCLEAR)
+    if either := [name for line in claims for name in line if name in EITHER_WAY]:
+        return Said(either_way=either[0])
+    if any(mentions):
+        return Said(Three.NOTHING)  # Denials and no more: "no pair, no flush".
+    return Said(words=other_words(without_colours("\n".join(lines))))
+
+
+def _of_line(claims: Sequence[str]) -> int | None:
+    """The first name in a line is its result. What follows explains it."""
+    named = [_RESULTS.get(claim, MISNAMED) for claim in claims if claim not in EITHER_WAY]
+    found = [each for each in named if each != Three.NOTHING] or named
+    if set(found) == {Three.FLUSH, Three.STRAIGHT}:
+        return UNCLEAR
+    return (min(found) if _agree(set(found)) else found[0]) if found else None
+
+
+def _agree(named: set[int]) -> bool:
+    best = min(named)
+    lesser = _ALSO_TRUE.get(Three(best), set()) if best < UNCLEAR else set()
+    return best == Three.ILLEGAL_INPUT or named - {best} <= lesser
+
+
+def _names_a_card(line: str) -> bool:
+    return any(map(str.isdigit, line)) or len(other_words(line)) < len(
+        set(line.split()) - {"-", ":", "="}
+    )
+
+
+def meanings_of(said: Sequence[Said], counts: Mapping[tuple[int, int], int]) -> list[int]:
+    """What each answer means, given how often each was given for each right result."""
+    asked: Counter[int] = Counter()
+    uses: Counter[tuple[str | None, int]] = Counter()
+    ordinary: set[str] = set()
+    for (answer, right), count in counts.items():
+        asked[right] += count
+        uses[said[answer].either_way, right] += count
+        if right == Three.NOTHING:
+            ordinary |= said[answer].words
+
+    def meaning(each: Said) -> int:
+        if each.result is not None:
+            return each.result
+        if each.either_way:
+            both = (Three.ILLEGAL_INPUT, Three.NOTHING)
+            return max(both, key=lambda right: uses[each.either_way, right] / (asked[right] or 1))
+        # Words that never go with a hand with nothing may well be a name of the student's own.
+        return UNCLEAR if each.words - ordinary else Three.NOTHING
+
+    return [meaning(each) for each in said]

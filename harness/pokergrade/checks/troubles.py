@@ -1,11 +1,12 @@
 """Puts a call that failed into words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pokergrade.poker.cards import Card, codes
 from pokergrade.result import Finding, Location
 from pokergrade.runner.calls import DEALT, OPERANDS, TWIN, Call
-from pokergrade.runner.replies import Blocked, Crashed, Missing, Overran, Raised, Value
+from pokergrade.runner.project import Inspection
+from pokergrade.runner.replies import Blocked, Crashed, Missing, Overran, Raised, Trouble, Value
 from pokergrade.runner.student import Run, Student
 
 
@@ -34,10 +35,35 @@ def shown(value: Value) -> str:
 
 def finding_of(student: Student, run: Run, cards: Sequence[Card] = (), about: str = "") -> Finding:
     """What went wrong in a run's last call. `about` names the case, as in "a full house"."""
+    assert run.trouble
     last = run.calls[-1]
-    name, on = f"`{student.project.name(last.op)}`", f" on {about}" if about else ""
-    here = written_at(student, last.op)
-    match run.trouble:
+    finding = describe(
+        student,
+        run.trouble,
+        f"`{student.project.name(last.op)}`",
+        about,
+        written_at(student, last.op),
+        lambda: student.inspect(run.calls),
+    )
+    evidence = {
+        "cards": codes(cards or last.cards),
+        "call": spell(student, last),
+        "output": run.output,
+    }
+    return finding.model_copy(update=evidence) if finding.given else finding
+
+
+def describe(
+    student: Student,
+    trouble: Trouble,
+    name: str,
+    about: str,
+    here: tuple[Location, ...],
+    inspect: Callable[[], Inspection | None],
+) -> Finding:
+    """What `name` did. The finding has no `given` when the case that was tried is beside the point."""
+    on = f" on {about}" if about else ""
+    match trouble:
         case Blocked(cause):
             return cause
         case Missing(missing):
@@ -58,13 +84,6 @@ def finding_of(student: Student, run: Run, cards: Sequence[Card] = (), about: st
             limits = f"{student.limits.call_seconds:g} s of time or {student.limits.memory_mb} MB"
             message = f"{name} never finished{on}: it passed the limit of {limits} of memory."
             message, given = f"{message} Look for a loop that does not end.", "no answer"
-        case None:
-            raise ValueError("This run had no trouble.")
-    return Finding(
-        message=message,
-        cards=codes(cards or last.cards),
-        call=spell(student, last),
-        given=given,
-        frames=frames or here,
-        output=run.output,
-    )
+    if not frames and not isinstance(trouble, Overran) and (seen := inspect()):
+        message, frames = f"{message} {seen.meaning}".rstrip(), seen.frames
+    return Finding(message=message, given=given, frames=frames or here)

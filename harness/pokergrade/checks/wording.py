@@ -1,70 +1,135 @@
 """Reads the names of categories in a student's own words."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-BAD_HAND = "bad_hand"
+from pokergrade.rubric import Rubric
+
+EITHER_WAY = ("bad_hand", "invalid_hand", "no_valid_hand")
 """Illegal input in some programs, and a hand with nothing in others."""
+_SAME_AS = {"royal_flush": "royal", "royal_straight_flush": "royal", "high_card": "nothing"}
 
 _RANK = r"(?:ace|king|queen|jack|ten|nine|eight|seven|six|five|four|three|two|deuce|\d\d?|[akqjt])"
-_SAME = r"(?:of (?:a |the |one )?(?:same )?(?:kind|rank)|of the same|oak|kind)"
+_KIND = r"(?:cards )?(?:of (?:a |the |one )?(?:same )?(?:kind|rank|value)|of the same(?! suit)|oak|kind)"
+_STRAIGHT = r"(?:stra?i?gh?t|strait|straigth|straght)"
 _UNLIKE = r"(?:different|distinct|unique)"
+_COUNTED = r"(?<!player )(?<!hand )(?<!\d )"
 # At each place in a text, the first of these that fits is the one meant.
 _NAMES = {
-    "illegal_input": rf"il+egal|invalid|duplicat\w*|dupes?|misdeal|cheat\w*|impossible|error"
-    rf"|(?:same|identical|repeated|equal) cards?"
-    rf"|cards? (?:\w+ ){{0,3}}(?:the same|twice)(?! suit| rank)"
-    rf"|bad (?:input|deal|cards?)"
-    rf"|(?:not|isnt|arent) (?:a |all )?(?:valid|legal|allowed|possible|{_UNLIKE})"
-    rf"|must (?:all )?be {_UNLIKE}",
-    BAD_HAND: r"bad ?hand",
-    "royal": r"(?:straight )?royale?(?: ?straight)?(?: ?flush)?(?: straight)?",
-    "straight_flush": r"stra?i?gh?t ?(?:and (?:a )?)?flush|flush (?:and (?:a )?)?straight"
+    "bad_hand": r"bad ?hand",
+    "invalid_hand": r"invalid (?:poker )?hand",
+    "no_valid_hand": r"(?:no|not an?|isnt an?) valid (?:poker )?hand",
+    "illegal_input": r"il+egal|invalid|misdeal|error|duplicated? cards?|bad (?:input|deal|cards?)",
+    "royal": rf"(?:{_STRAIGHT} )?royale?(?: ?{_STRAIGHT})?(?: ?flush)?(?: {_STRAIGHT})?",
+    "straight_flush": rf"{_STRAIGHT} ?(?:and (?:a )?)?flush|flush (?:and (?:a )?)?{_STRAIGHT}"
     r"|suited straight|running flush",
-    "four_of_a_kind": rf"(?:four|4) ?{_SAME}|fourofakind|quads?|quadruple",
+    "four_of_a_kind": rf"(?:four|4) ?{_KIND}|(?:four|4)ofakind|quads?|quadruple",
     "full_house": r"full ?house|full boat",
-    "three_of_a_kind": rf"(?:three|3) ?{_SAME}|(?:three|3)ofakind|trips|triplet?s?|trio|prial",
-    "two_pair": r"(?:two|2|double) ?pairs?",
-    "one_pair": rf"(?:(?:one|1) ?)?pairs?|(?:two|2) ?{_SAME}",
+    "three_of_a_kind": rf"(?:three|3) ?{_KIND}|(?:three|3)ofakind|trips|triplet?s?|trio|prial",
+    "two_pair": rf"(?:{_COUNTED}2|(?<!player )(?<!hand )two|double) ?pairs?",
+    "one_pair": rf"(?:(?:one|1) ?)?pairs?|(?:two|2) ?{_KIND}",
     "flush": r"flush",
-    "straight": r"straight|strai?gh?t|straigth|sequence",
-    "nothing": rf"high(?:est)? ?card|{_RANK} high|nothing|none|junk|bust|nada|no luck"
-    r"|(?:no|not an?y?) (?:special |winning |valid |poker |good |ranked )*"
-    r"(?:hand|match|result|combination|combo|category|win)\w*",
+    "straight": _STRAIGHT,
+    "nothing": rf"high(?:est)? ?card|{_RANK} high(?! ?card| {_STRAIGHT}| flush)|nothing|none|junk|bust"
+    r"|(?:no|not an?y?) (?:special |winning |poker |good |ranked )*"
+    r"(?:hand|match|result|combination|combo|category|win|luck)\w*",
 }
-_NAMED = re.compile("|".join(rf"\b(?P<{name}>{words})\b" for name, words in _NAMES.items()))
+# These count only in a line that names nothing more plainly: they also explain other results.
+_HINTS = {
+    "illegal_input": rf"duplicat\w*|dupes?|cheat\w*|impossible|must (?:all )?be {_UNLIKE}"
+    r"|(?:same|identical|repeated|equal) (?:cards?|numbers?|integers?)"
+    r"|cards? (?:\w+ ){0,3}(?:the same|twice|identical|equal)(?! suit| rank| value)"
+    rf"|(?:not|isnt|arent) (?:a |all )?(?:valid|legal|allowed|possible|{_UNLIKE})",
+    "straight": r"sequence",
+}
 _DENIED_BEFORE = re.compile(
-    r"\b(?:no|not|non|never|neither|nor|without|isnt|arent|wasnt|dont|doesnt|didnt|almost|nearly)"
-    r"(?: (?:an?|any|even|quite|have|has|get|got|contain|hold|make|find|or|nor))* $"
+    r"\b(?:no|not|non|never|neither|nor|without|(?:is|are|was|do|does|did|ca)nt|almost|nearly)"
+    r"(?: (?:an?|any|be|even|quite|have|has|get|got|contain|hold|make|find|or|nor))* $"
 )
+_ASKED_BEFORE = re.compile(r"\b(?:check|test|look|try)(?:ing)?(?: (?:for|if|it|is|an?))* $")
+_AFTER = r"(?: (?:hand|found|check|test|input|cards?))? ?"
+_NO = r"(?:no|false|nope|not found|failed)\b"
 _DENIED_AFTER = re.compile(
-    r"(?: (?:hand|found|check|test|input|cards?))? ?(?:[:=?.]+ ?)*(?:is )?"
-    r"(?:no|false|nope|n|0|not found|failed)\b(?! ?[a-z0-9])"
+    rf"{_AFTER}(?:[:=?]+ ?(?:\.+ ?)?(?:{_NO}|(?:0|n)(?=$|[,;]| [a-z]{{3}}))"
+    rf"|(?:\.+ ?)?(?:is )?{_NO}(?! ?\w))"
 )
+_AFFIRMED_AFTER = re.compile(rf"{_AFTER}[:=?. ]*(?:yes|true|y|1|found)\b")
 _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1bc")
+_LONGEST_LINE = 1000
+
+
+class Mention(NamedTuple):
+    """A category that a line names."""
+
+    name: str
+    claimed: bool
+    """False when it is denied, or only asked about."""
+    answered: bool
+    """True when a yes or no goes with it, as in "Flush: yes"."""
+
+
+def claim_for(category_id: str) -> str:
+    """The name under which a category of either assignment is claimed."""
+    return _SAME_AS.get(category_id, category_id)
+
+
+def without_colours(text: str) -> str:
+    """The text as a terminal would show it."""
+    return _ESCAPE.sub("", text)
 
 
 def plain(text: str) -> str:
     """Lower-case words with single spaces, keeping the marks that end a phrase."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", _ESCAPE.sub("", text))
-    return " ".join(re.sub(r"[^a-z0-9:=?.,;!]+", " ", re.sub("['’]", "", text.lower())).split())
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", without_colours(text))
+    text = re.sub("['’]", "", text.lower()).replace("_", " ")
+    return " ".join(re.sub(r"[^\w:=?.,;!]+", " ", text).split())
 
 
-@lru_cache(maxsize=4096)
-def claims(line: str) -> tuple[str, ...]:
-    """The categories that a line claims, in order. A denial claims nothing."""
-    return tuple(name for name, denied in mentions(line) if not denied)
+class Vocabulary:
+    """The usual names of the categories, and any that a rubric adds."""
+
+    def __init__(self, wordings: Mapping[str, Sequence[str]]) -> None:
+        own = [(claim_for(name), plain(each)) for name, words in wordings.items() for each in words]
+        own.sort(key=lambda pair: -len(pair[1]))
+        self._own = [(name, re.escape(words)) for name, words in own if words]
+        self._names = [*self._own, *_NAMES.items(), *_HINTS.items()]
+        self._pattern = re.compile("|".join(rf"(?<!\w)({words})(?!\w)" for _, words in self._names))
+        self.mentions = lru_cache(maxsize=4096)(self._mentions)
+
+    def claims(self, line: str) -> tuple[str, ...]:
+        """The categories that a line claims, in order. A denial claims nothing."""
+        return tuple(mention.name for mention in self.mentions(line) if mention.claimed)
+
+    def _mentions(self, line: str) -> tuple[Mention, ...]:
+        found = list(self._scan(plain(line[:_LONGEST_LINE])))
+        plainly = any(each.claimed and not hint and each.name != "nothing" for each, hint in found)
+        return tuple(each for each, hint in found if not (hint and plainly))
+
+    def _scan(self, text: str) -> Iterator[tuple[Mention, bool]]:
+        end, denied = 0, False
+        while match := self._pattern.search(text, end):
+            between, index = text[end : match.start()], (match.lastindex or 1) - 1
+            # A denial runs on through a list: "no pair, flush or straight".
+            listed = denied and re.fullmatch(r",? (?:n?or )?(?:an? )?", between)
+            listed = listed and re.match(r"[a-z ,]*?\bn?or\b", text[end:])
+            no, yes = (
+                _DENIED_AFTER.match(text, match.end()),
+                _AFFIRMED_AFTER.match(text, match.end()),
+            )
+            denied = bool(no or listed or _DENIED_BEFORE.search(between))
+            asked = not yes and bool(_ASKED_BEFORE.search(between))
+            end = (no or match).end()
+            mention = Mention(self._names[index][0], not (denied or asked), bool(denied or yes))
+            yield mention, index >= len(self._names) - len(_HINTS)
 
 
-def mentions(line: str) -> Iterator[tuple[str, bool]]:
-    """Each category that a line names, and whether it is denied."""
-    text, end, denied = plain(line[:500]), 0, False
-    for match in _NAMED.finditer(text):
-        between = text[end : match.start()]
-        # A denial runs on through a list: "no pair, flush or straight".
-        listed = denied and bool(re.fullmatch(r",? (?:n?or )?(?:an? )?", between))
-        listed = listed and bool(re.match(r"[a-z ,]*?\bn?or\b", text[end:]))
-        end = match.end()
-        denied = listed or bool(_DENIED_BEFORE.search(between) or _DENIED_AFTER.match(text, end))
-        yield str(match.lastgroup), denied
+def vocabulary(rubric: Rubric) -> Vocabulary:
+    """The vocabulary of a rubric."""
+    return _vocabulary(tuple(rubric.wordings.items()))
+
+
+@cache
+def _vocabulary(wordings: tuple[tuple[str, tuple[str, ...]], ...]) -> Vocabulary:
+    return Vocabulary(dict(wordings))

@@ -25,7 +25,6 @@ def check(
     from pokergrade.course.output import save
     from pokergrade.intake import read_submission
     from pokergrade.report.terminal import print_summary
-    from pokergrade.result import Status
 
     submission = read_submission(path)
     result = grading.check(submission, rubric=rubric, exhaustive=exhaustive, seed=seed)
@@ -41,6 +40,4 @@ def check(
 
         save(html, render_report(result, submission.sources))
         print(f"The full report is in {html}")
-    automatic = [criterion for criterion in result.criteria if criterion.automatic]
-    lost = any(criterion.status is not Status.PASSED for criterion in automatic)
-    raise typer.Exit(1 if lost or result.penalties or result.problem else 0)
+    raise typer.Exit(0 if result.has_every_automatic_point else 1)

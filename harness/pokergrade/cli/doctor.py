@@ -4,9 +4,12 @@ import platform
 
 import typer
 
+from pokergrade.errors import MissingCompiler
+
 
 def doctor() -> None:
     """Say what protection this machine gives. Exits with 1 if it cannot sandbox student code."""
+    from pokergrade.runner.cpp.compiler import find_compiler
     from pokergrade.runner.probe import probe
     from pokergrade.runner.sandbox import protections, sandbox_available
 
@@ -14,6 +17,10 @@ def doctor() -> None:
     for protection in protections():
         state = f"MISSING. {protection.lack}" if protection.lack else "available"
         print(f"{protection.name}, which guards {protection.guards}: {state}")
+    try:
+        print(f"C++ compiler: {find_compiler(None).name}")
+    except MissingCompiler as error:
+        print(f"C++ compiler: none, so only Python can be graded. {error}")
     print("\nA trial run:")
     attempts = probe(sandboxed=sandbox_available())
     for attempt, stopped in attempts.items():

@@ -28,8 +28,9 @@ def grade(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from pokergrade.course.run import grade_class
+    from pokergrade.course.run import GRADER_FAILED, grade_class
     from pokergrade.grading import Settings
+    from pokergrade.grading.supplied import starters
     from pokergrade.intake import list_class
     from pokergrade.result import Status, points
     from pokergrade.rubric import load_rubric
@@ -39,6 +40,9 @@ def grade(
     if os.path.realpath(out) == os.path.realpath(source):
         raise UsageError(f"`{out}` holds the submissions. Give `--out` a folder of its own.")
     students = list_class(source, ignore=out)
+    expected = {file.path for files in starters(loaded).values() for file in files}
+    if all(entry.path.name in expected for entry in students.entries):
+        raise UsageError(f"`{source}` is one student's work, not a class. Use `pokergrade check`.")
     if not no_sandbox and (lacks := [f"{p.name}: {p.lack}" for p in protections() if p.lack]):
         raise UsageError(
             f"Student code cannot be sandboxed here. {' '.join(lacks)} To grade all the same, with "
@@ -65,8 +69,13 @@ def grade(
     if waiting := sum(bool(r.problem or r.provisional or r.cut_short) for r in results):
         print(f"{waiting} of them should be looked at, and are listed first in the index.")
     print(f"Reports: {(out / 'index.html').absolute()}\nGrades:  {(out / 'grades.csv').absolute()}")
-    failed = any(c.status is Status.ERROR for result in results for c in result.criteria)
-    raise typer.Exit(3 if failed else 0)
+    failed = [each for each in results if any(c.status is Status.ERROR for c in each.criteria)]
+    if failed:
+        ours = next((each for each in failed if GRADER_FAILED in str(each.problem)), None)
+        typer.echo(
+            f"Error: {len(failed)} could not be graded. {(ours or failed[0]).problem}", err=True
+        )
+        raise typer.Exit(3 if ours else 2)
 
 
 def _cores() -> int:

@@ -33,14 +33,35 @@ def new(
 
 
 @app.command()
-def validate(rubric: Annotated[str, typer.Argument(help=RUBRIC_HELP)]) -> None:
-    """Check a rubric, and say what it is worth."""
+def validate(
+    rubric: Annotated[str, typer.Argument(help=RUBRIC_HELP)],
+    solution: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also confirm that this solution gets full marks."),
+    ] = None,
+) -> None:
+    """Check a rubric, and say what it is worth. Exits with 1 if the solution loses a point."""
+    from pokergrade.grading import Settings, assess, prepare
+    from pokergrade.intake import read_submission
+    from pokergrade.report.terminal import print_summary
     from pokergrade.result import points
     from pokergrade.rubric import load_rubric
+    from pokergrade.runner.sandbox import sandbox_available
+    from pokergrade.scoring import score
 
-    criteria = load_rubric(rubric).criteria
-    total = points(float(sum(criterion.points for criterion in criteria)))
-    print(f"{rubric} is valid: {len(criteria)} criteria, worth {total} points.")
+    loaded, settings = load_rubric(rubric), Settings(sandboxed=sandbox_available(), hidden=True)
+    prepare(loaded, settings)
+    total = points(float(sum(criterion.points for criterion in loaded.criteria)))
+    print(f"{rubric} is valid: {len(loaded.criteria)} criteria, worth {total} points.")
+    if solution is None:
+        return
+    result = score(assess(read_submission(solution), loaded, settings), loaded)
+    if not result.has_every_automatic_point:
+        shown = tuple(each.model_copy(update={"hidden": False}) for each in result.criteria)
+        print(f"But {solution} does not get full marks.\n")
+        print_summary(result.model_copy(update={"criteria": shown}))
+        raise typer.Exit(1)
+    print(f"{solution} gets full marks.")
 
 
 @app.command()

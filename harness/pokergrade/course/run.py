@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pokergrade.course.output import class_files, save, student_files
 from pokergrade.course.pool import run_all
-from pokergrade.errors import UsageError
+from pokergrade.errors import MissingCompiler, UsageError
 from pokergrade.grading import Settings, assess, prepare, unassessed
 from pokergrade.intake import ClassList, Entry, Source
 from pokergrade.result import Assessment, Result
@@ -16,6 +16,7 @@ from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder
 from pokergrade.scoring import score
 
+GRADER_FAILED = "The grader failed"
 Graded = tuple[Result, dict[str, str]]
 """A result, and the files that tell of it."""
 
@@ -52,6 +53,10 @@ def _grade(rubric: Rubric, settings: Settings, entry: Entry) -> Graded:
     try:
         submission = entry.read()
         return _reported(assess(submission, rubric, settings), rubric, submission.sources)
+    except MissingCompiler as error:
+        return _reported(
+            unassessed(entry.student, rubric, settings, "error", str(error)), rubric, ()
+        )
     except UsageError:
         raise
     except Exception as error:
@@ -59,7 +64,7 @@ def _grade(rubric: Rubric, settings: Settings, entry: Entry) -> Graded:
 
 
 def _failed(rubric: Rubric, settings: Settings, entry: Entry, why: str) -> Graded:
-    problem = f"The grader failed ({why}). This is not the student's doing. Grade it again."
+    problem = f"{GRADER_FAILED} ({why}). This is not the student's doing. Grade it again."
     return _reported(unassessed(entry.student, rubric, settings, "error", problem), rubric, ())
 
 

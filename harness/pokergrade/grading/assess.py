@@ -1,8 +1,7 @@
 """Runs a rubric's checks on one submission."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from pokergrade.checks.deck import games
@@ -10,17 +9,16 @@ from pokergrade.checks.exam import Exam
 from pokergrade.checks.files import naming_faults, notes_on_copies
 from pokergrade.checks.five_properties import pairs
 from pokergrade.checks.table import CHECKS
-from pokergrade.intake import Language, Layout, Source, Submission, lay_out, read_submission
+from pokergrade.grading.supplied import binding, starters
+from pokergrade.intake import Layout, Submission, lay_out
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cases import first_tier
 from pokergrade.result import Assessment, Finding, Standing, Verdict
-from pokergrade.rubric import Criterion, Rubric, starter_folder
+from pokergrade.rubric import Criterion, Rubric
 from pokergrade.runner.project import Job, Project
 from pokergrade.runner.python import PythonProject
 from pokergrade.runner.student import Student
 from pokergrade.runner.workspace import Workspace, scratch_folder
-
-_PROJECTS: dict[Language, Callable[[Job], Project]] = {"python": PythonProject}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +35,9 @@ class Settings:
 
 
 def prepare(rubric: Rubric, settings: Settings) -> None:
-    """Work out what every student is asked, so that workers forked later can share it."""
+    """Read the rubric's own files, and work out what is asked, for forked workers to share."""
+    for language in starters(rubric):
+        binding(rubric, language)
     named = tuple(hand.cards for hand in rubric.hands)
     first_tier(named, settings.seed)
     if rubric.assignment is Assignment.FIVE_CARD:
@@ -49,9 +49,7 @@ def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assess
     """Hidden criteria are run apart, so that nothing of them can show in a visible one."""
     if submission.problem:
         return unassessed(submission.student, rubric, settings, "forfeit", submission.problem)
-    layout = lay_out(
-        submission, {each: _starter(starter_folder(rubric, each)) for each in _PROJECTS}
-    )
+    layout = lay_out(submission, starters(rubric))
     if all(source.path in layout.untouched for source in layout.sources):
         problem = "The files hold no code beyond the starter's. Hand in your own work."
         return unassessed(submission.student, rubric, settings, "forfeit", problem)
@@ -90,11 +88,6 @@ def unassessed(
     )
 
 
-@cache
-def _starter(folder: Path) -> Sequence[Source]:
-    return read_submission(folder).sources
-
-
 def _examine(
     submission: Submission,
     layout: Layout,
@@ -103,13 +96,22 @@ def _examine(
     settings: Settings,
 ) -> tuple[dict[str, Verdict], Project]:
     with scratch_folder(settings.scratch) as root:
+        own = binding(rubric, layout.language)
         job = Job(
-            layout, submission.data, rubric, Workspace(root), settings.seed, settings.sandboxed
+            layout, submission.data, rubric, Workspace(root), settings.seed, settings.sandboxed, own
         )
-        student = Student(_PROJECTS[layout.language](job), job)
+        student = Student(_project(job), job)
         exam = Exam(student, layout, rubric, criteria, settings.seed, settings.exhaustive)
         try:
             checks = CHECKS[rubric.assignment]
             return {each.id: checks[each.check](exam, each) for each in criteria}, student.project
         finally:
             student.restart()
+
+
+def _project(job: Job) -> Project:
+    if job.layout.language == "python":
+        return PythonProject(job)
+    from pokergrade.runner.cpp.project import CppProject
+
+    return CppProject(job)

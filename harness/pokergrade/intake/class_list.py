@@ -76,7 +76,10 @@ def _reason_to_skip(path: Path, output: Path | None) -> str | None:
     if is_litter(path.name) or (path.name == "venv" and os.path.exists(path / "pyvenv.cfg")):
         return "it is hidden or was left by a tool"
     if is_folder(path):
-        return None
+        results = all(
+            os.path.exists(path / name) for name in ("grades.csv", "index.html", "students")
+        )
+        return "it holds the results of an earlier run" if results else None
     if _README.fullmatch(path.name):
         return "it describes the class"
     if is_yaml(path.name):

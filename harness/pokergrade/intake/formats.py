@@ -41,6 +41,11 @@ def role_of(name: str) -> Role | None:
     return _ROLES[ending[1].lower()] if ending else None
 
 
+def is_header(name: str) -> bool:
+    """Whether it names a C++ header."""
+    return role_of(name) == "header"
+
+
 def language_of(name: str) -> Language | None:
     """The language that a file's name promises."""
     if role := role_of(name):

@@ -11,7 +11,7 @@ from pokergrade.poker.categories import QUESTIONS, RESULTS, Category
 from pokergrade.poker.chance import Chance
 from pokergrade.poker.groups import Side, Traits, groups_of
 from pokergrade.poker.oracle import Hands, Numbers
-from pokergrade.poker.sweep import every_hand, five_card_sweep, three_card_sweep
+from pokergrade.poker.sweep import every_hand, five_card_sweep, program_sweep, three_card_sweep
 
 NO_GROUP = 255
 _BATCH = 100_000
@@ -61,6 +61,12 @@ def plainness(hands: Hands) -> Numbers:
 def sweep(size: int, seed: int) -> Batch:
     """The second tier."""
     return Batch.of(five_card_sweep(seed) if size == 5 else three_card_sweep(seed))
+
+
+@cache
+def sweep_of_programs(seed: int) -> Batch:
+    """The second tier, where each hand takes a run of the whole program."""
+    return Batch.of(program_sweep(seed))
 
 
 @cache

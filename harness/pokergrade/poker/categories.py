@@ -19,8 +19,10 @@ class Category(IntEnum):
     @property
     def phrase(self) -> str:
         """The name used in a sentence, such as "a full house"."""
+        if self.name in ("NOTHING", "HIGH_CARD"):
+            return "a hand with nothing" if self.name == "NOTHING" else "a high-card hand"
         words = self.id.replace("_", " ")
-        return f"a {words}" if words.endswith(("flush", "house", "straight", "card")) else words
+        return f"a {words}" if words.endswith(("flush", "house", "straight")) else words
 
 
 class Five(Category):

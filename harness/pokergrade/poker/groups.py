@@ -17,6 +17,7 @@ from pokergrade.poker.categories import Category, Five, Three
 from pokergrade.poker.oracle import Hands, Mask, Numbers, categorise, equal_pairs, rank_sets, run_of
 
 Side = Literal["yes", "no"]
+ANY_OTHER = "any other hand"
 _ACE = 0
 
 
@@ -147,7 +148,7 @@ _WRAPS: Row = ("a run that wraps around the ace", _wraps)
 _SPANS: Row = ("a hand as wide as a straight that repeats a rank", _spans_a_straight)
 _FOUR_SUITED: Row = ("four cards of one suit", _suit_pairs(6))
 _THREE_AND_TWO: Row = ("suits split three and two", _suit_pairs(4))
-_OTHER: Row = ("a hand that is nothing like it", _rest)
+_OTHER: Row = (ANY_OTHER, _rest)
 
 _FIVE: dict[Category, tuple[list[Row], list[Row]]] = {
     Five.ROYAL_FLUSH: (

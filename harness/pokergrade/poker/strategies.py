@@ -15,7 +15,7 @@ T = TypeVar("T")
 Search = Callable[[Callable[[T], None], int, settings], None]
 """Gives each example that it draws under a seed to a test."""
 DeckStep = tuple[str, int, int]
-"""`new` or `deal`, which of two decks, and how many cards."""
+"""`new`, `deal` or `shuffle`, which of two decks, and how many cards."""
 
 # Ranks to add to a first one, which between them make every category likely.
 _SHAPES = (

@@ -74,6 +74,35 @@ def three_card_sweep(seed: int) -> Hands:
     return chance.shuffle_hands(_distinct(hands))
 
 
+@cache
+def program_sweep(seed: int) -> Hands:
+    """Few enough triples to run a program on each: every set of ranks, and every straight's orders."""
+    chance = Chance(seed)
+    patterns = np.array(_THREE_SUIT_PATTERNS)
+    unlike = np.array(list(combinations(range(13), 3)))
+    mixed = unlike + 13 * patterns[1:][np.arange(len(unlike)) % 4]
+    runs = (np.arange(13)[:, None] + np.arange(3)) % 13
+    pairs = np.array([(pair, pair, odd) for pair, odd in permutations(range(13), 2)])
+    trips = np.repeat(np.arange(13), 3).reshape(13, 3)
+    twice = np.concatenate([_deal(trips, patterns[:2]), _deal(pairs[::6], patterns[:2])])
+    paired = _deal(pairs, np.array([(0, 1, 0)]))
+    paired[::2, 2] += 26
+    drawn = [
+        chance.shuffle_cards(np.concatenate([unlike, mixed]).astype(np.uint8)),
+        _deal(_in_every_order(runs.astype(np.uint8)), patterns[:4]),
+        *(
+            np.roll(paired[turn::3], shift, axis=1)
+            for turn in range(3)
+            for shift in (turn, turn + 1)
+        ),
+        *(np.roll(twice, turn, axis=1) for turn in range(3)),
+        _deal(trips, patterns[4:]),
+    ]
+    royals = _in_every_order(_in_each_suit(np.array([(11, 12, 0)], np.uint8)))
+    hands = np.concatenate([chance.rename_suits(np.concatenate(drawn)), royals])
+    return chance.shuffle_hands(_distinct(hands))
+
+
 def _deal(ranks: Numbers, suits: Numbers) -> Hands:
     """Each row of ranks under each row of suits."""
     return (ranks[:, None] + 13 * suits[None]).reshape(-1, ranks.shape[1]).astype(np.uint8)

@@ -16,6 +16,8 @@ class Verdict(Record):
     """Only a `scored` verdict earns points, by its groups. `forfeit` and `blocked` earn none."""
     tried: Prose = ""
     groups: tuple[Group, ...] = ()
+    share: tuple[int, int] | None = None
+    """So many parts of so many are earned. When this is absent, the groups decide."""
     findings: tuple[Finding, ...] = ()
     notes: tuple[Finding, ...] = ()
     cut_short: bool = False

@@ -150,6 +150,12 @@ class Result(Record):
     toolchain: Text | None = None
     """What ran the code, such as "Python 3.11.7"."""
 
+    @property
+    def has_every_automatic_point(self) -> bool:
+        """Whether nothing was lost or left undecided, but what the rubric leaves to a person."""
+        passed = all(each.status is Status.PASSED for each in self.criteria if each.automatic)
+        return passed and not (self.penalties or self.problem)
+
     def for_student(self) -> "Result":
         """This result with only the title and score of each hidden criterion."""
         bare = {"tried": "", "hint": None, "groups": (), "findings": (), "notes": ()}

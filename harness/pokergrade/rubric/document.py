@@ -44,7 +44,7 @@ class Document:
         self._path = path
         self._lines: dict[Place, int] = {}
         try:
-            node = yaml.compose(_read(path), yaml.SafeLoader)
+            node = yaml.compose(read_text(path), yaml.SafeLoader)
             self._values: Any = self._plain(node, ()) if node else None
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
@@ -135,7 +135,8 @@ class Document:
         return UsageError(f"`{self._path}`, line {line}: not valid YAML ({problem}). {cure}")
 
 
-def _read(path: Path) -> str:
+def read_text(path: Path) -> str:
+    """An instructor's file, in whichever usual encoding it was saved."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)

@@ -43,11 +43,32 @@ def load_rubric(rubric: str | os.PathLike[str]) -> Rubric:
         if more.assignment is not loaded.assignment:
             raise document.error_at(place, f"`{name}` is for {more.assignment.value}. Remove it.")
         hands += more.hands
-    return loaded.model_copy(update={"hands": hands})
+    return loaded.model_copy(update={"hands": hands, **_own_files(loaded, path, document)})
+
+
+def _own_files(rubric: Rubric, path: Path, document: Document) -> dict[str, Any]:
+    """The starter and the bindings, under paths that hold from any folder."""
+    starter = rubric.starter and os.path.abspath(path.parent / rubric.starter)
+    if starter and not os.path.isdir(starter):
+        message = f"`{rubric.starter}` is not a folder. Put it beside the rubric."
+        raise document.error_at(("starter",), message)
+    bindings = [os.path.abspath(path.parent / name) for name in rubric.binding]
+    endings = [Path(name).suffix for name in bindings]
+    for name, whole, ending in zip(rubric.binding, bindings, endings, strict=True):
+        if not os.path.isfile(whole):
+            raise document.error_at(
+                ("binding",), f"`{name}` is not a file. Put it beside the rubric."
+            )
+        if ending not in (".py", ".cpp") or endings.count(ending) > 1:
+            message = (
+                f"`{name}` cannot be used. List one `.py` file, one `.cpp` file, or one of each."
+            )
+            raise document.error_at(("binding",), message)
+    return {"starter": starter, "binding": tuple(bindings)}
 
 
 def starter_folder(rubric: Rubric, language: str) -> Path:
-    """The files that students start from. Their names are the names to hand in."""
+    """The built-in files that students start from. Their names are the names to hand in."""
     return _packaged("pokergrade_starter") / rubric.assignment.name.lower() / language
 
 

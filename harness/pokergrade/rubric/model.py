@@ -9,7 +9,7 @@ from pokergrade.poker.cards import show
 from pokergrade.poker.oracle import category_of
 from pokergrade.rubric.hands import NamedHand
 from pokergrade.rubric.options import ALL_CHECKS, CategoryOptions, Options, checks_of
-from pokergrade.rubric.section import Mistake, Name, Points, Section, Version, suggest
+from pokergrade.rubric.section import Listed, Mistake, Name, Points, Section, Version, suggest
 
 # A criterion's id heads a column of grades.csv, beside these.
 _COLUMNS = ("student", "score", "max_score", "penalties", "status", "problem")
@@ -77,6 +77,8 @@ class Limits(Section):
     """For one top-level statement of a Python file."""
     hand_milliseconds: float = Field(default=10, gt=0, le=10_000)
     """For the average hand. Slower code is judged on fewer hands, and the result says so."""
+    build_seconds: float = Field(default=30, gt=0, le=3600)
+    """For one run of the C++ compiler."""
     memory_mb: int = Field(default=512, ge=64, le=65_536)
     output_characters: int = Field(default=2000, ge=0, le=100_000)
     """How much of what one call prints is kept."""
@@ -98,6 +100,16 @@ class Rubric(Section):
     limits: Limits = Limits()
     packages: tuple[Name, ...] = ()
     """Installed Python packages that student code may import, beside the standard library."""
+    compiler: str | None = None
+    """The C++ compiler. By default `CXX`, or else the first of g++ and clang++ to be found."""
+    starter: str | None = None
+    """A folder of the instructor's own headers and skeletons, relative to the rubric."""
+    binding: Listed = ()
+    """A `.py` file, a `.cpp` file or one of each, which say how to use other classes than ours."""
+    wordings: dict[str, Listed] = Field(default_factory=dict)
+    """More names that a category may be printed under, by its id."""
+    menu_input: Listed = ()
+    """Lines to type first, to get a program past a menu that the grader cannot."""
 
     @model_validator(mode="after")
     def _consistent(self) -> "Rubric":
@@ -112,6 +124,9 @@ class Rubric(Section):
             raise Mistake("is listed twice. Remove one.", "penalties", len(self.penalties) - 1)
         for index, hand in enumerate(self.hands):
             hand.confirm(self.assignment, "hands", index)
+        for name in self.wordings.keys() - self.assignment.categories.keys():
+            cure = suggest(name, self.assignment.categories)
+            raise Mistake(f"has the unknown category `{name}`. {cure}", "wordings", name)
         return self
 
     def _confirm(self, criterion: Criterion, *place: str | int) -> None:

@@ -20,7 +20,7 @@ _OWN_CHECKS: dict[Assignment, dict[str, type[Options]]] = {
     Assignment.FIVE_CARD: {"card": Options, "deck": Options, "shuffle": Options},
     Assignment.THREE_CARD: {},
 }
-_SHARED_CHECKS: dict[str, type[Options]] = {"files": Options, "manual": Options}
+_SHARED_CHECKS: dict[str, type[Options]] = {"program": Options, "files": Options, "manual": Options}
 
 
 def checks_of(assignment: Assignment) -> dict[str, type[Options]]:

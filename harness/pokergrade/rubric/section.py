@@ -74,3 +74,11 @@ Points = Annotated[
     WithJsonSchema({"type": "number", "minimum": 0, "maximum": 10_000}),
 ]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,59}$")]
+Listed = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
+    WithJsonSchema(
+        {"type": ["string", "number", "array"], "items": {"type": ["string", "number"]}}
+    ),
+]
+"""A list of texts, or just one."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 from pokergrade.intake import Layout
@@ -9,6 +10,7 @@ from pokergrade.result import Finding, Location
 from pokergrade.rubric import Rubric
 from pokergrade.runner.calls import Call
 from pokergrade.runner.replies import Crashed
+from pokergrade.runner.sandbox import Confinement, filter_for_forks
 from pokergrade.runner.session import Session
 from pokergrade.runner.workspace import Workspace
 
@@ -23,12 +25,58 @@ class Job:
     workspace: Workspace
     seed: int
     sandboxed: bool
+    binding: str = ""
+    """The text of the rubric's own binding for this language."""
 
-    @property
-    def files(self) -> dict[str, bytes]:
-        """The student's copy."""
+    def start(
+        self,
+        command: Sequence[str],
+        env: Mapping[str, str],
+        read: Sequence[Path],
+        *,
+        listed: Sequence[Path] = (),
+        program: bool = False,
+        sanitizer_mb: int = 0,
+    ) -> Session:
+        """Start a driver on a fresh copy of the submission. That of a `program` may fork."""
+        space, memory = self.workspace, self.rubric.limits.memory_mb
         code = {source.path: source.text.encode(errors="replace") for source in self.layout.sources}
-        return {**self.data, **code}
+        space.lay_out({**self.data, **code})
+        if program:
+            (space.tools / "filter").write_bytes(filter_for_forks() if self.sandboxed else b"")
+            space.transcript.touch()
+        confinement = Confinement(
+            read=(*read, space.tools),
+            write=(space.work, space.sheet, space.transcript),
+            listed=tuple(listed),
+            memory_mb=None if sanitizer_mb else memory,
+            processes=program,
+            sandboxed=self.sandboxed,
+        )
+        return Session(command, env, space, confinement, memory + sanitizer_mb)
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """What a closer look at a call showed."""
+
+    meaning: str
+    """A sentence on the undefined behaviour that was found, or nothing."""
+    frames: tuple[Location, ...]
+
+
+class Unbuilt(Exception):
+    """A program cannot be built or loaded."""
+
+    def __init__(self, cause: Finding) -> None:
+        self.cause = cause
+
+
+def cause_number(causes: list[Finding], cause: Finding) -> int:
+    """Its place in the list, to which it is added if it is new."""
+    if cause not in causes:
+        causes.append(cause)
+    return causes.index(cause)
 
 
 class Project(Protocol):
@@ -37,11 +85,21 @@ class Project(Protocol):
     toolchain: str
     causes: list[Finding]
     """What could not be loaded or built. A blocked reply names one of these."""
-    notes: list[Finding]
-    """What the student should know about how the code was loaded or built."""
+    answers_calls: bool
+    """False when there is only a program."""
+
+    @property
+    def notes(self) -> Sequence[Finding]:
+        """What the student should know about how the code was loaded or built."""
 
     def start(self) -> Session:
         """A new driver, with the student's code loaded."""
+
+    def programs(self) -> list[str]:
+        """The files that do something when they are run."""
+
+    def start_program(self, path: str) -> Session:
+        """A new driver that runs one file as a program, or `Unbuilt`."""
 
     def spell(self, call: Call, operands: Sequence[str]) -> str:
         """The call as the student would write it, given how its operands are written."""
@@ -55,5 +113,8 @@ class Project(Protocol):
     def definition(self, op: str) -> Location | None:
         """Where the student wrote it."""
 
-    def explain(self, crash: Crashed, calls: Sequence[Call], output: str) -> tuple[Crashed, str]:
-        """The crash of the last of these calls with its source line, and the student's output."""
+    def explain(self, crash: Crashed, output: str) -> tuple[Crashed, str]:
+        """A crash with what its output tells of it, and the rest of that output."""
+
+    def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
+        """Repeat a request under closer watch, which may be slow."""

@@ -68,7 +68,7 @@ GARBLED = Crashed("interfered with the grader")
 def parse_line(line: bytes) -> Any:
     """The JSON value on one line, or an empty mapping, which no reader accepts."""
     try:
-        return json.loads(line)
+        return json.loads(line.decode(errors="surrogateescape"))
     except (ValueError, RecursionError):
         return {}
 

@@ -7,20 +7,18 @@ the student prints goes to its standard error.
 """
 
 import signal
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pokergrade.errors import GraderError
 from pokergrade.runner.replies import Crashed, Overran
 from pokergrade.runner.sandbox import Confinement, Process
+from pokergrade.runner.watch import TICK, Watch
 from pokergrade.runner.workspace import Workspace
 
 REQUEST_BYTES = 1 << 20
 REPLY_BYTES = 1 << 24
 OUTPUT_BYTES = 1 << 19
-IDLE_SECONDS = 3.0
-_TICK = 0.05
 _START_SECONDS = 20.0
 
 Pace = Callable[[bytes, float], bool]
@@ -30,6 +28,7 @@ _SIGNALS = {
     "SIGSEGV": "crashed with a segmentation fault",
     "SIGBUS": "crashed with a segmentation fault",
     "SIGFPE": "crashed by dividing by zero",
+    "SIGILL": "crashed on an illegal instruction",
     "SIGABRT": "aborted the program",
 }
 
@@ -95,12 +94,12 @@ class Session:
 
     def _await(self, seconds: float, pace: Pace | None) -> Exchange:
         replies, output = b"", bytearray()
-        watch = _Watch(seconds)
+        watch = Watch(seconds)
         ended: Crashed | Overran | None = None
         too_slow = False
         while True:
             status = self._process.status()
-            done, printed = self._process.hear(_TICK if status is None else 0)
+            done, printed = self._process.hear(TICK if status is None else 0)
             output += printed[: OUTPUT_BYTES - len(output)]
             if done:
                 break
@@ -111,7 +110,7 @@ class Session:
                 continue
             usage = self._process.usage()
             replies += self._read(len(replies))
-            overran = watch.overran(len(replies), usage.seconds, usage.asleep)
+            overran = watch.overran(usage, len(replies))
             if overran or usage.memory_mb > self._memory_mb or self._workspace.overflowing():
                 # Replies that came since are left unread, so that the right call is blamed.
                 return Exchange(replies, bytes(output), Overran())
@@ -136,31 +135,6 @@ class Session:
             if zero:
                 break
         return b"".join(parts)
-
-
-class _Watch:
-    """Tells a call that will not end from a machine that is busy."""
-
-    def __init__(self, seconds: float) -> None:
-        self._limit = seconds
-        self._looked = self._moved_at = time.monotonic()
-        self._progress = -1
-        self._first: float | None = None
-        self._moved_cpu = self._cpu = self._idle = self.spent = 0.0
-
-    def due(self) -> bool:
-        return time.monotonic() - self._looked >= _TICK
-
-    def overran(self, progress: int, cpu: float, asleep: bool) -> bool:
-        now = time.monotonic()
-        self._first = cpu if self._first is None else self._first
-        # Counting looks, not the clock, forgives a laptop that was suspended.
-        self._idle = self._idle + _TICK if asleep and cpu == self._cpu else 0
-        self._looked, self._cpu, self.spent = now, cpu, cpu - self._first
-        if progress != self._progress:
-            self._progress, self._moved_cpu, self._moved_at, self._idle = progress, cpu, now, 0
-        backstop = now - self._moved_at > 60 + 60 * self._limit
-        return cpu - self._moved_cpu > self._limit or self._idle > IDLE_SECONDS or backstop
 
 
 def ending(status: int) -> Crashed | Overran:

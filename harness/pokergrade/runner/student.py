@@ -1,13 +1,11 @@
 """The student's code as an object that answers questions, in any language."""
 
-import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pokergrade.result import Output
 from pokergrade.runner.calls import Call
-from pokergrade.runner.project import Job, Project
+from pokergrade.runner.project import Inspection, Job, Project
 from pokergrade.runner.replies import (
     GARBLED,
     Answered,
@@ -21,7 +19,7 @@ from pokergrade.runner.replies import (
 )
 from pokergrade.runner.session import Exchange, Pace, Session
 
-_ADDRESS = re.compile(rb"0x[0-9a-fA-F]{6,16}")
+_MOST_INSPECTED = 40
 _CALLS_IN_A_SCRIPT = 10
 """A whole script may take as long as this many calls at their limit."""
 
@@ -50,10 +48,11 @@ class Student:
     def __init__(self, project: Project, job: Job) -> None:
         self.project = project
         self.limits = job.rubric.limits
-        root = job.workspace.root
-        paths = (f"{job.workspace.work}/", str(job.workspace.work), str(root))
-        self._paths = [form.encode() for path in paths for form in (path, json.dumps(path)[1:-1])]
+        self.seed = job.seed
+        self._mask = job.workspace.mask
+        self._program: str | None = None
         self._session: Session | None = None
+        self._inspected: dict[tuple[Call, ...], Inspection | None] = {}
         self._set_aside: dict[str, Run] = {}
 
     def restart(self) -> None:
@@ -61,11 +60,28 @@ class Student:
         if self._session:
             self._session.close()
 
+    def session(self, program: str | None = None) -> Session:
+        """The driver of a program, or else of the classes. Only one runs at a time."""
+        if not (self._session and self._session.alive and self._program == program):
+            self.restart()
+            self._session = self.project.start_program(program) if program else self.project.start()
+            self._program = program
+        return self._session
+
     def exchange(self, request: bytes, pace: Pace | None = None) -> Exchange:
         """Send a request as it is."""
-        if not (self._session and self._session.alive):
-            self._session = self.project.start()
-        return self._session.exchange(request, self.limits.call_seconds, pace)
+        return self.session().exchange(request, self.limits.call_seconds, pace)
+
+    def inspect(self, calls: Sequence[Call]) -> Inspection | None:
+        """Repeat calls under closer watch, for the line of a crash or of undefined behaviour."""
+        if (key := tuple(calls)) not in self._inspected and len(self._inspected) < _MOST_INSPECTED:
+            self.restart()
+            self._inspected[key] = self.project.inspect(_request("run", calls))
+        return self._inspected.get(key)
+
+    def text(self, printed: bytes) -> str:
+        """What was printed, masked."""
+        return self._mask(printed).decode(errors="surrogateescape").replace("\r\n", "\n")
 
     def ask(self, calls: Sequence[Call]) -> list[Value]:
         """The value of each call. One that fails raises `Stumble`."""
@@ -103,11 +119,10 @@ class Student:
         exchange = self.exchange(_request("each", calls), pace)
         return self._replies(exchange, len(calls)), exchange
 
-    def output(self, printed: bytes) -> Output | None:
-        """What was printed, masked and capped."""
-        text = self._mask(printed).decode(errors="surrogateescape").replace("\r\n", "\n")
+    def output(self, text: str, label: str = "Your code printed") -> Output | None:
+        """As much of some output as a report shows."""
         most = self.limits.output_characters
-        return Output(text=text[:most], cut=len(text) > most) if text.strip() else None
+        return Output(text=text[:most], cut=len(text) > most, label=label) if text.strip() else None
 
     def _run(self, manner: str, calls: Sequence[Call], pace: Pace) -> Run:
         if not calls:
@@ -122,24 +137,17 @@ class Student:
             values.append(reply.value)
         if trouble is None and len(values) < len(calls):
             trouble = exchange.ended or GARBLED
-        made, printed = calls[: len(values) + 1], exchange.output
+        made, printed = calls[: len(values) + 1], self.text(exchange.output)
         if isinstance(trouble, Crashed | Overran):
             self.restart()
         if isinstance(trouble, Crashed):
-            text = self._mask(printed).decode(errors="surrogateescape")
-            trouble, text = self.project.explain(trouble, made, text)
-            printed = text.encode(errors="surrogateescape")
+            trouble, printed = self.project.explain(trouble, printed)
         return Run(made, values, trouble, self.output(printed))
 
     def _replies(self, exchange: Exchange, most: int) -> list[Reply]:
         lines = self._mask(exchange.replies).split(b"\n", most)[:-1]
         read = {line: read_reply(parse_line(line), self.project.causes) for line in set(lines)}
         return [read[line] for line in lines]
-
-    def _mask(self, text: bytes) -> bytes:
-        for path in self._paths:
-            text = text.replace(path, b"")
-        return _ADDRESS.sub(b"0x...", text)
 
 
 def _request(manner: str, calls: Sequence[Call]) -> bytes:

@@ -1,6 +1,8 @@
 """The scratch folder in which one submission is run."""
 
+import json
 import os
+import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -9,6 +11,7 @@ from pathlib import Path
 
 SCRATCH_MB = 256
 SCRATCH_ENTRIES = 5000
+_ADDRESS = re.compile(rb"0x[0-9a-fA-F]{6,16}")
 
 
 class Workspace:
@@ -19,12 +22,21 @@ class Workspace:
         self.work = root / "work"
         self.tools = root / "tools"
         self.sheet = root / "sheet"
+        self.transcript = root / "transcript"
         self.tools.mkdir()
 
     def lay_out(self, files: Mapping[str, bytes]) -> None:
         """Make `work` hold these files and nothing else, whatever an earlier child left there."""
         remove_tree(self.work)
         write_files(self.work, files)
+
+    def mask(self, text: bytes) -> bytes:
+        """Some output or replies, without the paths and addresses that differ from run to run."""
+        for path in (f"{self.work}{os.sep}", str(self.work), str(self.root)):
+            text = text.replace(os.fsencode(path), b"").replace(
+                json.dumps(path)[1:-1].encode(), b""
+            )
+        return _ADDRESS.sub(b"0x...", text)
 
     def overflowing(self) -> bool:
         """Whether the child has written more than any solution needs."""

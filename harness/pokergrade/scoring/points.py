@@ -34,8 +34,10 @@ def score(assessment: Assessment, rubric: Rubric) -> Result:
 
 def _share(verdict: Verdict) -> Fraction:
     """The share of yes groups passed times the share of no groups passed."""
-    if verdict.standing != "scored" or not verdict.groups:
+    if verdict.standing != "scored" or not (verdict.groups or verdict.share):
         return Fraction()
+    if verdict.share:
+        return Fraction(*verdict.share)
     sides = [[g.passed for g in verdict.groups if g.side == side] for side in ("yes", "no")]
     return Fraction(prod(Fraction(sum(side), len(side)) for side in sides if side))
 

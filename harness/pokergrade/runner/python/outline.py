@@ -49,8 +49,39 @@ def definitions(source: Source) -> Iterator[Definition]:
 
 
 def defines(source: Source, name: str) -> bool:
-    """Whether a file defines this name at its top. It need not be valid Python."""
-    return bool(re.search(rf"^([ \t]*class +{name}\b|def +{name}\b|{name} *=)", source.text, re.M))
+    """Whether a file defines this name as it is loaded, or would but for a syntax error."""
+    if (tree := parse(source.text)) is None:
+        return bool(
+            re.search(rf"^(class +{name} *[:(\n]|def +{name}\b|{name} *=)", source.text, re.M)
+        )
+    for node in tree.body:
+        match node:
+            case ast.ClassDef(name=found) | ast.FunctionDef(name=found) if found == name:
+                return True
+            case ast.Assign(targets=[ast.Name(id=found)], value=value) if found == name:
+                # `Card = card.Card` only passes on another file's class.
+                if not (isinstance(value, ast.Attribute) and value.attr == name):
+                    return True
+    return False
+
+
+def does_something(source: Source) -> bool:
+    """Whether running a file does more than define things."""
+    tree = parse(source.text)
+    quiet = (Function, ast.ClassDef, ast.Import, ast.ImportFrom)
+    acting = (node for node in (tree.body if tree else ()) if not isinstance(node, quiet))
+    return not tree or any(isinstance(each, ast.Call) for node in acting for each in ast.walk(node))
+
+
+def modules_imported(source: Source) -> set[str]:
+    """The name of each module that a file imports."""
+    found: set[str] = set()
+    for node in ast.walk(tree) if (tree := parse(source.text)) else ():
+        if isinstance(node, ast.Import):
+            found.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            found.add(node.module)
+    return found
 
 
 def home_of(name: str, layout: Layout) -> Source | None:
@@ -64,7 +95,14 @@ def names_used(binding: str) -> dict[str, list[str]]:
     """For each function of a binding, the names that may be the student's, in order."""
     tree = parse(binding)
     functions = (node for node in (tree.body if tree else ()) if isinstance(node, Function))
-    return {function.name: list(_names_in(function)) for function in functions}
+    bodies = {
+        each.name: [name for node in each.body for name in _names_in(node)] for each in functions
+    }
+    # The student's class comes first, whatever is worked out before it is called.
+    called = re.findall(r"\bstudent\.(\w+)\(", binding)
+    for maker in bodies.keys() & {"card", "deck", "hand"}:
+        bodies[maker].sort(key=lambda name: name not in called)
+    return bodies
 
 
 def _names_in(node: ast.AST) -> Iterator[str]:

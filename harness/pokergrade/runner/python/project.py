@@ -4,6 +4,7 @@ import json
 import marshal
 import platform
 import re
+from collections import ChainMap
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import MAGIC_NUMBER
@@ -12,15 +13,22 @@ from typing import Any
 
 from pokergrade.intake import Source, plain_name
 from pokergrade.poker.assignments import Assignment
-from pokergrade.poker.cards import SUIT_NAMES, rank_of, suit_of
+from pokergrade.poker.cards import SUIT_NAMES, rank_of, show, suit_of
 from pokergrade.result import Finding, Location
-from pokergrade.runner.calls import CLASS_OF, Call
-from pokergrade.runner.project import Job
+from pokergrade.runner.calls import CLASS_OF, OPERANDS, Call
+from pokergrade.runner.project import Inspection, Job
 from pokergrade.runner.python import interpreter
 from pokergrade.runner.python.loading import Statement, follow
-from pokergrade.runner.python.outline import Definition, defines, definitions, home_of, names_used
+from pokergrade.runner.python.outline import (
+    Definition,
+    defines,
+    definitions,
+    does_something,
+    home_of,
+    modules_imported,
+    names_used,
+)
 from pokergrade.runner.replies import Crashed, read_frames
-from pokergrade.runner.sandbox import Confinement
 from pokergrade.runner.session import Session
 from pokergrade.runner.workspace import write_files
 
@@ -28,18 +36,34 @@ MOST_RESTARTS = 12
 MOST_OVERRUNS = 3
 MOST_NOTES = 8
 _CHILD = Path(__file__).with_name("child")
+_MAKERS = ("card", "default_card", "deck", "hand")
 _SPELLINGS = {"text": "str({0})", "equal": "{0} == {1}", "size": "len({0})"}
-_USUAL_NAMES = {"rank": "rank", "suit": "suit", "text": "__str__", "equal": "__eq__"}
+_HOOKED = [op for op in OPERANDS if op not in (*_MAKERS, "rank", "suit", "classify")]
+_SLOW_TO_IMPORT = {
+    *("collections", "copy", "dataclasses", "decimal", "enum", "itertools", "logging", "math"),
+    *("pathlib", "secrets", "statistics", "string", "textwrap", "typing", "unittest"),
+}
+_USUAL_NAMES = {
+    "rank": "rank",
+    "suit": "suit",
+    "text": "__str__",
+    "equal": "__eq__",
+    "size": "__len__",
+}
 _DUMP = re.compile(r"(Fatal Python error: .*\n+)?Stack \(most recent call first\):\n")
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 
 
+def _compiled(name: str, text: str | bytes) -> dict[str, bytes]:
+    """The child has nowhere to keep a cache of its own."""
+    return {f"{name}.pyc": MAGIC_NUMBER + bytes(12) + marshal.dumps(compile(text, name, "exec"))}
+
+
 @cache
 def _driver_files() -> dict[str, bytes]:
-    """Compiled once here, as the child has nowhere to keep a cache."""
-    codes = {p.stem: compile(p.read_bytes(), p.name, "exec") for p in _CHILD.glob("*.py")}
-    header = MAGIC_NUMBER + bytes(12)
-    return {f"{name}.pyc": header + marshal.dumps(code) for name, code in codes.items()}
+    return dict(
+        ChainMap(*(_compiled(path.stem, path.read_bytes()) for path in _CHILD.glob("*.py")))
+    )
 
 
 @cache
@@ -53,7 +77,7 @@ class PythonProject:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._sources = job.layout.sources
-        self._names = _default_names()
+        self._names = _default_names() | names_used(job.binding)
         self._homes = self._find_homes()
         self._skipped: dict[Statement, str] = {}
         self._definitions_only = False
@@ -61,14 +85,16 @@ class PythonProject:
         self.toolchain = f"Python {platform.python_version()}"
         self.causes: list[Finding] = []
         self.notes: list[Finding] = []
-        write_files(job.workspace.tools, _driver_files())
+        self.answers_calls = True
+        own = _compiled("own_binding", job.binding) if job.binding else {}
+        write_files(job.workspace.tools, _driver_files() | own)
 
     def start(self) -> Session:
         """A statement that ends the driver is left out the next time."""
         while True:
             session = self._new_session()
             exchange = session.exchange(b"load", self._job.rubric.limits.load_seconds)
-            loading = follow(exchange.replies, self._skipped)
+            loading = follow(self._job.workspace.mask(exchange.replies), self._skipped)
             self.causes = loading.causes
             lasting = [c for index, c in enumerate(self.causes) if index not in loading.mended]
             self.notes = lasting[:MOST_NOTES]
@@ -88,25 +114,39 @@ class PythonProject:
             if overruns >= MOST_OVERRUNS or len(self._skipped) >= MOST_RESTARTS:
                 self._definitions_only = True
 
+    def programs(self) -> list[str]:
+        """The files that do something when they are run."""
+        return [source.path for source in self._sources if does_something(source)]
+
+    def start_program(self, path: str) -> Session:
+        """A driver that runs this file."""
+        return self._new_session(path)
+
+    def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
+        """An exception has told all that there is."""
+        return None
+
     def spell(self, call: Call, operands: Sequence[str]) -> str:
         """The call as the student would write it."""
         name = self._bound_name(call.op)
-        if call.op in ("card", "default_card", "deck", "hand", "classify"):
+        if call.op in (*_MAKERS, "classify"):
             return f"{name}({', '.join(operands)})"
         if name.startswith("__"):
-            return _SPELLINGS[call.op].format(*operands)
-        if name in ("rank", "suit"):
+            return _SPELLINGS.get(call.op, f"{{0}}.{name}()").format(*operands)
+        if self._is_attribute(call.op):
             return f"{operands[0]}.{name}"
         return f"{operands[0]}.{name}({', '.join(operands[1:])})"
 
     def spell_card(self, card: int) -> str:
         """The expression that makes this card."""
+        if self._names["card"] != _default_names()["card"]:
+            return f"[{show([card])}]"
         return f"Card({rank_of(card)}, Card.{SUIT_NAMES[suit_of(card)].upper()})"
 
     def name(self, op: str) -> str:
         """The student's name for an operation."""
         name = self._bound_name(op)
-        return name if name in ("rank", "suit") else f"{name}()"
+        return name if self._is_attribute(op) else f"{name}()"
 
     def definition(self, op: str) -> Location | None:
         """Where the student wrote it, or else where its class begins."""
@@ -116,7 +156,7 @@ class PythonProject:
             return None
         return Location(file=found.file, line=found.node.lineno, function=found.node.name)
 
-    def explain(self, crash: Crashed, calls: Sequence[Call], output: str) -> tuple[Crashed, str]:
+    def explain(self, crash: Crashed, output: str) -> tuple[Crashed, str]:
         """The interpreter prints its stack as it dies. That is taken out of the output."""
         if not (dump := _DUMP.search(output)):
             return crash, output
@@ -125,8 +165,12 @@ class PythonProject:
         frames = [[file, int(line[:6]), name] for file, line, name in lines if file in paths]
         return Crashed(crash.how, read_frames(frames[:10][::-1])), output[: dump.start()]
 
+    def _is_attribute(self, op: str) -> bool:
+        found = self._bound(op)
+        return op in ("rank", "suit") and (found is None or bool(found.node.decorator_list))
+
     def _class_name(self, op: str) -> str:
-        return self._names[CLASS_OF[op]][0]
+        return next(iter(self._names[CLASS_OF[op]]), op)
 
     def _find_homes(self) -> dict[str, str]:
         if self._job.rubric.assignment is Assignment.THREE_CARD:
@@ -152,37 +196,47 @@ class PythonProject:
         return None
 
     def _bound(self, op: str) -> Definition | None:
-        made = op in ("card", "default_card", "deck", "hand")
+        made = op in _MAKERS
         return self._defined(self._class_name(op), ["__init__"] if made else self._names[op])
 
     def _bound_name(self, op: str) -> str:
-        if op in ("card", "default_card", "deck", "hand"):
+        if op in _MAKERS:
             return self._class_name(op)
         if found := self._bound(op):
             return found.node.name
-        usual = {**_USUAL_NAMES, "size": "__len__"}.get(op)
-        return usual or next(name for name in self._names[op] if name != "method")
+        usual = _USUAL_NAMES.get(op) if self._names[op] == _default_names()[op] else None
+        return usual or next((name for name in self._names[op] if name != "method"), op)
 
-    def _new_session(self) -> Session:
-        job, workspace = self._job, self._job.workspace
-        workspace.lay_out(job.files)
-        (workspace.tools / "plan.json").write_text(json.dumps(self._plan()), encoding="utf-8")
-        confinement = Confinement(
-            read=(*interpreter.runtime_files(), *self._packages.values(), workspace.tools),
-            write=(workspace.work, workspace.sheet),
+    def _new_session(self, program: str | None = None) -> Session:
+        tools = self._job.workspace.tools
+        (tools / "plan.json").write_text(json.dumps(self._plan(program)), encoding="utf-8")
+        return self._job.start(
+            [*interpreter.command(), str(tools / "driver.pyc")],
+            interpreter.ENVIRONMENT,
+            (*interpreter.runtime_files(), *self._packages.values()),
             listed=interpreter.library_folders(),
-            memory_mb=job.rubric.limits.memory_mb,
-            sandboxed=job.sandboxed,
+            program=bool(program),
         )
-        command = [*interpreter.command(), str(workspace.tools / "driver.pyc")]
-        memory = job.rubric.limits.memory_mb
-        return Session(command, interpreter.ENVIRONMENT, workspace, confinement, memory)
 
-    def _plan(self) -> dict[str, Any]:
+    def _hooks(self) -> list[tuple[str, int, str]]:
+        """Each bound method, also in a program that holds its own copy of the classes."""
+        bound = {(each.owner, each.node.name): op for op in _HOOKED if (each := self._bound(op))}
+        found = (each for source in self._sources for each in definitions(source))
+        named = ((each, bound.get((each.owner, each.node.name))) for each in found)
+        return [(each.file, each.node.lineno, op) for each, op in named if op and each.owner]
+
+    def _plan(self, program: str | None) -> dict[str, Any]:
+        imported = {name for each in self._sources if program for name in modules_imported(each)}
+        own = (each for each in self._sources if each.path == program)
+        homes = {name: each.path for each in own for name in self._homes if defines(each, name)}
         return {
+            "program": program,
+            "ops": list(OPERANDS),
+            "hooks": self._hooks() if program else [],
+            "preload": sorted(imported & _SLOW_TO_IMPORT),
             "seed": self._job.seed,
             "files": {source.path: _module_names(source) for source in self._sources},
-            "homes": self._homes,
+            "homes": self._homes | homes,
             "skip": list(self._skipped),
             "definitions_only": self._definitions_only,
             "packages": {

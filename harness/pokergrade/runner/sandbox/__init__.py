@@ -2,6 +2,19 @@
 
 from pokergrade.runner.sandbox.confinement import Confinement
 from pokergrade.runner.sandbox.process import Process, Usage
-from pokergrade.runner.sandbox.protection import Protection, protections, sandbox_available
+from pokergrade.runner.sandbox.protection import (
+    Protection,
+    filter_for_forks,
+    protections,
+    sandbox_available,
+)
 
-__all__ = ["Confinement", "Process", "Protection", "Usage", "protections", "sandbox_available"]
+__all__ = [
+    "Confinement",
+    "Process",
+    "Protection",
+    "Usage",
+    "filter_for_forks",
+    "protections",
+    "sandbox_available",
+]

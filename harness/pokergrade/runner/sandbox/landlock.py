@@ -52,6 +52,12 @@ def ruleset(read: Iterable[Path], write: Iterable[Path], listed: Iterable[Path])
         os.close(rules)
 
 
+def allow_reading(rules: int, files: Iterable[Path]) -> None:
+    """Add files that only the new process itself can name."""
+    for file in files:
+        _allow(rules, file, _READ_FILE)
+
+
 def _allow(rules: int, path: Path, rights: int) -> None:
     try:
         opened = os.open(path, os.O_PATH | os.O_CLOEXEC)

@@ -5,15 +5,17 @@ import os
 import signal
 import struct
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 from pokergrade.runner.sandbox import landlock, seccomp
 from pokergrade.runner.sandbox.confinement import Confinement
 
-_SET_PDEATHSIG, _SET_SECCOMP, _SET_NO_NEW_PRIVS = 1, 22, 38
+_SET_PDEATHSIG, _SET_SECCOMP, _SET_SECUREBITS, _SET_NO_NEW_PRIVS = 1, 22, 28, 38
 _ADDR_NO_RANDOMIZE = 0x40000
+_ROOT_IS_ORDINARY = 0b11
+_READ_BY_SANITIZERS = [Path("/proc/self", name) for name in ("maps", "cmdline", "environ")]
 _CAPABILITY_VERSION = 0x20080522
 _LIBRARY_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 
@@ -61,6 +63,11 @@ def confiner(confinement: Confinement) -> Iterator[Callable[[], None]]:
 
         def confine() -> None:
             _prctl(_SET_NO_NEW_PRIVS, 1)
+            # Root would otherwise be offered its powers again at exec, which unfixes addresses.
+            with suppress(OSError):
+                _prctl(_SET_SECUREBITS, _ROOT_IS_ORDINARY)
+            if confinement.memory_mb is None:
+                landlock.allow_reading(rules, _READ_BY_SANITIZERS)
             header = ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION, 0))
             _must(_libc.capset(header, bytes(24)))
             landlock.enforce(rules)

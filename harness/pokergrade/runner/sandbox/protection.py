@@ -30,6 +30,13 @@ def sandbox_available() -> bool:
     return not any(protection.lack for protection in protections())
 
 
+def filter_for_forks() -> bytes:
+    """What a driver that may start processes installs in each, so that those may not."""
+    from pokergrade.runner.sandbox import seccomp
+
+    return seccomp.no_processes()
+
+
 def _lack_of_landlock() -> str | None:
     if sys.platform != "linux":
         return "It needs Linux. Use a Linux machine or container."

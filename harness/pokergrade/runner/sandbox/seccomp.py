@@ -6,6 +6,7 @@ import signal
 import struct
 import tempfile
 from functools import cache
+from typing import Any
 
 _ALLOWED = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek _llseek close
@@ -73,6 +74,23 @@ def program(*, processes: bool) -> bytes:
         add(seccomp.ALLOW, "vfork")
     else:
         allow_if("clone", (0, _CLONE_THREAD), mask=_CLONE_NAMESPACES | _CLONE_THREAD)
+    return _compiled(rules)
+
+
+@cache
+def no_processes() -> bytes:
+    """A second filter, which takes back the right to start processes or to signal the first."""
+    import pyseccomp as seccomp
+
+    rules, refuse = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.ERRNO(errno.EPERM)
+    for name in ("fork", "vfork", "kill", "tgkill"):
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+            rules.add_rule(refuse, name)
+    rules.add_rule(refuse, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, 0))
+    return _compiled(rules)
+
+
+def _compiled(rules: Any) -> bytes:
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

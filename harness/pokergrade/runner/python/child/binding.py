@@ -20,14 +20,16 @@ def default_card() -> Any:
 
 
 def rank(card: Any) -> Any:
-    value = student.read(card, "getRank", "get_rank", "rank")
-    return getattr(value, "value", value)
+    values = (
+        getattr(each, "value", each) for each in student.read(card, "getRank", "rank", "get_rank")
+    )
+    return student.first(values, lambda value: isinstance(value, int))
 
 
 def suit(card: Any) -> Any:
-    value = student.read(card, "getSuit", "get_suit", "suit")
     holder = card if hasattr(card, "CLUBS") or not hasattr(card, "Suit") else card.Suit
-    constants = [student.read(holder, name) for name in SUITS]
+    constants = [next(student.read(holder, name)) for name in SUITS]
+    value = student.first(student.read(card, "getSuit", "suit", "get_suit"), constants.__contains__)
     return constants.index(value) if value in constants else repr(value)
 
 
@@ -56,7 +58,7 @@ def deal(deck: Any) -> Any:
 
 def size(deck: Any) -> Any:
     if student.has(deck, "size") and not student.has(deck, "__len__"):
-        return student.read(deck, "size")
+        return next(student.read(deck, "size"))
     return student.method(deck, "__len__")()
 
 

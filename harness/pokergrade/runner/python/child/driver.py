@@ -39,14 +39,25 @@ class Keyboard(io.RawIOBase):
 class Driver:
     """Answers requests until it is ended."""
 
-    def __init__(self, sheet: mmap.mmap, plan: dict[str, Any]) -> None:
+    def __init__(self, sheet: mmap.mmap, plan: dict[str, Any], pipes: tuple[int, int]) -> None:
         self._sheet = sheet
         self._plan = plan
         self._loading = False
         self._prompted: list[Any] = []
         self._loader = Loader(plan, self._report)
         vars(student)["find"] = self._find
-        self._operations = Operations(sheet, self._loader, _binding())
+        self._pipes = pipes
+        self._world = World(plan["seed"])
+        self._world.take_over()
+        binding = _binding()
+        self._operations = Operations(sheet, self._loader, binding)
+        self._programs: Any = None
+        if plan["program"]:
+            from hooks import Hooks
+            from programs import Programs
+
+            self._loader.hooks = Hooks(binding)
+            self._programs = Programs(plan, self._loader, self._loader.hooks, self._world)
         sys.stdin = io.TextIOWrapper(io.BufferedReader(Keyboard(self._press_enter)), "utf-8")
 
     def answer(self, request: bytes) -> None:
@@ -64,6 +75,8 @@ class Driver:
                 self._operations.trace(lines)
             case ["hands", asked]:
                 self._operations.ask_about(int(asked), lines[0].encode())
+            case ["cases"]:
+                self._programs.run(lines, self._sheet, self._pipes)
 
     def _load(self) -> None:
         self._loading = True
@@ -72,7 +85,7 @@ class Driver:
                 self._loader.load(path)
             except Unloadable:
                 continue
-        self._loader.retry_imports()
+        self._loader.finish()
         self._loading = False
 
     def _report(self, event: Any) -> None:
@@ -80,8 +93,8 @@ class Driver:
             self._operations.reply(event)
 
     def _press_enter(self) -> bytes:
-        if not self._loading:
-            return b"\n"
+        if not self._loader.running:
+            return self._programs.read_line() if self._programs else b"\n"
         if self._prompted == self._loader.running[-1:]:
             # No exception will do, as this prompt is retried inside a bare `except:`.
             self._report({"input": True})
@@ -91,7 +104,7 @@ class Driver:
 
     def _find(self, name: str) -> Any:
         if path := self._plan["homes"].get(name):
-            module = self._loader.load(path)
+            module = self._loader.main.get(path) or self._loader.load(path)
             if name in vars(module):
                 return vars(module)[name]
             if (cause := self._loader.cause_of(path, name)) is not None:
@@ -101,7 +114,7 @@ class Driver:
 
 def _binding() -> dict[str, Any]:
     functions = dict(vars(__import__("binding")))
-    if os.path.exists(os.path.join(HERE, "own_binding.py")):
+    if os.path.exists(os.path.join(HERE, "own_binding.pyc")):
         functions |= vars(__import__("own_binding"))
     return functions
 
@@ -123,16 +136,15 @@ def main() -> None:
         plan = json.load(file)
     with open(os.path.join(HERE, os.pardir, "sheet"), "r+b") as shared:
         sheet = mmap.mmap(shared.fileno(), 0)
-    driver = Driver(sheet, plan)
+    driver = Driver(sheet, plan, (begin, done))
     # The student may have files with the names of ours.
     for name in os.listdir(HERE):
         sys.modules.pop(name.partition(".")[0], None)
     sys.path[:] = [path for path in sys.path if path != HERE] + [os.getcwd()]
     sys.meta_path.insert(0, Packages(plan["packages"]))
-    sys.argv[:] = ["main.py"]
+    sys.argv[:] = [plan["program"] or "main.py"]
     vars(builtins).update(exit=_leave, quit=_leave)
     vars(os).update(_exit=_leave_at_once)
-    World(plan["seed"]).take_over()
     faulthandler.enable(2, all_threads=False)
     output = sys.stderr = sys.stdout
     while _read(begin, 1):

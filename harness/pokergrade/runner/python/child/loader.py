@@ -1,19 +1,14 @@
 """Loads the student's modules one top-level statement at a time."""
 
-import __future__
-
-import _ast
-import builtins
 import os
 import sys
 from collections.abc import Callable
-from types import CodeType, ModuleType, TracebackType
+from contextlib import suppress
+from types import ModuleType, TracebackType
 from typing import Any
 
-_FLAGS = __future__.annotations.compiler_flag
-_IMPORTS = (_ast.Import, _ast.ImportFrom)
-_DEFINITIONS = (_ast.FunctionDef, _ast.ClassDef, _ast.Assign, _ast.AnnAssign, *_IMPORTS)
-_real_import = builtins.__import__
+from imports import Imports
+from statements import DEFINITIONS, HOOK, IMPORTS, Statement, statements_of
 
 
 class Unloadable(ImportError):
@@ -35,31 +30,40 @@ class Loader:
         self._plan = plan
         self._report = report
         self.files = {os.path.abspath(path): path for path in plan["files"]}
+        self._whole = {path: whole for whole, path in self.files.items()}
+        self._imports = Imports(plan, self.files, self.load)
+        self._compiled: dict[str, list[Statement]] = {}
         self._modules: dict[str, ModuleType] = {}
         self._unloadable: dict[str, int] = {}
         self._casualties: dict[tuple[str, str], int] = {}
-        self._failed_imports: list[tuple[CodeType, ModuleType, int]] = []
-        self._causes = 0
+        self._failed_imports: list[tuple[Statement, ModuleType, int]] = []
+        self.causes: list[dict[str, Any]] = []
         self.running: list[list[Any]] = []
         """The statements under way, the innermost last."""
-        builtins.__import__ = self._import
+        self.hooks: Any = None
+        """The overlay, when a program is run."""
+        self.main: dict[str, ModuleType] = {}
 
     def load(self, path: str) -> ModuleType:
         """The module in this file, loaded if it is not yet."""
         if path not in self._modules and path not in self._unloadable:
-            self._load(path)
+            self.hooks.inside("import", lambda: self._load(path)) if self.hooks else self._load(
+                path
+            )
         if path in self._unloadable:
             raise Unloadable(self._unloadable[path])
         return self._modules[path]
 
-    def retry_imports(self) -> None:
-        """Files that import each other may load in the student's order and not in ours."""
-        for code, module, cause in list(self._failed_imports):
-            try:
-                exec(code, vars(module))
+    def finish(self) -> None:
+        """Define what the student's own run would have, and ours has not."""
+        # Files that import each other may load in the student's order and not in ours.
+        for statement, module, cause in list(self._failed_imports):
+            with suppress(Exception):
+                statement.run(vars(module))
                 self._report({"mended": cause})
-            except Exception:
-                pass
+        for path, module in self._modules.items():
+            for statement in self._compiled[path]:
+                statement.run_guarded_definitions(vars(module))
 
     def cause_of(self, path: str, name: str) -> int | None:
         """The failed statement that would have defined this name in this file, if there is one."""
@@ -76,52 +80,77 @@ class Loader:
             traceback = traceback.tb_next
         return frames[-10:]
 
+    def prepare(self, program: str) -> None:
+        """Compile a program and the files beside it once, before any fork."""
+        for path in (program, *list(self._plan["files"])[:20]):
+            self._statements(path)
+
+    def run_main(self, path: str) -> None:
+        """Run a file whole, as a program."""
+        if (statements := self._statements(path)) is None:
+            raise Unloadable(self._unloadable[path])
+        module = sys.modules["__main__"] = self.main[path] = self._new_module("__main__", path)
+        for statement in statements:
+            try:
+                statement.run(vars(module))
+            except ModuleNotFoundError as error:
+                if not isinstance(statement.node, IMPORTS):
+                    raise
+                self._failed(statement, path, error)
+
+    def _statements(self, path: str) -> list[Statement] | None:
+        if path not in self._compiled and path not in self._unloadable:
+            hooks = {line: op for file, line, op in self._plan["hooks"] if file == path}
+            try:
+                self._compiled[path] = statements_of(self._whole[path], hooks)
+            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+                text, line = getattr(error, "msg", None) or str(error), getattr(error, "lineno", 1)
+                self._unloadable[path] = self._cause({"syntax": text, "at": [path, line or 1, 0]})
+        return self._compiled.get(path)
+
+    def _new_module(self, name: str, path: str) -> ModuleType:
+        module = ModuleType(name)
+        module.__file__ = self._whole[path]
+        if self.hooks:
+            vars(module)[HOOK] = self.hooks.decorator
+        if os.path.basename(path) == "__init__.py":
+            vars(module)["__getattr__"] = lambda name: self._imports.member(name, path)
+        return module
+
     def _load(self, path: str) -> None:
-        whole = next(whole for whole, relative in self.files.items() if relative == path)
-        try:
-            with open(whole, encoding="utf-8") as file:
-                tree: Any = compile(file.read(), whole, "exec", _ast.PyCF_ONLY_AST, True)
-            codes = [
-                compile(_ast.Module([statement], []), whole, "exec", _FLAGS, True)
-                for statement in tree.body
-            ]
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            text, line = getattr(error, "msg", None) or str(error), getattr(error, "lineno", 1)
-            self._unloadable[path] = self._cause({"syntax": text, "at": [path, line or 1, 0]})
+        if (statements := self._statements(path)) is None:
             return
         name = self._plan["files"][path]["name"]
-        name = f"_student_{name}" if name in sys.modules or self._installed(name) else name
-        module = sys.modules[name] = self._modules[path] = ModuleType(name)
-        module.__file__ = whole
-        if os.path.basename(path) == "__init__.py":
-            vars(module)["__getattr__"] = lambda name: self._member(name, path)
-        for statement, code in zip(tree.body, codes, strict=True):
-            self._run(statement, code, module, path)
+        name = f"_student_{name}" if name in sys.modules or self._imports.installed(name) else name
+        module = sys.modules[name] = self._modules[path] = self._new_module(name, path)
+        for statement in statements:
+            self._run(statement, module, path)
 
-    def _run(self, statement: Any, code: CodeType, module: ModuleType, path: str) -> None:
-        at = [path, statement.lineno, statement.col_offset]
+    def _run(self, statement: Statement, module: ModuleType, path: str) -> None:
+        at = [path, *statement.place]
         if at in self._plan["skip"]:
-            self._lose(code, path, self._cause({"skipped": True, "at": at}))
+            self._lose(statement, path, self._cause({"skipped": True, "at": at}))
             return
-        if self._plan["definitions_only"] and not isinstance(statement, _DEFINITIONS):
+        if self._plan["definitions_only"] and not isinstance(statement.node, DEFINITIONS):
             return
         self.running.append(at)
         self._report({"running": at})
         try:
-            exec(code, vars(module))
-        except Unloadable as error:
-            self._lose(code, path, error.cause)
+            statement.run(vars(module))
         except BaseException as error:
-            frames = self.frames(error.__traceback__)
-            cause = self.earlier_cause(error, frames)
-            if cause is None:
-                kind, text = type(error).__name__, describe(error)
-                cause = self._cause({"raised": kind, "text": text, "frames": frames, "at": at})
-            self._lose(code, path, cause)
-            if isinstance(statement, _IMPORTS):
-                self._failed_imports.append((code, module, cause))
+            cause = self._failed(statement, path, error)
+            if isinstance(statement.node, IMPORTS):
+                self._failed_imports.append((statement, module, cause))
         self.running.pop()
         self._report({"running": self.running[-1] if self.running else None})
+
+    def _failed(self, statement: Statement, path: str, error: BaseException) -> int:
+        frames = self.frames(error.__traceback__)
+        if (cause := self.earlier_cause(error, frames)) is None:
+            raised = {"raised": type(error).__name__, "text": describe(error), "frames": frames}
+            cause = self._cause({**raised, "at": [path, *statement.place]})
+        self._lose(statement, path, cause)
+        return cause
 
     def earlier_cause(self, error: BaseException, frames: list[list[Any]]) -> int | None:
         """The failed statement that this error only follows from, if there is one."""
@@ -133,79 +162,13 @@ class Loader:
 
     def _cause(self, event: dict[str, Any]) -> int:
         self._report(event)
-        self._causes += 1
-        return self._causes - 1
+        self.causes.append(event)
+        return len(self.causes) - 1
 
-    def _lose(self, code: CodeType, path: str, cause: int) -> None:
-        star = ("*",) in code.co_consts
-        for name in ("*",) if star else code.co_names:
+    def _lose(self, statement: Statement, path: str, cause: int) -> None:
+        star = ("*",) in statement.code.co_consts
+        for name in ("*",) if star else statement.code.co_names:
             self._casualties.setdefault((path, name), cause)
-
-    def _installed(self, name: str) -> bool:
-        return name in sys.stdlib_module_names or name in self._plan["packages"]
-
-    def _find(self, name: str, importer: str) -> str | None:
-        """The file that `import name` means: best the exact name, beside the importer."""
-        plain = "".join(filter(str.isalnum, name.lower()))
-        ranked = [
-            (names["name"] != name, os.path.dirname(path) != os.path.dirname(importer), rank, path)
-            for rank, (path, names) in enumerate(self._plan["files"].items())
-            if names["name"] == name or names["plain"] == plain
-        ]
-        return min(ranked)[-1] if ranked else None
-
-    def _member(self, name: str, importer: str) -> Any:
-        if path := None if name.startswith("__") else self._find(name, importer):
-            return self.load(path)
-        raise AttributeError(name)
-
-    def _import(
-        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> Any:
-        """Student code finds its own files under any spelling or package that it had at home."""
-        importer = self.files.get(globals.get("__file__", "")) if globals else None
-        if importer is None:
-            return _real_import(name, globals, locals, fromlist, level)
-        first, last = name.partition(".")[0], name.rpartition(".")[2]
-        path = self._find(last, importer) if last else None
-        if level == 0 and self._installed(first):
-            return self._import_installed(name, fromlist, None if path == importer else path)
-        if path and (fromlist or first == name):
-            return self.load(path)
-        if path or (fromlist and all(self._find(each, importer) for each in fromlist)):
-            return _Folder(lambda inner: self._member(inner, importer))
-        return _real_import(name, None, None, fromlist, 0) if name else _Folder(lambda _: None)
-
-    def _import_installed(self, name: str, fromlist: Any, namesake: str | None) -> Any:
-        """The real module wins over a student's file of its name, which supplies only the rest."""
-        try:
-            module = _real_import(name, None, None, fromlist, 0)
-        except ImportError:
-            if namesake is None:
-                raise
-            return self.load(namesake)
-        if namesake and self._plan["files"][namesake]["name"] == name:
-
-            def rest(member: str) -> Any:
-                if member.startswith("__"):
-                    raise AttributeError(member)
-                return getattr(self.load(namesake), member)
-
-            vars(module).setdefault("__getattr__", rest)
-        return module
-
-
-class _Folder:
-    """Stands for any package that the student's files were in."""
-
-    def __init__(self, member: Callable[[str], Any]) -> None:
-        self._member = member
-
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self._member(name)
-        except AttributeError:
-            return self
 
 
 def describe(error: BaseException) -> str:

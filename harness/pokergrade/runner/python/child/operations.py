@@ -42,6 +42,16 @@ def _name(value: Any) -> Any:
     return plain(value)
 
 
+def trouble_of(error: BaseException, loader: Loader) -> dict[str, Any]:
+    """The reply for an exception."""
+    frames = loader.frames(error.__traceback__)
+    if (cause := loader.earlier_cause(error, frames)) is not None:
+        return {"blocked": cause}
+    if isinstance(error, Absent):
+        return {"missing": str(error)}
+    return {"raised": type(error).__name__, "text": describe(error), "frames": frames}
+
+
 class Operations:
     """The slots that hold the student's objects, and what can be done with them."""
 
@@ -90,7 +100,7 @@ class Operations:
             except MemoryError:
                 self._give_up([])
             except BaseException as error:
-                self.reply(self._trouble(error))
+                self.reply(trouble_of(error, self._loader))
                 if not carry_on or isinstance(error, RecursionError):
                     return
             else:
@@ -134,14 +144,6 @@ class Operations:
                     return
                 except BaseException:
                     put(_RAISED)
-
-    def _trouble(self, error: BaseException) -> dict[str, Any]:
-        frames = self._loader.frames(error.__traceback__)
-        if (cause := self._loader.earlier_cause(error, frames)) is not None:
-            return {"blocked": cause}
-        if isinstance(error, Absent):
-            return {"missing": str(error)}
-        return {"raised": type(error).__name__, "text": describe(error), "frames": frames}
 
     def _count(self, frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code.co_filename not in self._loader.files:

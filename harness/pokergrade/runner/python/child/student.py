@@ -1,6 +1,7 @@
 """What a binding imports. `student.Card` is the student's class, in whichever file it is."""
 
 import sys
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -36,13 +37,20 @@ def method(thing: Any, name: str, other: str = "") -> Any:
     return found
 
 
-def read(thing: Any, *names: str) -> Any:
-    """The first of these attributes that it has, or what that returns if it is a method."""
-    for name in names:
-        if hasattr(type(thing), name) or hasattr(thing, name):
-            found = getattr(thing, name)
-            return found() if callable(found) else found
-    raise Absent(f"{type(thing).__name__}.{names[-1]}")
+def read(thing: Any, *names: str) -> Iterator[Any]:
+    """Each of these attributes that it has, or what that returns if it is a method."""
+    present = [name for name in names if hasattr(type(thing), name) or hasattr(thing, name)]
+    if not present:
+        raise Absent(f"{type(thing).__name__}.{min(names, key=len)}")
+    for name in present:
+        found = getattr(thing, name)
+        yield found() if callable(found) else found
+
+
+def first(values: Iterator[Any], fits: Callable[[Any], bool]) -> Any:
+    """The first value that fits, or else the very first."""
+    earliest = next(values)
+    return earliest if fits(earliest) else next(filter(fits, values), earliest)
 
 
 @cache

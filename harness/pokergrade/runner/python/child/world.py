@@ -19,6 +19,10 @@ class World:
         self._bits = self._chance.getrandbits
         self._now = _START_NS
 
+    def reseed(self, seed: int) -> None:
+        self._chance.seed(seed)
+        random.seed()
+
     def now_ns(self) -> int:
         """Each reading jumps far ahead, or a shuffle seeded from the clock would look biased."""
         self._now += 10**9 + self._bits(64) % _STEP_NS

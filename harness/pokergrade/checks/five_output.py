@@ -1,0 +1,138 @@
+"""Reads which category the five-card program reports for each player."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pokergrade.checks.card_text import other_words, place_of
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.five_table import Pair
+from pokergrade.checks.programs import in_every, lines_of, screen_of, without
+from pokergrade.checks.wording import Vocabulary, claim_for, vocabulary
+from pokergrade.poker.cards import Hand, codes
+from pokergrade.poker.categories import Five
+from pokergrade.poker.oracle import category_of
+from pokergrade.result import Finding
+from pokergrade.runner.transcript import Transcript
+
+_CATEGORIES = {claim_for(category.id): category for category in Five}
+_MOST_REPLAYS = 12
+
+
+@dataclass(frozen=True)
+class Round:
+    """One run that dealt two hands."""
+
+    hands: Pair
+    run: Transcript
+
+    @property
+    def right(self) -> list[int]:
+        """The two categories."""
+        return [category_of(hand) for hand in self.hands]
+
+
+@dataclass(frozen=True)
+class _Reading:
+    round: Round
+    lines: Sequence[str]
+    claimed: Sequence[int]
+    """In order. A high card need not be named, so it is left out."""
+
+    def fits(self, order: int) -> bool:
+        """Naming a category again, as in a summary, does no harm."""
+        right = [each for each in self.round.right[::order] if each != Five.HIGH_CARD]
+        return list(dict.fromkeys(self.claimed)) == list(dict.fromkeys(right))
+
+
+def misreported(
+    exam: Exam, rounds: Sequence[Round], classes_agree: Callable[[Sequence[Hand]], bool]
+) -> tuple[bool, dict[str, list[Finding]]]:
+    """Whether a person must read the output, and the findings of each player's group."""
+    words = vocabulary(exam.rubric)
+    # What the questions themselves print is ignored, unless it is how the program reports.
+    ways = [_readings(rounds, words, inner) for inner in (False, True)]
+    readings = max(ways, key=lambda way: sum(each.fits(1) for each in way))
+    wrong = [each for each in readings if not each.fits(1)]
+    if wrong and all(each.fits(-1) for each in readings) and _cards_reversed(readings):
+        wrong = []
+    wrong = [each for each in wrong[:_MOST_REPLAYS] if classes_agree(each.round.hands)]
+    found: dict[str, list[Finding]] = {f"names player {n}'s category": [] for n in (1, 2)}
+    unknown = [each for each in wrong if _in_unknown_words(each, readings)]
+    unsure = bool(wrong) and len(unknown) == len(wrong)
+    for player, findings in enumerate(found.values()):
+        blamed = (
+            each for each in wrong if _blames(each, player) and (unsure or each not in unknown)
+        )
+        findings += [_finding(exam, each, player, unsure) for each in list(blamed)[:1]]
+    return unsure, found
+
+
+def _readings(rounds: Sequence[Round], words: Vocabulary, inner: bool) -> list[_Reading]:
+    outputs = [
+        lines_of(p for p in each.run.pieces if inner or p.inside in (None, "text"))
+        for each in rounds
+    ]
+    varied = len({tuple(each.right) for each in rounds}) > 2
+    boilerplate = in_every(outputs if varied else [])
+    readings = []
+    for each, output in zip(rounds, outputs, strict=True):
+        lines = without(boilerplate, output)
+        named = (_CATEGORIES.get(claim) for line in lines for claim in words.claims(line))
+        readings.append(
+            _Reading(each, lines, [n for n in named if n is not None and n != Five.HIGH_CARD])
+        )
+    return readings
+
+
+def _cards_reversed(readings: Sequence[_Reading]) -> bool:
+    """The hand that was dealt second may be shown first, but then its cards must be too."""
+    texts = (("\n".join(each.lines), each.round.hands) for each in readings)
+    places = ([place_of(hand[0], text) for hand in hands] for text, hands in texts)
+    return not any(
+        first is not None and second is not None and first < second for first, second in places
+    )
+
+
+def _blames(reading: _Reading, player: int) -> bool:
+    own, other = reading.round.right[player], reading.round.right[1 - player]
+    missing = [
+        each for each in (own, other) if each != Five.HIGH_CARD and each not in reading.claimed
+    ]
+    return own in missing or not missing
+
+
+def _in_unknown_words(reading: _Reading, readings: Sequence[_Reading]) -> bool:
+    """Whether nothing false is claimed, and some word goes with the missing category alone."""
+    missing = set(reading.round.right) - set(reading.claimed) - {Five.HIGH_CARD}
+    if not missing or not set(reading.claimed) <= set(reading.round.right):
+        return False
+
+    def words_with(category: int, dealt: bool) -> list[frozenset[str]]:
+        chosen = (each for each in readings if (category in each.round.right) == dealt)
+        return [other_words("\n".join(each.lines)) for each in chosen]
+
+    return any(
+        frozenset.intersection(*words_with(each, True))
+        - frozenset().union(*words_with(each, False))
+        for each in missing
+    ) or (
+        not any(each.claimed for each in readings)
+        and len({other_words("\n".join(each.lines)) for each in readings}) > 2
+    )
+
+
+def _finding(exam: Exam, reading: _Reading, player: int, unsure: bool) -> Finding:
+    round_, right = reading.round, Five(reading.round.right[player])
+    if unsure:
+        message = f"The grader does not know this program's name for {right.phrase}, so a person should read it."
+    elif set(round_.right) - {Five.HIGH_CARD} <= set(reading.claimed):
+        message = "The program must print only the first category that matches for each player, beside that player's cards."
+    else:
+        message = f"Player {player + 1} was dealt {right.phrase}, and your methods know it, but the program does not say so."
+    return Finding(
+        message=message,
+        cards=codes(round_.hands[player]),
+        expected=", then ".join(Five(each).label for each in round_.right),
+        given=", then ".join(Five(each).label for each in reading.claimed[:8]) or "no category",
+        output=screen_of(exam, round_.run),
+    )

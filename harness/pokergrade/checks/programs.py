@@ -1,0 +1,91 @@
+"""What the checks of whole programs share: finding one, and reading and showing its output."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from posixpath import basename
+
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.troubles import describe
+from pokergrade.checks.wording import without_colours
+from pokergrade.intake import plain_name
+from pokergrade.poker.cards import codes
+from pokergrade.result import Finding, Output
+from pokergrade.runner.program import Case, Program
+from pokergrade.runner.transcript import Piece, Transcript
+
+
+def is_test(path: str) -> bool:
+    """Whether a file's name marks it as a test."""
+    return "test" in plain_name(path)
+
+
+def find_program(exam: Exam) -> tuple[str | None, str]:
+    """The file to run, and its name in the starter. Any other program stands in for a missing one."""
+    layout = exam.layout
+    own = [path for path in exam.student.project.programs() if path not in layout.untouched]
+    main = [each.path for each in layout.starter if "main" in each.text and not is_test(each.path)]
+    expected = (main or [each.path for each in layout.starter])[-1]
+    match = layout.matches[expected]
+    if match and match.source.path in own:
+        return match.source.path, expected
+    # A class's file may end in a demonstration, so it is the last resort.
+    matched = {each.source.path for each in layout.matches.values() if each}
+    others = sorted((path for path in own if not is_test(path)), key=lambda path: path in matched)
+    return next(iter(others), None), expected
+
+
+def no_program(expected: str) -> Finding:
+    """For when `find_program` finds none."""
+    return Finding(
+        message=f"There is no program to run. Write it in `{expected}`, and make sure that its main part is called."
+    )
+
+
+def lines_of(pieces: Iterable[Piece]) -> list[str]:
+    """The lines printed. A prompt ends where its answer was typed."""
+    text = "".join({"text": piece.text, "typed": "\n"}.get(piece.kind, "") for piece in pieces)
+    return [line.strip() for line in without_colours(text).splitlines() if line.strip()]
+
+
+def in_every(outputs: Sequence[Sequence[str]]) -> Counter[str]:
+    """The lines that all these outputs hold."""
+    shared = Counter(outputs[0] if outputs else ())
+    for lines in outputs[1:]:
+        shared &= Counter(lines)
+    return shared
+
+
+def without(boilerplate: Counter[str], lines: Sequence[str]) -> list[str]:
+    """What is left of an output without its banners, menus and prompts."""
+    left, kept = boilerplate.copy(), []
+    for line in lines:
+        left[line] -= 1
+        if left[line] < 0:
+            kept.append(line)
+    return kept
+
+
+def screen_of(exam: Exam, transcript: Transcript) -> Output:
+    """A run, as evidence. The end of a long one is shown, as that is where the result is."""
+    text, most = without_colours(transcript.screen()), exam.rubric.limits.output_characters
+    if len(text) > most and not transcript.trouble:
+        return Output(text=text[len(text) - most :], cut=True, label="The end of the run")
+    return exam.student.output(text, "The run") or Output(text="(nothing)", label="The run")
+
+
+def failed_run(
+    exam: Exam,
+    program: Program,
+    case: Case,
+    transcript: Transcript,
+    cards: Sequence[int] = (),
+    about: str = "",
+) -> Finding:
+    """A run that crashed, hung or was blocked."""
+    assert transcript.trouble
+    name = f"`{basename(program.path)}`"
+    finding = describe(
+        exam.student, transcript.trouble, name, about, (), lambda: program.inspect(case)
+    )
+    evidence = {"cards": codes(cards), "output": screen_of(exam, transcript)}
+    return finding.model_copy(update=evidence) if finding.given else finding

@@ -1,0 +1,70 @@
+"""Reads what a rubric supplies: the starter files, and any binding."""
+
+import ast
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+from posixpath import basename
+from typing import get_args
+
+from pokergrade.errors import UsageError
+from pokergrade.intake import Language, Source, read_submission
+from pokergrade.rubric import Rubric, starter_folder
+from pokergrade.rubric.document import read_text
+from pokergrade.runner.calls import OPERANDS
+
+_ENDINGS: dict[Language, str] = {"python": ".py", "cpp": ".cpp"}
+
+
+def starters(rubric: Rubric) -> dict[Language, Sequence[Source]]:
+    """The rubric's own starter in each language that it has files in, and otherwise ours."""
+    own = read_submission(Path(rubric.starter)).sources if rubric.starter else ()
+    if rubric.starter and not own:
+        raise UsageError(
+            f"The starter `{rubric.starter}` holds no code. Put the files to hand out there."
+        )
+    return {
+        language: [
+            replace(each, path=basename(each.path)) for each in own if each.language == language
+        ]
+        or read_submission(starter_folder(rubric, language)).sources
+        for language in get_args(Language)
+    }
+
+
+def binding(rubric: Rubric, language: Language) -> str:
+    """The text of the rubric's binding for a language, or nothing."""
+    path = next((name for name in rubric.binding if name.endswith(_ENDINGS[language])), None)
+    if path is None:
+        return ""
+    text = read_text(Path(path)).replace("\r\n", "\n")
+    for name, line in _functions(path, text, language).items():
+        # A function that is no operation must be a helper, so something else uses it.
+        if (
+            name not in OPERANDS
+            and len(re.findall(rf"\b{re.escape(name)}\b(?<!\.{re.escape(name)})", text)) < 2
+        ):
+            near = get_close_matches(name, OPERANDS, n=1)
+            cure = f"Did you mean `{near[0]}`?" if near else f"Choose from {', '.join(OPERANDS)}."
+            raise UsageError(f"`{path}`, line {line}: `{name}` is not an operation. {cure}")
+    return text
+
+
+def _functions(path: str, text: str, language: Language) -> dict[str, int]:
+    if language == "python":
+        try:
+            tree = ast.parse(text)
+        except (SyntaxError, ValueError) as error:
+            line, said = getattr(error, "lineno", 1), getattr(error, "msg", error)
+            raise UsageError(f"`{path}`, line {line}: {said}. Mend the binding.") from None
+        return {node.name: node.lineno for node in tree.body if isinstance(node, ast.FunctionDef)}
+    from pokergrade.runner.cpp.outline import functions, line_of, parse, walk
+
+    for node in walk(parse(text)):
+        if node.is_error or node.is_missing:
+            raise UsageError(
+                f"`{path}`, line {line_of(node)}: this is not valid C++. Mend the binding."
+            )
+    return {each.name: each.line for each in functions(text)}

@@ -1,0 +1,155 @@
+// The C++ driver: linked with the student's code, and in charge before any of it runs.
+
+#include "driver.h"
+
+#include <cxxabi.h>
+
+#include <csetjmp>
+#include <exception>
+#include <string>
+#include <typeinfo>
+
+#include "world.cpp"
+#include "sheet.cpp"
+#include "programs.cpp"
+
+namespace pokergrade {
+
+static const char* const NAMES[op_count] = {
+    "card", "default_card", "rank", "suit", "text", "equal",
+    "deck", "shuffle", "deal", "size", "is_empty", "hand", "add",
+    "royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight",
+    "three_of_a_kind", "two_pair", "one_pair"};
+
+enum Outcome { ANSWERED, RAISED, BLOCKED, OUT_OF_MEMORY };
+
+static Perform perform;
+static std::jmp_buf abandon;
+static long value;
+static char said[2000], kind[100];
+static unsigned long said_length;
+
+void say(const char* text, unsigned long length) {
+    said_length = length < sizeof said ? length : sizeof said;
+    std::memcpy(said, text, said_length);
+}
+
+void blocked(int cause) {
+    if (in_program) {
+        event("blocked %d", cause);
+        _exit(0);
+    }
+    value = cause;
+    _longjmp(abandon, 1);
+}
+
+static Outcome raised(const char* text) {
+    say(text, std::strlen(text));
+    char* name = abi::__cxa_demangle(abi::__cxa_current_exception_type()->name(), 0, 0, 0);
+    std::snprintf(kind, sizeof kind, "%s", name ? name : "an exception");
+    std::free(name);
+    return RAISED;
+}
+
+static Outcome attempt(int op, int first, int second = 0) {
+    if (_setjmp(abandon)) return BLOCKED;
+    scrub_stack();
+#ifdef POKERGRADE_INSPECTING
+    // Left uncaught, an exception aborts where it was thrown, and the sanitizer prints the stack.
+    value = perform(op, first, second);
+#else
+    try {
+        value = perform(op, first, second);
+    } catch (const std::bad_alloc&) {
+        return OUT_OF_MEMORY;
+    } catch (const std::exception& error) {
+        return raised(error.what());
+    } catch (const char* text) {
+        return raised(text);
+    } catch (const std::string& text) {
+        return raised(text.c_str());
+    } catch (...) {
+        return raised("");
+    }
+#endif
+    return ANSWERED;
+}
+
+static void put_outcome(int op, Outcome outcome) {
+    if (outcome == OUT_OF_MEMORY) {
+        put("{\"overran\": []}");
+    } else if (outcome == BLOCKED) {
+        put("{\"blocked\": "), put_number(value), put("}");
+    } else if (outcome == RAISED) {
+        put("{\"frames\": [], \"raised\": "), put_string(kind, std::strlen(kind));
+        put(", \"text\": "), put_string(said, said_length), put("}");
+    } else if (op == op_text) {
+        put_string(said, said_length);
+    } else if (op == op_rank || op == op_suit || op == op_size) {
+        put_number(value);
+    } else if (op == op_equal || op == op_deal || op == op_is_empty || op >= op_royal_flush) {
+        put(value ? "true" : "false");
+    } else {
+        put("null");
+    }
+    put("\n");
+}
+
+static void make_calls() {
+    for (char* line = next_line(request); line; line = next_line(line)) {
+        std::size_t length = std::strcspn(line, " ");
+        int op = 0;
+        while (op < op_count && (std::strncmp(NAMES[op], line, length) || NAMES[op][length])) op++;
+        int first = std::strtol(line + length, &line, 10);
+        Outcome outcome = attempt(op, first, *line == ' ' ? std::strtol(line, &line, 10) : 0);
+        put_outcome(op, outcome);
+        if (outcome != ANSWERED) return;
+    }
+}
+
+static void ask_about_hands() {
+    int asked = std::atoi(request + std::strlen("hands "));
+    for (const char* hand = next_line(request); *hand; hand += 6) {
+        Outcome built = attempt(op_hand, 0);
+        for (int place = 0; place < 5 && built == ANSWERED; place++) {
+            built = attempt(op_card, hand[place] - '0');
+            if (built == ANSWERED) built = attempt(op_add, 0, hand[place] - '0');
+        }
+        if (built == OUT_OF_MEMORY) return;
+        put(built == ANSWERED ? "." : "?");
+        for (int question = 0; question < hand[5] - '0'; question++) {
+            if (!(asked >> question & 1)) continue;
+            Outcome outcome = built == ANSWERED ? attempt(op_royal_flush + question, 0) : built;
+            if (outcome == OUT_OF_MEMORY) return;
+            put(built != ANSWERED ? "?" : outcome != ANSWERED ? "!" : value ? "y" : "n");
+        }
+    }
+}
+
+int serve(Perform operations) {
+    perform = operations;
+#ifdef POKERGRADE_INSPECTING
+    std::atexit(std::abort);
+#endif
+    for (;;) {
+        finish_request();
+        await_request();
+        requested("hands ") ? ask_about_hands() : make_calls();
+    }
+}
+
+static long refuse(int, int, int) { blocked(std::atoi(std::getenv("POKERGRADE_REFUSAL"))); }
+
+// Runs before the constructors of the student's globals.
+__attribute__((constructor(101))) static void start() {
+    open_sheet();
+    seed_world(std::strtoull(std::getenv("POKERGRADE_SEED"), nullptr, 10));
+    for (;; finish_request()) {
+        await_request();
+        if (requested("hello")) put("true\n");
+        if (requested("load") && std::getenv("POKERGRADE_REFUSAL")) serve(refuse);
+        if (requested("load") || (requested("cases") && run_cases())) return;
+    }
+}
+
+}  // namespace pokergrade

@@ -1,0 +1,35 @@
+// What the driver offers the code that is compiled against the student's classes.
+#pragma once
+
+namespace pokergrade {
+
+// In the order of OPERANDS in runner/calls.py.
+enum Op {
+    op_card, op_default_card, op_rank, op_suit, op_text, op_equal,
+    op_deck, op_shuffle, op_deal, op_size, op_is_empty, op_hand, op_add,
+    op_royal_flush, op_straight_flush, op_four_of_a_kind, op_full_house, op_flush, op_straight,
+    op_three_of_a_kind, op_two_pair, op_one_pair, op_count
+};
+
+typedef long (*Perform)(int op, int first, int second);
+
+// Answers requests until the process is ended.
+int serve(Perform perform);
+
+// Makes this text the reply to the call under way.
+void say(const char* text, unsigned long length);
+
+// Abandons the call under way, which needs something that was not built.
+[[noreturn]] void blocked(int cause);
+
+// The hooks of the overlay. See overlay.h.
+bool intercepts(int op);
+void enter(int op);
+void leave();
+void proceed();
+int planted(int op);
+int next_deal();
+void saw_added(const void* hand, int rank, int suit);
+int draw_below(int bound);
+
+}  // namespace pokergrade

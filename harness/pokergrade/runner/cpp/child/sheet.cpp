@@ -1,0 +1,80 @@
+// The channel to the grader. See runner/session.py.
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+
+namespace pokergrade {
+
+const long REQUEST_BYTES = 1 << 20, REPLY_BYTES = 1 << 24;
+static int begin_pipe, done_pipe;
+static char* request;
+static volatile char* reply;
+
+static void open_sheet() {
+    begin_pipe = dup(0);
+    done_pipe = dup(1);
+    dup2(open("/dev/null", O_RDONLY), 0);
+    dup2(2, 1);
+    int file = open("../sheet", O_RDWR);
+    void* mapped = mmap(0, REQUEST_BYTES + REPLY_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mapped == MAP_FAILED) {
+        std::perror("the sheet");
+        _exit(1);
+    }
+    close(file);
+    request = static_cast<char*>(mapped);
+}
+
+static void await_request() {
+    char byte;
+    if (read(begin_pipe, &byte, 1) != 1) _exit(0);
+    reply = request + REQUEST_BYTES;
+}
+
+static void finish_request() {
+    std::fflush(stdout);
+    if (write(done_pipe, "\n", 1) != 1) _exit(0);
+}
+
+static bool requested(const char* kind) { return !std::strncmp(request, kind, std::strlen(kind)); }
+
+// The line after the one that `at` points into, or null.
+static char* next_line(char* at) {
+    char* end = std::strchr(at, '\n');
+    return end ? end + 1 : nullptr;
+}
+
+static void put(const char* text) {
+    while (*text) *reply++ = *text++;
+}
+
+static void put_number(long number) {
+    char digits[24];
+    std::snprintf(digits, sizeof digits, "%ld", number);
+    put(digits);
+}
+
+static void put_hex(unsigned char byte) {
+    *reply++ = "0123456789abcdef"[byte / 16];
+    *reply++ = "0123456789abcdef"[byte % 16];
+}
+
+static void put_string(const char* text, unsigned long length) {
+    put("\"");
+    for (unsigned long at = 0; at < length && at < 2000; at++) {
+        unsigned char byte = text[at];
+        if (byte < ' ' || byte == '"' || byte == '\\') {
+            put("\\u00");
+            put_hex(byte);
+        } else {
+            *reply++ = byte;
+        }
+    }
+    put("\"");
+}
+
+}  // namespace pokergrade

@@ -1,0 +1,156 @@
+// Takes over time, chance and fresh memory, so that a run depends on its seed alone.
+
+#include <sys/time.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <new>
+
+// Defines a library function under another name, so that no header's declaration can clash.
+#define QUOTED(text) #text
+#define LABEL(prefix, name) QUOTED(prefix) name
+#define REPLACES(name) __asm__(LABEL(__USER_LABEL_PREFIX__, name)) __attribute__((weak))
+
+namespace pokergrade {
+
+const int PATTERN = 0xFE;
+const std::uint64_t SECOND = 1000000000;
+static std::uint64_t world_seed, chance, rand_state, now = 1700000000 * SECOND;
+
+// SplitMix64.
+static std::uint64_t next(std::uint64_t& state) {
+    std::uint64_t word = state += 0x9E3779B97F4A7C15;
+    word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9;
+    word = (word ^ (word >> 27)) * 0x94D049BB133111EB;
+    return word ^ (word >> 31);
+}
+
+static void seed_world(std::uint64_t seed) {
+    world_seed = next(seed);
+    chance = next(seed);
+    rand_state = next(seed);
+}
+
+// Each reading jumps far ahead, or a shuffle seeded from the clock would look biased.
+static std::uint64_t read_clock() { return now += SECOND + next(chance) % (SECOND << 14); }
+
+// The card that a program is to draw next, or -1. See programs.cpp.
+static int next_draw();
+
+int draw_below(int bound) {
+    int card = next_draw();
+    return bound < 1 ? 0 : (card < 0 ? next(rand_state) : card) % bound;
+}
+
+// A number that gives the card whether it is taken modulo 52 or scaled down.
+static int draw() {
+    int card = next_draw();
+    if (card < 0) return next(rand_state) % (RAND_MAX + 1ULL);
+    return static_cast<int>((card + 0.5) / 52 * RAND_MAX) / 52 * 52 + card;
+}
+
+static void reseed(std::uint64_t seed) {
+    seed ^= world_seed;
+    rand_state = next(seed);
+}
+
+int rand_() REPLACES("rand");
+int rand_() { return draw(); }
+long random_() REPLACES("random");
+long random_() { return draw(); }
+long lrand48_() REPLACES("lrand48");
+long lrand48_() { return draw(); }
+double drand48_() REPLACES("drand48");
+double drand48_() { return draw() / (RAND_MAX + 1.0); }
+unsigned arc4random_() REPLACES("arc4random");
+unsigned arc4random_() { return draw(); }
+unsigned arc4random_uniform_(unsigned) REPLACES("arc4random_uniform");
+unsigned arc4random_uniform_(unsigned bound) { return draw_below(bound); }
+void srand_(unsigned) REPLACES("srand");
+void srand_(unsigned seed) { reseed(seed); }
+void srandom_(unsigned) REPLACES("srandom");
+void srandom_(unsigned seed) { reseed(seed); }
+void srand48_(long) REPLACES("srand48");
+void srand48_(long seed) { reseed(seed); }
+
+// std::random_device, in libstdc++ and in libc++.
+unsigned gnu_device(void*) REPLACES("_ZNSt13random_device9_M_getvalEv");
+unsigned gnu_device(void*) { return next(chance); }
+unsigned llvm_device(void*) REPLACES("_ZNSt3__113random_deviceclEv");
+unsigned llvm_device(void*) { return next(chance); }
+
+long getrandom_(unsigned char*, std::size_t, unsigned) REPLACES("getrandom");
+long getrandom_(unsigned char* bytes, std::size_t size, unsigned) {
+    for (std::size_t at = 0; at < size; at++) bytes[at] = next(chance);
+    return size;
+}
+
+int getentropy_(unsigned char*, std::size_t) REPLACES("getentropy");
+int getentropy_(unsigned char* bytes, std::size_t size) { return getrandom_(bytes, size, 0) < 0; }
+
+std::time_t time_(std::time_t*) REPLACES("time");
+std::time_t time_(std::time_t* also) {
+    std::time_t seconds = read_clock() / SECOND;
+    return also ? *also = seconds : seconds;
+}
+
+std::clock_t clock_() REPLACES("clock");
+std::clock_t clock_() { return read_clock() / 1000; }
+
+int gettimeofday_(timeval*, void*) REPLACES("gettimeofday");
+int gettimeofday_(timeval* reading, void*) {
+    reading->tv_sec = read_clock() / SECOND;
+    reading->tv_usec = now % SECOND / 1000;
+    return 0;
+}
+
+#ifndef POKERGRADE_INSPECTING
+int getpid_() REPLACES("getpid");
+int getpid_() { return 2 + next(chance) % (1 << 22); }
+#endif
+
+int clock_gettime_(int, timespec*) REPLACES("clock_gettime");
+int clock_gettime_(int, timespec* reading) {
+    reading->tv_sec = read_clock() / SECOND;
+    reading->tv_nsec = now % SECOND;
+    return 0;
+}
+
+unsigned sleep_(unsigned) REPLACES("sleep");
+unsigned sleep_(unsigned) { return 0; }
+int usleep_(unsigned) REPLACES("usleep");
+int usleep_(unsigned) { return 0; }
+int nanosleep_(const void*, void*) REPLACES("nanosleep");
+int nanosleep_(const void*, void*) { return 0; }
+int system_(const char*) REPLACES("system");
+int system_(const char*) { return 0; }
+
+// Turning this off would undo the driver's hold on standard input.
+bool sync_with_stdio_(bool) REPLACES("_ZNSt8ios_base15sync_with_stdioEb");
+bool sync_with_stdio_(bool) { return true; }
+
+// Overwrites what earlier calls left on the stack, where a read past a local array would land.
+__attribute__((noinline)) static void scrub_stack() {
+    char area[4096];
+    std::memset(area, PATTERN, sizeof area);
+    __asm__ volatile("" : : "r"(area) : "memory");
+}
+
+}  // namespace pokergrade
+
+#ifndef POKERGRADE_INSPECTING
+// A new object, and a margin around it, hold a pattern in place of whatever was there.
+static const std::size_t MARGIN = 64;
+
+__attribute__((weak)) void* operator new(std::size_t size) {
+    void* block = size < SIZE_MAX / 2 ? std::malloc(size + 2 * MARGIN) : nullptr;
+    if (!block) throw std::bad_alloc();
+    return static_cast<char*>(std::memset(block, pokergrade::PATTERN, size + 2 * MARGIN)) + MARGIN;
+}
+
+__attribute__((weak)) void operator delete(void* object) noexcept {
+    if (object) std::free(static_cast<char*>(object) - MARGIN);
+}
+#endif

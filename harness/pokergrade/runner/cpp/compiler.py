@@ -1,0 +1,169 @@
+"""Finds the C++ compiler, and runs it and its tools in the sandbox."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pokergrade.errors import MissingCompiler
+from pokergrade.runner.sandbox import Confinement, Process
+from pokergrade.runner.watch import TICK, Watch
+
+CHILD = Path(__file__).with_name("child")
+MEMORY_MB = 2048
+_OUTPUT_BYTES = 1 << 20
+_WRAPPERS = ("ccache", "sccache", "distcc")
+_CURE = "Install g++ or clang++, or name a compiler in `CXX` or in the rubric's `compiler`."
+_FLAGS = ("-O0", "-pipe", "-fno-stack-protector", "-fdiagnostics-color=never")
+_WARNINGS = ("-Wreturn-type", "-Wuninitialized", "-Warray-bounds")
+# Each is used where the compiler accepts it. The last two keep a missing `return` from trapping.
+_OPTIONAL_FLAGS = (
+    "-ftrivial-auto-var-init=pattern",
+    "-fno-strict-return",
+    "-fno-unreachable-traps",
+)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    """A compiler that is known to work."""
+
+    command: tuple[str, ...]
+    name: str
+    """Such as "g++ 12.2.0"."""
+    flags: tuple[str, ...]
+    files: tuple[Path, ...]
+    """All that it needs to read."""
+    path: str
+    """Where it finds its assembler and linker."""
+
+    @property
+    def libraries(self) -> list[Path]:
+        """Its own shared libraries, which what it builds may need."""
+        return [file for file in self.files if ".so" in file.name and file.parts[1] != "usr"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of running a tool."""
+
+    status: int | None
+    """None when it passed a limit."""
+    output: str
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A folder in which the compiler may work."""
+
+    compiler: Compiler
+    folder: Path
+    seconds: float
+    sandboxed: bool
+    also_read: tuple[Path, ...] = ()
+
+    def compile(self, *arguments: str | Path) -> Outcome:
+        """Run the compiler."""
+        return self.run([*self.compiler.command, *self.compiler.flags, *map(str, arguments)])
+
+    def tool(self, name: str, *arguments: str) -> str:
+        """What a companion of the compiler prints, or nothing if it is not installed."""
+        found = shutil.which(name, path=self.compiler.path)
+        return self.run([found, *arguments]).output if found else ""
+
+    def run(self, command: Sequence[str]) -> Outcome:
+        """Run a command to its end, or to its limit."""
+        confinement = Confinement(
+            read=(*self.compiler.files, *self.also_read),
+            write=(self.folder,),
+            memory_mb=MEMORY_MB,
+            processes=True,
+            sandboxed=self.sandboxed,
+        )
+        env = {"PATH": self.compiler.path, "LC_ALL": "C", "TMPDIR": "."}
+        process, watch = Process(command, self.folder, env, confinement), Watch(self.seconds)
+        output = bytearray()
+        try:
+            while True:
+                status = process.status()
+                heard = b"".join(process.hear(TICK if status is None else 0))
+                output += heard[: _OUTPUT_BYTES - len(output)]
+                if status is not None and not heard:
+                    return Outcome(status, output.decode(errors="replace"))
+                if watch.due() and watch.overran(process.usage()):
+                    return Outcome(None, "")
+        finally:
+            process.end()
+
+
+def find_compiler(named: str | None) -> Compiler:
+    """The one that the rubric names, or else `CXX`, or else the first that is installed."""
+    return _find(named or os.environ.get("CXX", ""), os.environ.get("PATH", os.defpath))
+
+
+@cache
+def _find(named: str, path: str) -> Compiler:
+    folders = [each for each in path.split(os.pathsep) if Path(each).name not in _WRAPPERS]
+    words = [named] if os.path.isfile(named) else shlex.split(named)
+    words = [word for word in words if Path(word).name not in _WRAPPERS]
+    for name in words[:1] or ("g++", "clang++", "c++"):
+        if found := shutil.which(name, path=os.pathsep.join(folders)):
+            return _examine((os.path.abspath(found), *words[1:]))
+    wanted = f"The C++ compiler `{named}`" if words else "A C++ compiler"
+    raise MissingCompiler(f"{wanted} is needed, and was not found. {_CURE}")
+
+
+def _examine(command: tuple[str, ...]) -> Compiler:
+    path = os.pathsep.join([os.path.dirname(command[0]), "/usr/bin", "/bin"])
+
+    def ask(*arguments: str, source: str = "") -> subprocess.CompletedProcess[str]:
+        env = {"PATH": path, "LC_ALL": "C"}
+        return subprocess.run(
+            [*command, *arguments], input=source, env=env, capture_output=True, errors="replace"
+        )
+
+    preprocess = ("-E", "-x", "c++", "-")
+    try:
+        trial = ask("-v", "-dM", "-std=gnu++17", *preprocess, source="#include <cstddef>\n")
+    except OSError as error:
+        raise MissingCompiler(f"`{command[0]}` cannot be run: {error.strerror}. {_CURE}") from None
+    if trial.returncode or "__cplusplus" not in trial.stdout:
+        raise MissingCompiler(f"`{command[0]}` cannot build C++17. {_CURE}")
+    family = "clang++" if "__clang__" in trial.stdout else "g++"
+    version = ask("-dumpfullversion", "-dumpversion").stdout.strip()
+    optional = [
+        flag for flag in _OPTIONAL_FLAGS if ask(flag, "-Werror", *preprocess).returncode == 0
+    ]
+    limit = "-ferror-limit=30" if family == "clang++" else "-fmax-errors=30"
+    queries = (
+        "-print-prog-name=cc1plus",
+        "-print-libgcc-file-name",
+        "-print-file-name=libstdc++.so",
+    )
+    parts = [Path(ask(query).stdout.strip()).parent for query in queries]
+    parts += [
+        Path(ask(query).stdout.strip()) for query in ("-print-sysroot", "-print-resource-dir")
+    ]
+    parts += map(Path, re.findall(r"^ (/\S+)$", trial.stderr, re.M))
+    files = _files(Path(command[0]).resolve(), parts, path)
+    return Compiler(
+        command, f"{family} {version}", (*_FLAGS, *_WARNINGS, *optional, limit), files, path
+    )
+
+
+def _files(executable: Path, parts: list[Path], path: str) -> tuple[Path, ...]:
+    """Never a whole `lib`, where the grader itself may be installed: `#include` reads any file."""
+    prefix = executable.parent.parent
+    found = [executable.parent, *map(Path, path.split(os.pathsep)), Path("/usr/lib/gcc")]
+    found += [*prefix.glob("lib*/gcc"), *prefix.glob("*-linux-*")]
+    libraries = [prefix / "lib", Path("/usr/lib"), Path("/usr/lib64")]
+    for part in (each.resolve() for each in parts if each.is_absolute()):
+        (libraries if part.name in ("lib", "lib64") else found).append(part)
+    for folder in libraries:
+        found += [file for pattern in ("*.so*", "*.a", "*.o") for file in folder.glob(pattern)]
+    return tuple(each for each in dict.fromkeys(found) if each.parent != each)

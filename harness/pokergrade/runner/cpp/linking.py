@@ -1,0 +1,109 @@
+"""Links what was compiled, with a stand-in for each function that was not."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from pokergrade.result import Finding, Output
+from pokergrade.runner.cpp.building import Builder, Compiled
+from pokergrade.runner.cpp.outline import functions
+from pokergrade.runner.cpp.sources import Sources
+from pokergrade.runner.project import Unbuilt, cause_number
+
+_UNDEFINED = re.compile(
+    r"undefined (?:reference to [`']|symbol: )(.*?)'?$|\"(.*)\", referenced", re.M
+)
+_DUPLICATE = re.compile(r"multiple definition of [`'](.*?)'")
+_TAGS = re.compile(r"\[abi:\w+\]")
+
+
+def link(
+    builder: Builder,
+    name: str,
+    parts: Sequence[Compiled],
+    causes: list[Finding],
+    notes: list[Finding],
+) -> Path:
+    """The executable. A call to a stand-in is blocked, by a cause that is added to `causes`."""
+    objects = [part.object_file for part in parts if part.object_file]
+    arguments: list[str | Path] = [
+        *builder.flags,
+        builder.cache.driver(),
+        *objects,
+        "-pthread",
+        "-o",
+        name,
+    ]
+    outcome = builder.bench.compile(*arguments)
+    if outcome.status != 0:
+        if twice := _DUPLICATE.search(outcome.output):
+            arguments.append("-Wl,--allow-multiple-definition")
+            message = (
+                f"`{_TAGS.sub('', twice[1])[:200]}` is defined in two files. The first was used."
+            )
+            notes.append(Finding(message=message))
+        wanted = {first or second for first, second in _UNDEFINED.findall(outcome.output)}
+        stand_ins = ['#include "driver.h"']
+        for number, (symbol, function) in enumerate(_symbols(builder, objects, wanted).items()):
+            cause = cause_number(causes, _why_absent(function, parts, builder.sources))
+            stand_ins.append(f'void stand_in_{number}() __asm__("{symbol}");')
+            stand_ins.append(f"void stand_in_{number}() {{ pokergrade::blocked({cause}); }}")
+        (builder.bench.folder / f"{name}-stand-ins.cpp").write_text("\n".join(stand_ins))
+        outcome = builder.bench.compile(*arguments, f"{name}-stand-ins.cpp")
+    if outcome.status != 0:
+        raise Unbuilt(
+            next((part.cause for part in parts if part.cause), None) or _failure(outcome.output)
+        )
+    (builder.bench.folder / name).chmod(0o700)  # The sandboxed linker may not.
+    return builder.bench.folder / name
+
+
+def _symbols(builder: Builder, objects: list[str], wanted: set[str]) -> dict[str, str]:
+    """The linker's name for each of these functions. A variable can have no stand-in."""
+    raw, readable = (builder.bench.tool("nm", "-up", *more, *objects) for more in ([], ["-C"]))
+    pairs = zip(raw.splitlines(), readable.splitlines(), strict=False)
+    names = {
+        one.strip().removeprefix("U "): other.strip().removeprefix("U ") for one, other in pairs
+    }
+    return {
+        symbol: _TAGS.sub("", name)
+        for symbol, name in sorted(names.items())
+        if name in wanted and "(" in name and re.fullmatch(r"\w+", symbol)
+    }
+
+
+def _why_absent(function: str, parts: Sequence[Compiled], sources: Sources) -> Finding:
+    whole = function.partition("(")[0][:200]
+    *scopes, name = whole.split("::")
+    written = re.compile(
+        rf"\b{re.escape(name)}\s*\(" if not scopes else rf"\b{re.escape(scopes[-1])}\s*::"
+    )
+    for part in parts:
+        if part.cause and any(
+            written.search(file.text) for file in part.unit.reach if not file.is_header
+        ):
+            return part.cause
+    for file in sources.files:
+        for each in functions(file.text):
+            if scopes and each.name == name and not each.owner:
+                message = f"`{name}()` is written outside its class. Name it `{whole}()`."
+                return Finding(message=message, frames=(file.at(each.line),))
+    declared = (
+        file.at(file.text.count("\n", 0, match.start()) + 1)
+        for file in sources.files
+        if (not scopes or f"class {scopes[-1]}" in file.text)
+        and (match := re.search(rf"^[^/\n]*\b{re.escape(name)}\s*\(.*;", file.text, re.M))
+    )
+    frames = tuple(declared)[:1]
+    return Finding(
+        message=f"`{whole}()` is declared, but its body was never written.", frames=frames
+    )
+
+
+def _failure(output: str) -> Finding:
+    if match := _UNDEFINED.search(output):
+        return Finding(message=f"`{(match[1] or match[2])[:200]}` is declared, but never defined.")
+    said = re.sub(r"\S*(unit|driver)-\w+\.o", "", output[:500])
+    return Finding(
+        message="The files cannot be linked.", output=Output(text=said, label="The linker said")
+    )

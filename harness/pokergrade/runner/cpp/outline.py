@@ -1,0 +1,107 @@
+"""Finds what a C++ file defines, without building it. A file with errors is read as far as can be."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
+_CLASSES = ("class_specifier", "struct_specifier")
+
+
+@dataclass(frozen=True)
+class Function:
+    """A function that has a body."""
+
+    owner: str | None
+    """The class that it is a member of."""
+    name: str
+    line: int
+    node: Node
+    body: Node
+    parameters: tuple[str | None, ...]
+    """The name of each, where it has one."""
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_cpp.language()))
+
+
+@lru_cache(maxsize=64)
+def parse(text: str) -> Node:
+    """The root of the syntax tree. Its offsets count the bytes of the text in UTF-8."""
+    return _parser().parse(text.encode(errors="replace")).root_node
+
+
+def text_of(node: Node | None) -> str:
+    """The source of a node."""
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def line_of(node: Node) -> int:
+    """The line on which a node begins, from 1."""
+    return node.start_point[0] + 1
+
+
+def walk(node: Node, *, into_bodies: bool = True) -> Iterator[Node]:
+    """A node and all below it, in order."""
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if into_bodies or node.type != "compound_statement":
+            waiting += reversed(node.children)
+
+
+@lru_cache(maxsize=64)
+def functions(text: str) -> tuple[Function, ...]:
+    """Each function that a file defines."""
+    nodes = walk(parse(text), into_bodies=False)
+    found = (_function(node) for node in nodes if node.type == "function_definition")
+    return tuple(function for function in found if function)
+
+
+@lru_cache(maxsize=64)
+def classes(text: str) -> dict[str, int]:
+    """The line of each class that a file defines."""
+    return {
+        text_of(node.child_by_field_name("name")): line_of(node)
+        for node in walk(parse(text), into_bodies=False)
+        if node.type in _CLASSES and node.child_by_field_name("body")
+    }
+
+
+def scopes(node: Node) -> list[str]:
+    """The names of the namespaces, classes and enums around a node, the outermost first."""
+    names: list[str] = []
+    while outer := node.parent:
+        node = outer
+        if node.type in (*_CLASSES, "enum_specifier", "namespace_definition"):
+            names.insert(0, text_of(node.child_by_field_name("name")))
+    return [name for name in names if name]
+
+
+def _function(node: Node) -> Function | None:
+    body, declarator = node.child_by_field_name("body"), node.child_by_field_name("declarator")
+    inner = walk(declarator) if declarator else iter(())
+    signature = next((each for each in inner if each.type == "function_declarator"), None)
+    if not (body and signature):
+        return None
+    *qualifiers, name = "".join(text_of(signature.child_by_field_name("declarator")).split()).split(
+        "::"
+    )
+    in_class = node.parent is not None and node.parent.type == "field_declaration_list"
+    owner = next(reversed(qualifiers or (scopes(node) if in_class else [])), None)
+    listed = signature.child_by_field_name("parameters")
+    declared = [
+        each for each in (listed.named_children if listed else ()) if each.type != "comment"
+    ]
+    parameters = tuple(_parameter_name(each) for each in declared if text_of(each) != "void")
+    return Function(owner, name, line_of(signature), node, body, parameters)
+
+
+def _parameter_name(parameter: Node) -> str | None:
+    declarator = parameter.child_by_field_name("declarator")
+    names = (each for each in (walk(declarator) if declarator else ()) if each.type == "identifier")
+    return text_of(next(names, None)) or None

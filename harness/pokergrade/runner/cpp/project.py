@@ -1,0 +1,159 @@
+"""A C++ submission, ready to be built and run."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from pokergrade.errors import GraderError
+from pokergrade.poker.assignments import Assignment
+from pokergrade.poker.cards import SUIT_NAMES, rank_of, show, suit_of
+from pokergrade.result import Finding, Location
+from pokergrade.runner.calls import Call
+from pokergrade.runner.cpp import sanitizer
+from pokergrade.runner.cpp.binding import MAKERS, Binding
+from pokergrade.runner.cpp.building import Builder
+from pokergrade.runner.cpp.compiler import Bench, find_compiler
+from pokergrade.runner.cpp.executables import Executables
+from pokergrade.runner.cpp.outline import classes, functions
+from pokergrade.runner.cpp.sources import File, Sources
+from pokergrade.runner.project import Inspection, Job, Unbuilt, cause_number
+from pokergrade.runner.replies import Crashed
+from pokergrade.runner.session import Session
+
+MOST_NOTES = 12
+_SANITIZER_MB = 512
+
+
+class CppProject:
+    """Builds each executable when it is first needed."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._compiler = find_compiler(job.rubric.compiler)
+        self._sources = Sources(job.layout)
+        self._binding = Binding(job.binding)
+        self._refusal: dict[str, str] = {}
+        self.toolchain = self._compiler.name
+        self.causes: list[Finding] = []
+        self.answers_calls = job.rubric.assignment is Assignment.FIVE_CARD
+
+    @property
+    def notes(self) -> list[Finding]:
+        """How the files were made to build, and what the compiler warned of."""
+        notes = [*self._sources.notes, *self._plain.notes]
+        if not self.answers_calls:  # The handout says that <cmath> supplies `time`.
+            notes = [note for note in notes if "<ctime>" not in note.message]
+        return list(dict.fromkeys(notes))[:MOST_NOTES]
+
+    @cached_property
+    def _plain(self) -> Executables:
+        return self._executables("build", (), self.causes)
+
+    @cached_property
+    def _sanitized(self) -> Executables:
+        return self._executables("inspect", sanitizer.FLAGS, [])
+
+    def start(self) -> Session:
+        """If a global's constructor ends the driver, every call is refused from then on."""
+        try:
+            session = self._session(self._plain.get(None), self._refusal)
+        except Unbuilt as unbuilt:
+            raise GraderError(f"The driver cannot be linked: {unbuilt.cause.output}") from None
+        if session.exchange(b"load", self._job.rubric.limits.load_seconds).ended:
+            message = "The code crashes or hangs before `main` begins. Check its global variables."
+            self._refusal = {
+                "POKERGRADE_REFUSAL": str(cause_number(self.causes, Finding(message=message)))
+            }
+            return self.start()
+        return session
+
+    def programs(self) -> list[str]:
+        """The files that have a `main`."""
+        return [file.source.path for file in self._sources.files if file.has_main]
+
+    def start_program(self, path: str) -> Session:
+        """A driver that runs this program."""
+        return self._session(self._plain.get(self._file(path)), {}, program=True)
+
+    def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
+        """Repeat a request in a sanitizer build. A machine that cannot make one shows no line."""
+        limits = self._job.rubric.limits
+        with suppress(GraderError, Unbuilt):
+            executable = self._sanitized.get(self._file(program) if program else None)
+            session = self._session(executable, sanitizer.ENVIRONMENT, program=bool(program))
+            try:
+                if not program and session.exchange(b"load", limits.load_seconds).ended:
+                    return None
+                exchange = session.exchange(request, 2 * limits.call_seconds)
+            finally:
+                session.close()
+            with suppress(ValueError):
+                said = (
+                    bytes.fromhex(exchange.replies.partition(b" ")[2].decode())
+                    if program
+                    else exchange.output
+                )
+                return sanitizer.read_report(
+                    said.decode(errors="replace"), executable, self._sanitized.builder
+                )
+        return None
+
+    def spell(self, call: Call, operands: Sequence[str]) -> str:
+        """The call as the student would write it."""
+        name = self._binding.names(call.op)[0]
+        if call.op in (*MAKERS, "default_card"):
+            return f"{name}()"
+        if name == "operator==":
+            return " == ".join(operands)
+        return f"{operands[0]}.{name}({', '.join(operands[1:])})"
+
+    def spell_card(self, card: int) -> str:
+        """The expression that makes this card."""
+        if self._binding.is_own("card"):
+            return f"[{show([card])}]"
+        return f"Card({rank_of(card)}, Card::{SUIT_NAMES[suit_of(card)].upper()})"
+
+    def name(self, op: str) -> str:
+        """The student's name for an operation."""
+        return f"{self._binding.names(op)[0]}()"
+
+    def definition(self, op: str) -> Location | None:
+        """Where the student wrote it, or else where its class begins."""
+        owner, name = self._binding.class_name(op), self._binding.names(op)[0]
+        for file in self._sources.files:
+            found = [
+                each for each in functions(file.text) if (each.owner, each.name) == (owner, name)
+            ]
+            if found:
+                best = max(found, key=lambda each: bool(each.parameters) == (op == "card"))
+                return file.at(best.line, name)
+        home = self._sources.home_of(owner)
+        handed_in = home and home.source in self._job.layout.sources
+        return home.at(classes(home.text).get(owner, 1), owner) if home and handed_in else None
+
+    def explain(self, crash: Crashed, output: str) -> tuple[Crashed, str]:
+        """A plain build tells nothing of where it crashed."""
+        return crash, self._sources.named_in(output)
+
+    def _file(self, path: str) -> File:
+        return next(file for file in self._sources.files if file.source.path == path)
+
+    def _executables(self, folder: str, flags: Sequence[str], causes: list[Finding]) -> Executables:
+        job = self._job
+        bench = Bench(
+            self._compiler,
+            job.workspace.root / folder,
+            job.rubric.limits.build_seconds,
+            job.sandboxed,
+        )
+        binding = self._binding if self.answers_calls else None
+        return Executables(Builder(bench, self._sources, flags), binding, causes)
+
+    def _session(self, executable: Path, env: dict[str, str], *, program: bool = False) -> Session:
+        # A relative path keeps the stack at one address, wherever the scratch folder is.
+        command = [f"../{executable.parent.name}/{executable.name}"]
+        env = {**env, "POKERGRADE_SEED": str(self._job.seed), "MALLOC_ARENA_MAX": "1"}
+        read = (executable, *self._compiler.libraries)
+        extra = _SANITIZER_MB if "ASAN_OPTIONS" in env else 0
+        return self._job.start(command, env, read, program=program, sanitizer_mb=extra)
