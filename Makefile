@@ -6,9 +6,15 @@ DEMO = build/demo
 
 .PHONY: demo test test-slow lint bench clean
 
+# Without a C++ compiler, `grade` marks the Python students, says what is missing and exits with 2.
+ALLOWED = command -v $${CXX:-g++} >/dev/null || command -v clang++ >/dev/null || echo 2
+OR_PYTHON_ALONE = || { [ $$? = "$$($(ALLOWED))" ] && echo "Note: only Python was graded."; }
+
 demo: $(VENV)/.installed
-	$(BIN)/pokergrade grade fixtures/class/five_card --rubric five-card --out $(DEMO)/five-card $(GRADE)
-	$(BIN)/pokergrade grade fixtures/class/three_card --rubric three-card --out $(DEMO)/three-card $(GRADE)
+	$(BIN)/pokergrade grade fixtures/class/five_card --rubric five-card --out $(DEMO)/five-card \
+		$(GRADE) $(OR_PYTHON_ALONE)
+	$(BIN)/pokergrade grade fixtures/class/three_card --rubric three-card --out $(DEMO)/three-card \
+		$(GRADE) $(OR_PYTHON_ALONE)
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --dist worksteal
@@ -24,6 +30,7 @@ lint: $(VENV)/.dev
 
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/overhead.py
+	$(BIN)/python benchmarks/compiling.py
 
 clean:
 	rm -rf build $(VENV)

@@ -8,6 +8,7 @@ import yaml
 
 ROOT = Path(__file__).resolve().parent.parent
 ASSIGNMENTS = ("five_card", "three_card")
+LANGUAGES = ("python", "cpp")
 
 
 def reference(assignment: str, language: str = "python") -> Path:
@@ -51,7 +52,7 @@ class Fault:
     name: str
     language: str
     loses: frozenset[str]
-    """Exactly the behaviour criteria that lose points, `program` aside."""
+    """Exactly the behaviour criteria that lose points."""
     diagnosis: str | None
     edits: tuple[Edit, ...]
 
@@ -71,10 +72,10 @@ class Fault:
         return folder
 
 
-def faults(language: str = "python") -> list[Fault]:
+def faults(language: str = "python", kind: str = "faults") -> list[Fault]:
     """Every fault of either assignment that has edits for this language."""
     found = []
-    for path in sorted((ROOT / "fixtures" / "faults").glob("*/*.yaml")):
+    for path in sorted((ROOT / "fixtures" / kind).glob("*/*.yaml")):
         fields = yaml.safe_load(path.read_text(encoding="utf-8"))
         if language in fields:
             fault = Fault(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pokergrade.checks.wording import claims
+from pokergrade.checks.wording import Vocabulary
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,19 @@ from pokergrade.checks.wording import claims
         ("none", "nothing"),
         ("No winning hand", "nothing"),
         ("Illegal Input (Bad Hand)", "illegal_input bad_hand"),
-        ("That is not a valid hand", "illegal_input"),
+        ("That is not a valid hand", "no_valid_hand"),
+        ("Those cards are not different", "illegal_input"),
+        ("One pair: two cards are the same", "one_pair"),
+        ("Flush (three of the same suit)", "flush"),
+        ("Strait Flush", "straight_flush"),
+        ("Player 2 - Pair", "one_pair"),
+        ("5 18 0 Pair", "one_pair"),
+        ("Flush: no Straight: yes", "straight"),
+        ("Flush: 0, Straight: 1", "straight"),
+        ("Flush: 0 2 5", "flush"),
+        ("Checking for a flush...", ""),
+        ("Checking for a flush... yes", "flush"),
+        ("King high flush", "flush"),
         ("Flush: no", ""),
         ("Flush? False", ""),
         ("Flush: yes", "flush"),
@@ -40,4 +52,4 @@ from pokergrade.checks.wording import claims
     ],
 )
 def test_claims(line, claimed):
-    assert " ".join(claims(line)) == claimed
+    assert " ".join(Vocabulary({}).claims(line)) == claimed

@@ -131,3 +131,16 @@ def test_an_interrupted_run_leaves_no_process_and_no_file(command, number, tmp_p
     assert run.returncode == 128 + number
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
     assert list(scratch.iterdir()) == []
+
+
+def test_one_students_folder_is_not_taken_for_a_class(tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    done = pokergrade("grade", folder, "--rubric", "five-card", "--out", tmp_path / "out")
+    assert (done.returncode, "pokergrade check" in done.stderr) == (2, True)
+
+
+def test_earlier_results_are_not_taken_for_a_student(tmp_path):
+    copy_of("three_card", tmp_path / "ab12")
+    for out in ("first", "second"):
+        pokergrade("grade", tmp_path, "--rubric", "three-card", "--out", tmp_path / out)
+    assert list(grades(tmp_path / "second")) == ["ab12"]

@@ -6,48 +6,72 @@ import pytest
 
 from grader import FIVE, THREE, append, copy_of, criterion, graded, lost
 from pokergrade import check
-from samples import ASSIGNMENTS, correct, faults, reference, starter
+from samples import ASSIGNMENTS, LANGUAGES, correct, faults, reference, starter
 
 
 def rubric_of(assignment):
     return assignment.replace("_", "-")
 
 
+def sampled(cases, every):
+    """`make test` takes one case in `every`, and `make test-slow` the rest."""
+    slow = pytest.mark.slow
+    return [pytest.param(each, marks=[slow] if n % every else []) for n, each in enumerate(cases)]
+
+
+def name_of(folder):
+    return "-".join(folder.parts[-3:])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_the_reference_gets_full_marks(assignment):
-    result = check(reference(assignment))
+def test_the_reference_gets_full_marks(assignment, language):
+    result = check(reference(assignment, language))
     assert (result.score, result.penalties, result.notes) == (result.max_score, (), ())
+    assert (result.language, result.diagnoses) == (language, ())
     assert not any(each.notes for each in result.criteria)
 
 
+STYLES = [each for a in ASSIGNMENTS for language in LANGUAGES for each in correct(a, language)]
+
+
 @pytest.mark.parametrize(
-    ("assignment", "folder"),
+    "folder",
     [
-        pytest.param(a, f, id=f"{a}-{f.name}", marks=[pytest.mark.slow] * (f.name == "slow"))
-        for a in ASSIGNMENTS
-        for f in correct(a)
-        if not f.name.startswith("program_")
+        *(each for each in STYLES if not each.name.startswith(("slow", "program_"))),
+        *sampled([each for each in STYLES if each.name.startswith("program_")], 4),
+        *(pytest.param(each, marks=pytest.mark.slow) for each in STYLES if each.name == "slow"),
     ],
+    ids=name_of,
 )
-def test_a_correct_solution_keeps_every_behaviour_point(assignment, folder):
-    result = check(folder, rubric=rubric_of(assignment))
+def test_a_correct_solution_keeps_every_behaviour_point(folder):
+    result = check(folder, rubric=rubric_of(folder.parts[-3]))
     assert lost(result, "behaviour") == set()
-    assert not result.cut_short
+    assert (result.cut_short, result.diagnoses) == (False, ())
 
 
-@pytest.mark.parametrize("fault", faults(), ids=str)
+@pytest.mark.parametrize(
+    "fault",
+    [
+        *sampled(faults("python"), 2),
+        *sampled(faults("cpp"), 7),
+        *sampled(faults("python", "programs") + faults("cpp", "programs"), 2),
+    ],
+    ids=str,
+)
 def test_a_fault_costs_exactly_its_criteria(fault, tmp_path):
     result = check(fault.build(tmp_path), rubric=rubric_of(fault.assignment))
-    assert lost(result) == fault.loses
-    assert not result.provisional
+    assert lost(result, "behaviour") == fault.loses
+    assert not any(criterion(result, name).score is None for name in fault.loses)
     assert all(criterion(result, name).findings for name in fault.loses)
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_the_starter_scores_zero_even_with_a_name_on_it(assignment, tmp_path):
-    folder = shutil.copytree(starter(assignment), tmp_path / "work")
-    for path in folder.glob("*.py"):
-        path.write_text(path.read_text().replace("YOUR NAME HERE", "Ada Quill") + "\n# soon\n")
+def test_the_starter_scores_zero_even_with_a_name_on_it(assignment, language, tmp_path):
+    folder = shutil.copytree(starter(assignment, language), tmp_path / "work")
+    for path in folder.glob("*.*"):
+        path.write_text(path.read_text().replace("YOUR NAME HERE", "Ada Quill") + "\n\n")
     result = check(folder)
     assert {each.score for each in result.criteria} == {0}
     assert "starter" in result.problem

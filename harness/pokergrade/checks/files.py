@@ -34,7 +34,8 @@ def _changed_headers(layout: Layout) -> dict[str, Finding]:
         if (match := layout.matches[supplied.path]) and bare(match.source) != bare(supplied):
             line = _first_difference(match.source, supplied)
             found[supplied.path] = Finding(
-                message=f"`{match.source.path}` was changed. Hand it in as it was supplied, and put "
+                message=f"`{match.source.path}` was changed. Hand it in as it was supplied, "
+                "and put "
                 "helpers in the `.cpp` file. Your code was graded with your own header.",
                 frames=(Location(file=match.source.path, line=line),),
             )

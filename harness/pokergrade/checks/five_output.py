@@ -124,11 +124,20 @@ def _in_unknown_words(reading: _Reading, readings: Sequence[_Reading]) -> bool:
 def _finding(exam: Exam, reading: _Reading, player: int, unsure: bool) -> Finding:
     round_, right = reading.round, Five(reading.round.right[player])
     if unsure:
-        message = f"The grader does not know this program's name for {right.phrase}, so a person should read it."
+        message = (
+            f"The grader does not know this program's name for {right.phrase}, so a person "
+            "should read it."
+        )
     elif set(round_.right) - {Five.HIGH_CARD} <= set(reading.claimed):
-        message = "The program must print only the first category that matches for each player, beside that player's cards."
+        message = (
+            "The program must print only the first category that matches for each player, beside "
+            "that player's cards."
+        )
     else:
-        message = f"Player {player + 1} was dealt {right.phrase}, and your methods know it, but the program does not say so."
+        message = (
+            f"Player {player + 1} was dealt {right.phrase}, and your methods know it, but the "
+            "program does not say so."
+        )
     return Finding(
         message=message,
         cards=codes(round_.hands[player]),

@@ -63,7 +63,8 @@ def check_dealing_program(exam: Exam, criterion: Criterion) -> Verdict:
             dealt = table.places or len(hands_in(exam, run)) >= 2
             verdicts.append(_judge(seating, pairs) if dealt else _undealt(seating, run))
             if (
-                not verdicts[-1].findings
+                program.exhausted
+                or not verdicts[-1].findings
                 or sum(bool(each.groups) for each in verdicts) >= _MOST_TABLES
             ):
                 break
@@ -219,7 +220,7 @@ def _cards_unshown(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Findi
 
 
 def _output_follows(seating: _Seating, played: Round, card: int) -> bool:
-    """Whether another card in its place, of its rank or of its suit, changes the output each time."""
+    """Whether the output changes with the card's rank, and with its suit."""
     if not seating.table.places:
         return True
     used = {each for hand in played.hands for each in hand}

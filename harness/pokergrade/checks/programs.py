@@ -20,7 +20,7 @@ def is_test(path: str) -> bool:
 
 
 def find_program(exam: Exam) -> tuple[str | None, str]:
-    """The file to run, and its name in the starter. Any other program stands in for a missing one."""
+    """The file to run, and its name in the starter. Another program may stand in for it."""
     layout = exam.layout
     own = [path for path in exam.student.project.programs() if path not in layout.untouched]
     main = [each.path for each in layout.starter if "main" in each.text and not is_test(each.path)]
@@ -37,7 +37,10 @@ def find_program(exam: Exam) -> tuple[str | None, str]:
 def no_program(expected: str) -> Finding:
     """For when `find_program` finds none."""
     return Finding(
-        message=f"There is no program to run. Write it in `{expected}`, and make sure that its main part is called."
+        message=(
+            f"There is no program to run. Write it in `{expected}`, and make sure that its main "
+            "part is called."
+        )
     )
 
 

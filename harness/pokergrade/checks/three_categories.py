@@ -127,7 +127,10 @@ def _finding(answers: Answers, miss: Miss, number: int) -> Finding:
             "The program never keeps a duplicate card, so a person should read how it handles one."
         )
     elif meant == UNCLEAR:
-        message = f"The grader cannot be sure what the answer for {miss.about} means, so a person should read it."
+        message = (
+            f"The grader cannot be sure what the answer for {miss.about} means, so a person "
+            "should read it."
+        )
     else:
         taken = "a five-card hand" if meant == MISNAMED else Three(meant).phrase
         message = f"Your code took {miss.about} for {taken}.{miss.elsewhere}"

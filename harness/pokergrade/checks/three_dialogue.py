@@ -44,6 +44,7 @@ _USUAL_ANSWERS = ("", "1", "y", "2", "n", "Ada")
 _OFFERED = re.compile(
     r"""[(\['"<]\s*(\w{1,8})\s*[)\]'">]|(?:^|\s)(\w)\s?[).:=-]|(\w+)/(\w+)""", re.M
 )
+_NOT_OUR_TYPING = ("NameError", "UnboundLocalError", "AttributeError", "TypeError")
 _DEEPEST_MENU = 3
 _MOST_MENUS = 25
 
@@ -99,8 +100,14 @@ class Trial:
         return sum(said.result == right for said, right in pairs if right is not Three.NOTHING)
 
     @property
+    def shows_cards(self) -> bool:
+        """Whether our cards can be recognised in most runs."""
+        printed = ("\n".join(lines_of(run.pieces)) for run in self.transcripts)
+        return 2 * sum(map(shows, PROBES, printed)) > len(PROBES)
+
+    @property
     def took_cards(self) -> bool:
-        """Whether the program surely worked on our cards, so that its answers can be held against it."""
+        """Whether the program surely worked on our cards, so its answers can be judged."""
         first, runs = self.transcripts[0], self.transcripts
         if 3 * self.agreed >= _NAMED:
             return True
@@ -109,14 +116,14 @@ class Trial:
         ):
             return False  # It could not read what we typed.
         if self.dialogue.more_draws or any(run.count("more") or run.count("wants") for run in runs):
-            printed = ("\n".join(lines_of(run.pieces)) for run in runs)
-            return self.agreed > 0 and all(map(shows, PROBES, printed))
+            return self.agreed > 0 and self.shows_cards
         case = self.dialogue.case(PROBES[0])
         all_taken = (
             first.count("typed") == len(case.lines) and first.count("draw") == len(case.draws) - 1
         )
         refused = any("illegal_input" in _PLAIN.claims(line) for line in self.boilerplate)
         varies = len({tuple(lines_of(run.pieces)) for run in runs}) > 1
+        varies |= isinstance(first.trouble, Raised) and first.trouble.kind in _NOT_OUR_TYPING
         return (
             all_taken
             and not (refused and not self.agreed)
@@ -128,7 +135,7 @@ class Trial:
         """Higher for a better dialogue."""
         sound = sum(not run.trouble for run in self.transcripts)
         varied = len({tuple(lines_of(run.pieces)) for run in self.transcripts})
-        return self.took_cards, self.agreed, varied, sound
+        return self.took_cards, self.shows_cards, self.agreed, varied, sound
 
 
 _PLAIN = Vocabulary({})
@@ -144,7 +151,7 @@ def best_dialogue(exam: Exam, program: Program) -> Trial:
                 return trials[-1]
             if any(isinstance(run.trouble, Overran) for run in trials[-1].transcripts):
                 break
-        if trials[-1].took_cards and trials[-1].agreed:
+        if program.exhausted:
             break
     return max(trials, key=lambda trial: trial.merit)
 
@@ -203,7 +210,7 @@ def _trial(program: Program, dialogue: Dialogue, words: Vocabulary) -> Trial:
 
 
 def _boilerplate(replies: Sequence[Sequence[str]]) -> Counter[str]:
-    """The lines in all replies but those of one result, on which a faulty program may stop early."""
+    """The lines in all replies but those of one result, on which a program may stop early."""
     shared = in_every(replies)
     for start in range(0, len(replies), 2) if len(replies) == len(PROBES) else ():
         shared |= in_every([*replies[:start], *replies[start + 2 :]])

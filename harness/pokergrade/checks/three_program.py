@@ -42,7 +42,10 @@ def check_naming_program(exam: Exam, criterion: Criterion) -> Verdict:
     meant = asker.book.meanings([(probes, numbers)])[numbers].tolist()
     words = asker.book.said
     if UNCLEAR in meant and not any(words[number].names_something for number in numbers):
-        message = "The grader does not know this program's names for the results, so a person should read them."
+        message = (
+            "The grader does not know this program's names for the results, so a person should "
+            "read them."
+        )
         return Verdict(
             standing="manual", findings=(Finding(message=message, output=screen_of(exam, runs[0])),)
         )
@@ -106,7 +109,10 @@ def _hides_result(exam: Exam, talk: Conversation, meant: list[int]) -> Iterator[
         ):
             if found == right != printed != UNCLEAR and not run.trouble and not constant:
                 yield Finding(
-                    message="`classify()` names this hand rightly, but the program prints something else.",
+                    message=(
+                        "`classify()` names this hand rightly, but the program prints "
+                        "something else."
+                    ),
                     cards=codes(hand),
                     expected=Three(right).label,
                     output=screen_of(exam, run),
@@ -115,7 +121,7 @@ def _hides_result(exam: Exam, talk: Conversation, meant: list[int]) -> Iterator[
 
 
 def _fails_to_end(exam: Exam, talk: Conversation) -> Iterator[Finding]:
-    """A crash on the hands of one result has already cost that result, if the program was judged."""
+    """A crash that has already cost a result its points is not charged again."""
     failed = [
         (hand, run) for hand, run in zip(PROBES, talk.trial.transcripts, strict=True) if run.trouble
     ]

@@ -61,7 +61,7 @@ def describe(
     here: tuple[Location, ...],
     inspect: Callable[[], Inspection | None],
 ) -> Finding:
-    """What `name` did. The finding has no `given` when the case that was tried is beside the point."""
+    """What `name` did. The finding has no `given` when the case is beside the point."""
     on = f" on {about}" if about else ""
     match trouble:
         case Blocked(cause):

@@ -12,7 +12,10 @@ EITHER_WAY = ("bad_hand", "invalid_hand", "no_valid_hand")
 _SAME_AS = {"royal_flush": "royal", "royal_straight_flush": "royal", "high_card": "nothing"}
 
 _RANK = r"(?:ace|king|queen|jack|ten|nine|eight|seven|six|five|four|three|two|deuce|\d\d?|[akqjt])"
-_KIND = r"(?:cards )?(?:of (?:a |the |one )?(?:same )?(?:kind|rank|value)|of the same(?! suit)|oak|kind)"
+_KIND = (
+    r"(?:cards )?(?:of (?:a |the |one )?(?:same )?(?:kind|rank|value)|of the same(?! suit)"
+    r"|oak|kind)"
+)
 _STRAIGHT = r"(?:stra?i?gh?t|strait|straigth|straght)"
 _UNLIKE = r"(?:different|distinct|unique)"
 _COUNTED = r"(?<!player )(?<!hand )(?<!\d )"
@@ -32,7 +35,8 @@ _NAMES = {
     "one_pair": rf"(?:(?:one|1) ?)?pairs?|(?:two|2) ?{_KIND}",
     "flush": r"flush",
     "straight": _STRAIGHT,
-    "nothing": rf"high(?:est)? ?card|{_RANK} high(?! ?card| {_STRAIGHT}| flush)|nothing|none|junk|bust"
+    "nothing": rf"high(?:est)? ?card|{_RANK} high(?! ?card| {_STRAIGHT}| flush)|nothing|none"
+    r"|junk|bust"
     r"|(?:no|not an?y?) (?:special |winning |poker |good |ranked )*"
     r"(?:hand|match|result|combination|combo|category|win|luck)\w*",
 }

@@ -76,7 +76,7 @@ def three_card_sweep(seed: int) -> Hands:
 
 @cache
 def program_sweep(seed: int) -> Hands:
-    """Few enough triples to run a program on each: every set of ranks, and every straight's orders."""
+    """Few enough to run a program on each: every set of ranks, and every straight's orders."""
     chance = Chance(seed)
     patterns = np.array(_THREE_SUIT_PATTERNS)
     unlike = np.array(list(combinations(range(13), 3)))

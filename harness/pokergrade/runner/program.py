@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from pokergrade.runner.calls import OPERANDS
 from pokergrade.runner.project import Inspection
 from pokergrade.runner.replies import GARBLED, Overran, Trouble
-from pokergrade.runner.session import REPLY_BYTES, Pace, ending
+from pokergrade.runner.session import REPLY_BYTES, ending
 from pokergrade.runner.student import Student
 from pokergrade.runner.transcript import Transcript, read_transcript
 
 STOP = -1
 """As a draw: ends the program when it asks for this one."""
 _MOST_AT_ONCE = 500
+_RUNS_IN_A_SEARCH = 30
 _REPLY = re.compile(rb"(-?\d{1,3}) ((?:[0-9a-f]{2})*)")
 
 
@@ -41,28 +42,41 @@ class Program:
         self._student = student
         self._most_bytes = most_bytes
         self._overruns = 0
+        self._spent = 0.0
         self.seconds = student.limits.call_seconds
 
     def run(self, cases: Sequence[Case], seconds_a_case: float | None = None) -> list[Transcript]:
         """A transcript for each case. There are fewer if it averages over `seconds_a_case`."""
         found: list[Transcript] = []
-        pace = _Pace(seconds_a_case, 2 * self._student.limits.call_seconds)
         at_once = min(_MOST_AT_ONCE, REPLY_BYTES // (2 * self._most_bytes + 16))
-        while len(found) < len(cases):
-            waiting = cases[len(found) : len(found) + at_once]
+        deadline = self._spent + 2 * self.seconds
+
+        def keeps_up(replies: bytes, seconds: float) -> bool:
+            done = len(found) + replies.count(b"\n")
+            return not seconds_a_case or self._spent + seconds <= deadline + done * seconds_a_case
+
+        while len(found) < len(cases) and keeps_up(b"", 0):
+            waiting, limit = cases[len(found) : len(found) + at_once], self._limit()
             session = self._student.session(self.path)
-            exchange = session.exchange(
-                self._request(waiting), self.seconds + 1, pace.after(len(found))
-            )
+            exchange = session.exchange(self._request(waiting, limit), limit + 1, keeps_up)
             lines = exchange.replies.split(b"\n", len(waiting))[:-1]
-            found += map(self._read, lines)
+            found.extend(map(self._read, lines))
             if exchange.too_slow:
                 break
             if len(lines) < len(waiting) and (exchange.ended or not lines):
                 found.append(Transcript((), None, exchange.ended or GARBLED))
-            if isinstance(found[-1].trouble, Overran):
-                self._overruns += 1
+            overran = isinstance(found[-1].trouble, Overran)
+            self._overruns += overran
+            self._spent += max(exchange.seconds, limit * overran)
         return found
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether it has taken so long that a search should settle for what it has found."""
+        return self._spent > _RUNS_IN_A_SEARCH * self.seconds
+
+    def _limit(self) -> float:
+        return max(self.seconds / (1 << min(2 * self._overruns, 5)), 0.05)
 
     def inspect(self, case: Case) -> Inspection | None:
         """Where a case that crashes does so, if that can be found."""
@@ -70,8 +84,7 @@ class Program:
         request = self._request([case], self.seconds)
         return self._student.project.inspect(request, self.path)
 
-    def _request(self, cases: Sequence[Case], seconds: float | None = None) -> bytes:
-        seconds = seconds or max(self.seconds / min(4**self._overruns, 32), 0.05)
+    def _request(self, cases: Sequence[Case], seconds: float) -> bytes:
         lines = ["cases"]
         for case in cases:
             op, kind = (
@@ -97,24 +110,3 @@ class Program:
         if status < 0:
             trouble = Overran() if status == -signal.SIGPROF else ending(status)
         return read_transcript(printed, status, trouble, self._student)
-
-
-class _Pace:
-    """Keeps several batches of cases to one budget."""
-
-    def __init__(self, seconds_a_case: float | None, slack: float) -> None:
-        self._seconds_a_case = seconds_a_case
-        self._slack = slack
-        self._spent = 0.0
-
-    def after(self, done: int) -> Pace:
-        before = self._spent
-
-        def keeps_up(replies: bytes, seconds: float) -> bool:
-            self._spent, cases = before + seconds, done + replies.count(b"\n")
-            return (
-                not self._seconds_a_case
-                or self._spent <= self._slack + cases * self._seconds_a_case
-            )
-
-        return keeps_up

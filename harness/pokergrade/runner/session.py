@@ -43,6 +43,8 @@ class Exchange:
     """Why the child is gone, when it is."""
     too_slow: bool = False
     """True when it was ended for its pace, and no single call passed a limit."""
+    seconds: float = 0
+    """Roughly the CPU time that it took."""
 
 
 class Session:
@@ -118,7 +120,9 @@ class Session:
                 ended = Overran()
                 break
         output += self._process.hear(0)[1][: OUTPUT_BYTES - len(output)]
-        return Exchange(replies + self._read(len(replies)), bytes(output), ended, too_slow)
+        return Exchange(
+            replies + self._read(len(replies)), bytes(output), ended, too_slow, watch.spent
+        )
 
     def _write(self, offset: int, data: bytes) -> None:
         self._sheet.seek(offset)

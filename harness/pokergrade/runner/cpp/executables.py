@@ -104,7 +104,7 @@ class Executables:
                 self._absent.setdefault(op, cause)
 
     def _program(self, program: File) -> Path:
-        """It is built plainly first only if it fails with the overlay, to say whose fault that is."""
+        """Should the overlay itself break the build, the program is built without it."""
         name = f"program-{program.name.partition('-')[0]}"
         glue, overlaid = None, with_our_draws(self._sources.files)
         if binding := self._binding:

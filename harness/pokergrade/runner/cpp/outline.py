@@ -1,4 +1,4 @@
-"""Finds what a C++ file defines, without building it. A file with errors is read as far as can be."""
+"""Finds what a C++ file defines, without building it. Errors are read past."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

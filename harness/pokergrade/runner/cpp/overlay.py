@@ -60,4 +60,7 @@ def _hook(op: str, function: Function) -> str | None:
         f"[&] {{ return this->{function.name}({', '.join(names)}); }}",
     )
     more = f", this, &{names[0]}" if op == "add" else ""
-    return f" if (pokergrade::intercepts({number})) return pokergrade::{_HOOKS[op]}({number}, {again}{more});"
+    return (
+        f" if (pokergrade::intercepts({number})) return pokergrade::{_HOOKS[op]}({number}, "
+        f"{again}{more});"
+    )

@@ -41,7 +41,7 @@ class CppProject:
     @property
     def notes(self) -> list[Finding]:
         """How the files were made to build, and what the compiler warned of."""
-        notes = [*self._sources.notes, *self._plain.notes]
+        notes = [*self._sources.notes, *(self._plain.notes if "_plain" in vars(self) else ())]
         if not self.answers_calls:  # The handout says that <cmath> supplies `time`.
             notes = [note for note in notes if "<ctime>" not in note.message]
         return list(dict.fromkeys(notes))[:MOST_NOTES]

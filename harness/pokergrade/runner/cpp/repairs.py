@@ -19,7 +19,10 @@ _HEADERS = {
     "cmath": "floor ceil pow sqrt fabs round",
     "cstdint": "uint8_t uint32_t uint64_t int64_t int32_t",
     "cstdio": "printf scanf getchar puts sprintf snprintf stdin stdout",
-    "cstdlib": "rand srand random srandom exit system abs atoi RAND_MAX EXIT_SUCCESS EXIT_FAILURE NULL size_t",
+    "cstdlib": (
+        "rand srand random srandom exit system abs atoi RAND_MAX EXIT_SUCCESS EXIT_FAILURE "
+        "NULL size_t"
+    ),
     "cstring": "strcmp strlen strcpy memset memcpy",
     "ctime": "time time_t clock",
     "functional": "function greater",
@@ -30,7 +33,10 @@ _HEADERS = {
     "numeric": "iota accumulate",
     "random": "mt19937 random_device default_random_engine uniform_int_distribution",
     "set": "set",
-    "sstream": "stringstream ostringstream istringstream basic_stringstream basic_ostringstream basic_istringstream",
+    "sstream": (
+        "stringstream ostringstream istringstream basic_stringstream basic_ostringstream "
+        "basic_istringstream"
+    ),
     "stdexcept": "runtime_error out_of_range invalid_argument logic_error length_error",
     "string": "string to_string stoi getline",
     "thread": "this_thread",
@@ -60,8 +66,14 @@ _LAXER = Repair(
     ("-fpermissive", "-Wno-return-type"), "This file relies on what only some compilers allow."
 )
 _BY_ERROR = {
-    r"'bool'.*'operator\+\+'|incrementing expression of type bool|is ambiguous|C\+\+17 does not allow": _OLDER,
-    r"C\+\+20|c\+\+2[0a]|'(std::)?(ranges|views|contains|starts_with|ends_with|span|erase|ssize)'|<=>": _NEWER,
+    (
+        r"'bool'.*'operator\+\+'|incrementing expression of type bool|is ambiguous"
+        r"|C\+\+17 does not allow"
+    ): _OLDER,
+    (
+        r"C\+\+20|c\+\+2[0a]|'(std::)?(ranges|views|contains|starts_with|ends_with|span|erase"
+        r"|ssize)'|<=>"
+    ): _NEWER,
     r"extra qualification|return-statement with no value|'main' should return a value": _LAXER,
 }
 
@@ -78,5 +90,8 @@ def repairs_for(errors: Sequence[Message]) -> Iterator[tuple[Repair, Message]]:
             )
             for name in (name for name in named if name in _HEADER_OF):
                 header = _HEADER_OF[name]
-                note = f"`#include <{header}>` is missing. It was supplied, but not every compiler would."
+                note = (
+                    f"`#include <{header}>` is missing. It was supplied, but not every "
+                    "compiler would."
+                )
                 yield Repair(("-include", header), note), error

@@ -39,6 +39,8 @@ def read_report(output: str, executable: Path, builder: Builder) -> Inspection |
         return None
     report = output[start.start() :].partition("\n\n")[0]
     offsets = [at for module, at in _FRAME.findall(report) if module.endswith(executable.name)]
+    if "stack-overflow" in report:
+        offsets = offsets[20:]  # Where the stack happened to run out says nothing.
     lines = builder.bench.tool(
         "addr2line", "-e", executable.name, *dict.fromkeys(offsets[:60]), "0"
     )

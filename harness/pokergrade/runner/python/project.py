@@ -85,7 +85,9 @@ class PythonProject:
         self.toolchain = f"Python {platform.python_version()}"
         self.causes: list[Finding] = []
         self.notes: list[Finding] = []
-        self.answers_calls = True
+        five = job.rubric.assignment is Assignment.FIVE_CARD
+        named = re.compile(rf"\b{self._class_name('classify')}\b")
+        self.answers_calls = five or any(named.search(source.text) for source in self._sources)
         own = _compiled("own_binding", job.binding) if job.binding else {}
         write_files(job.workspace.tools, _driver_files() | own)
 

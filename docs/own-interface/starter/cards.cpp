@@ -1,0 +1,3 @@
+#include "cards.h"
+
+// TODO: write every method that cards.h declares.

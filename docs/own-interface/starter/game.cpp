@@ -1,0 +1,5 @@
+#include "cards.h"
+
+int main() {
+    // TODO: deal two hands, and print the category and the cards of each.
+}

@@ -1,0 +1,308 @@
+"""What goes wrong in C++ costs only what it breaks, and what builds at home builds here."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from grader import (
+    FIVE,
+    THREE,
+    append,
+    copy_of,
+    criterion,
+    graded,
+    lost,
+    pokergrade,
+    rubric_file,
+    source_line,
+)
+from samples import ASSIGNMENTS, ROOT, reference
+
+CLASSES = {"card", "deck", "shuffle", *FIVE}
+QUICK = {"call_seconds": 0.5, "load_seconds": 0.5, "memory_mb": 128}
+TWO_PAIR = "bool PokerHand::isTwoPair() const {"
+needs_clang = pytest.mark.skipif(not shutil.which("clang++"), reason="clang++ is not installed")
+COMPILERS = ["g++", pytest.param("clang++", marks=needs_clang)]
+
+
+def five(tmp_path, *edits):
+    return copy_of("five_card", tmp_path / "work", *edits, language="cpp")
+
+
+def in_two_pair(code):
+    return "PokerHand.cpp", TWO_PAIR, f"{TWO_PAIR}\n    {code}\n"
+
+
+@needs_clang
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_clang_gives_the_reference_full_marks(assignment, tmp_path):
+    result = graded(
+        copy_of(assignment, tmp_path / "w", language="cpp"), assignment, compiler="clang++"
+    )
+    assert (lost(result), result.notes) == (set(), ())
+    assert result.toolchain.startswith("clang++")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("program", ["poker.cpp", "testPoker.cpp", "project2.cpp"])
+def test_the_reference_is_clean_under_warnings_and_sanitizers(compiler, program, tmp_path):
+    folder = reference("three_card" if "2" in program else "five_card", "cpp")
+    files = [folder / program, *folder.glob("[A-Z]*.cpp")]
+    flags = [
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-fsanitize=address,undefined",
+        "-fno-sanitize-recover=all",
+    ]
+    subprocess.run([compiler, *flags, *files, "-o", tmp_path / "a"], check=True)
+    ran = subprocess.run([tmp_path / "a"], input=b"\n", capture_output=True)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
+IN_A_METHOD = {
+    "loop": ("while (count) {}", "never finished"),
+    "printing": ('while (count) __builtin_puts("thinking");', "never finished"),
+    "allocation": ("while (count) new char[1 << 20];", "never finished"),
+    "recursion": ("if (count) return !isTwoPair();", "calls itself without end"),
+    "exception": ('std::string("ab").at(count);', "std::out_of_range"),
+    "segfault": ("int* none = nullptr; *none = count;", "null pointer"),
+    "uninitialised": ("int seen[5], at; seen[at] = count;", "never given a value"),
+    "division": ("if (count / (count - 5)) return true;", "divides by zero"),
+    "exit": ("__builtin_exit(0);", "ended the whole program"),
+}
+
+
+@pytest.mark.parametrize(("code", "said"), IN_A_METHOD.values(), ids=IN_A_METHOD)
+def test_one_broken_method_costs_its_own_criterion(code, said, tmp_path):
+    folder = five(tmp_path, in_two_pair(code))
+    result = graded(folder, "five_card", FIVE, limits=QUICK)
+    [finding] = criterion(result, "two_pair").findings
+    assert (lost(result), criterion(result, "two_pair").score) == ({"two_pair"}, 0)
+    assert said in finding.message
+    assert (finding.call, len(finding.cards)) == ("hand.isTwoPair()", 5)
+    assert source_line(folder, finding) == (TWO_PAIR if said == "never finished" else code)
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_reading_past_the_hand_is_steady_and_shown_at_its_line(compiler, tmp_path):
+    code = "int r[5], n = 0; for (int i = 0; i < 5; i++) r[i] = cards[i].getRank();\n"
+    past = "for (int i = 0; i < 12; i++) n += r[i] >> 4;"
+    folder = five(
+        tmp_path, in_two_pair(f"{code}    {past}\n    return n % 3 == cards[0].getRank() % 2;")
+    )
+    first, second = (graded(folder, "five_card", FIVE, compiler=compiler) for _ in range(2))
+    assert first == second
+    assert lost(first) == {"two_pair"}
+    assert source_line(folder, criterion(first, "two_pair").findings[0]) == past
+
+
+def test_a_count_that_is_never_set_does_not_pass_by_luck(tmp_path):
+    result = graded(five(tmp_path, ("Deck.cpp", " : dealt(0)", "")), "five_card", CLASSES)
+    assert lost(result) == {"deck", "shuffle"}
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_a_missing_return_that_works_is_a_note(compiler, tmp_path):
+    unused = "static int noted(int count) { if (count < 0) return 1; }\n"
+    folder = five(tmp_path, ("PokerHand.cpp", TWO_PAIR, f"{unused}{TWO_PAIR} noted(count);"))
+    result = graded(folder, "five_card", FIVE, compiler=compiler)
+    [note] = result.notes
+    assert lost(result) == set()
+    assert "`return`" in note.message and source_line(folder, note) == unused.strip()
+
+
+PARTLY_BUILT = {
+    "never written": (
+        ("PokerHand.cpp", TWO_PAIR, "bool other(const Card* cards, int count) {"),
+        {"two_pair", "program"},
+        "never written",
+    ),
+    "outside its class": (
+        ("Deck.cpp", "void Deck::shuffle() {", "void shuffle(Card* cards, int dealt) {"),
+        {"shuffle", "program"},
+        "outside its class",
+    ),
+    "semicolon": (
+        ("Deck.cpp", "dealt++;", "dealt++"),
+        {"deck", "shuffle", "program"},
+        "`;` is missing",
+    ),
+    "const": (
+        ("Deck.cpp", "int Deck::size() const", "int Deck::size()"),
+        {"deck", "shuffle", "program"},
+        "differs from its header",
+    ),
+    "broken header": (
+        ("Deck.h", "int dealt;", "integer dealt;"),
+        {"deck", "shuffle", "program"},
+        "`integer`",
+    ),
+    "broken program": (("poker.cpp", "deck.shuffle();", "deck.shufle();"), {"program"}, "`shufle`"),
+}
+
+
+@pytest.mark.parametrize(("edit", "loses", "said"), PARTLY_BUILT.values(), ids=PARTLY_BUILT)
+def test_what_does_not_build_blocks_only_what_needs_it(edit, loses, said, tmp_path):
+    result = graded(five(tmp_path, edit), "five_card", {*CLASSES, "program"})
+    assert lost(result) == loses
+    for name in loses:
+        assert criterion(result, name).status == "blocked"
+        assert said in criterion(result, name).findings[0].message
+        assert criterion(result, name).findings[0].frames
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_a_method_renamed_in_the_header_costs_itself_and_the_files(compiler, tmp_path):
+    folder = five(
+        tmp_path,
+        ("PokerHand.h", "isTwoPair", "hasTwoPair"),
+        ("PokerHand.cpp", "isTwoPair", "hasTwoPair"),
+    )
+    result = graded(folder, "five_card", {*FIVE, "files"}, compiler=compiler)
+    assert lost(result) == {"two_pair", "files"}
+    assert "hasTwoPair" in source_line(folder, criterion(result, "files").findings[0])
+
+
+def test_headers_may_be_missing_or_respaced(tmp_path):
+    folder = five(tmp_path, ("Deck.h", "class Deck {", "/* mine */ class   Deck\r\n{"))
+    assert lost(graded(folder, "five_card", {"files"})) == set()
+    (folder / "Card.h").unlink()
+    assert lost(graded(folder, "five_card", {"card", "deck", "files"})) == {"files"}
+
+
+def test_a_global_that_crashes_before_main_is_told(tmp_path):
+    folder = five(tmp_path)
+    append(folder / "Deck.cpp", "static int* none; static int first = *none;")
+    assert (
+        "before `main`"
+        in criterion(graded(folder, "five_card", {"deck"}), "deck").findings[0].message
+    )
+
+
+AT_HOME = {
+    "missing include": (
+        "#include <cstdlib>\n",
+        "static void tidy(int* a) { std::sort(a, a + 2); std::cout << std::setw(2); }\n",
+        "<iomanip>",
+    ),
+    "stdafx": (
+        '#include "Deck.h"',
+        '#include "stdafx.h"\n#include "pch.h"\n#include <conio.h>\n#include "Deck.h"',
+        "Windows",
+    ),
+    "letter case": ('#include "Deck.h"', '#include "../include/deck.h"', "`Deck.h`"),
+    "bool++": ("dealt++;", "dealt++; bool seen = false; seen++;", "C++14"),
+    "global count": (
+        "const int ACE = 1;",
+        (
+            "using namespace std; int count, array; const int ACE = 1; int f() { return count + "
+            "array; }"
+        ),
+        None,
+    ),
+    "includes a cpp": (
+        '#include "Deck.h"',
+        '#include "Deck.h"\n#include "Card.cpp"\n#define ACE MY_ACE\n#define KING MY_KING',
+        None,
+    ),
+    "second main": (
+        "const int ACE = 1;",
+        'const int ACE = 1;\nint main() { system("pause"); }',
+        None,
+    ),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "note"), AT_HOME.values(), ids=AT_HOME)
+def test_what_builds_at_home_is_built_and_graded(old, new, note, tmp_path):
+    result = graded(
+        five(tmp_path, ("Deck.cpp", old, new)), "five_card", {"deck", "shuffle", "program"}
+    )
+    assert lost(result) == set()
+    assert any(note in each.message for each in result.notes) if note else not result.notes
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_a_visual_studio_program(compiler, tmp_path):
+    main = (
+        "project2.cpp",
+        "int main() {",
+        'void main() {\n    system("cls"); Sleep(5000); _getch();',
+    )
+    folder = copy_of("three_card", tmp_path / "work", main, language="cpp")
+    text = (folder / "project2.cpp").read_text().replace("return 0;", "return;")
+    (folder / "project2.cpp").unlink()
+    (folder / "Project2.CPP").write_bytes(
+        f"#include <Windows.h>\n#include <conio.h>\n{text}".encode("utf-16")
+    )
+    result = graded(folder, "three_card", {*THREE, "program"}, compiler=compiler)
+    assert (lost(result), [each.id for each in result.penalties]) == (set(), ["file_name"])
+
+
+def test_the_compiler_cannot_read_a_classmates_file(tmp_path):
+    (tmp_path / "theirs.inc").write_text("#error THEIR SECRET\n")
+    folder = five(tmp_path)
+    append(folder / "Deck.cpp", f'#define THEIRS "{tmp_path}/theirs.inc"\n#include THEIRS')
+    result = graded(folder, "five_card", {"deck"})
+    assert criterion(result, "deck").status == "blocked"
+    assert "SECRET" not in result.to_json()
+
+
+def test_a_file_that_exhausts_the_compiler_blocks_only_itself(tmp_path):
+    folder = five(tmp_path)
+    doubling = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
+    append(folder / "Deck.cpp", f"#define M0 ;\n{doubling}M40")
+    result = graded(folder, "five_card", {"card", "deck"}, limits={"build_seconds": 3})
+    assert lost(result) == {"deck"}
+    assert "compiler's limit" in criterion(result, "deck").findings[0].message
+
+
+def test_a_missing_compiler_is_a_set_up_error_and_never_a_zero(tmp_path):
+    for language in ("python", "cpp"):
+        copy_of("three_card", tmp_path / "class" / language, language=language)
+    env, rubric = {"CXX": "no-such-compiler"}, rubric_file(tmp_path, "three_card", THREE)
+    checked = pokergrade("check", tmp_path / "class" / "cpp", env=env)
+    done = pokergrade(
+        "grade", tmp_path / "class", "--rubric", rubric, "--out", tmp_path / "out", env=env
+    )
+    for each in (checked, done):
+        assert (each.returncode, "`no-such-compiler`" in each.stderr) == (2, True)
+    rows = (tmp_path / "out" / "grades.csv").read_text().splitlines()
+    assert [row.split(",")[:2] for row in rows[1:]] == [["cpp", ""], ["python", "18"]]
+
+
+@pytest.mark.parametrize("language", ["python", "cpp"])
+def test_an_instructors_own_interface(language, tmp_path):
+    example = shutil.copytree(ROOT / "docs" / "own-interface", tmp_path / "course")
+    validate = ["rubric", "validate", example / "rubric.yaml", "--solution", example / language]
+    done = pokergrade(*validate)
+    assert (done.returncode, "gets full marks" in done.stdout) == (0, True), done.stdout
+    [file] = (example / language).glob("cards.[pc]*")
+    file.write_text(
+        file.read_text().replace("5, 14]", "5, 13]").replace("values[3] == 5", "values[3] == 1")
+    )
+    done = pokergrade(*validate)
+    assert done.returncode == 1
+    assert "has_straight()" in done.stdout or "hasStraight()" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        (
+            "b.py",
+            "def flsh(hand):\n    return hand.flsh()",
+            "line 1: `flsh` is not an operation. Did you mean `flush`?",
+        ),
+        ("b.py", "\ndef flush(hand) return 1", "b.py`, line 2"),
+        ("b.cpp", "bool flush(PokerHand& hand) { return hand.f() }", "b.cpp`, line 1"),
+        ("b.txt", "", "List one `.py` file"),
+    ],
+)
+def test_a_mistake_in_a_binding_names_its_line(name, text, said, tmp_path):
+    (tmp_path / name).write_text(text)
+    done = pokergrade("rubric", "validate", rubric_file(tmp_path, "five_card", binding=name))
+    assert (done.returncode, said in done.stderr) == (2, True), done.stderr
