@@ -1,0 +1,103 @@
+"""Picks out the files that a student wrote, and reads each beside the starter."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from posixpath import basename
+
+from pokergrade.checks.style import python_reader
+from pokergrade.checks.style.reading import Reading, Remark, indent_of
+from pokergrade.intake import Language, Layout, Source, plain_name
+from pokergrade.intake.formats import is_header
+
+_MOST_FILES = 40
+_MOST_IN_A_FILE = 60_000
+_MOST_IN_ALL = 200_000
+_LONGEST_LINE = 2_000
+_LIBRARIES = ("catch", "catchamalgamated", "doctest", "gtest", "acutest", "stdafx", "pch")
+_TEST = re.compile(r"(?<![a-z])(?:[Uu]nit|conf)?[Tt]est|Test|TEST")
+
+
+@dataclass(frozen=True)
+class Supplied:
+    """What the starter holds, for which the student earns neither credit nor blame."""
+
+    lines: frozenset[str]
+    remarks: frozenset[str]
+    names: frozenset[str]
+    step: int
+    """The width that it indents by."""
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    """A file that the student wrote or changed."""
+
+    path: str
+    lines: tuple[str, ...]
+    reading: Reading
+    supplied: Supplied
+    is_supplied_header: bool
+
+    @property
+    def is_test(self) -> bool:
+        """Whether it is a test program."""
+        return names_a_test(basename(self.path))
+
+    def wrote(self, line: int) -> bool:
+        """Whether a line is the student's, and not the starter's."""
+        return self.lines[line - 1] not in self.supplied.lines
+
+    def own(self, remarks: Iterable[Remark]) -> list[Remark]:
+        """Those that are not the starter's."""
+        return [remark for remark in remarks if remark.text not in self.supplied.remarks]
+
+
+def names_a_test(name: str) -> bool:
+    """Whether this is the name of a test function or a test file."""
+    return bool(_TEST.search(name))
+
+
+def own_files(layout: Layout) -> list[OwnFile]:
+    """The files to judge, those that the assignment asks for first."""
+    starter = [_read(_beginning(source), layout.language) for source in layout.starter]
+    lines_given = frozenset(line for source in layout.starter for line in source.text.split("\n"))
+    supplied = Supplied(
+        lines=lines_given,
+        remarks=frozenset(remark.text for reading in starter for remark in reading.remarks),
+        names=frozenset(name.text for reading in starter for name in reading.names),
+        step=min({len(indent_of(line).expandtabs(4)) for line in lines_given} - {0, 1}, default=0),
+    )
+    headers = {
+        each.source.path for name, each in layout.matches.items() if each and is_header(name)
+    }
+    own = [
+        source
+        for source in layout.sources
+        if source.path not in layout.untouched and plain_name(source.path) not in _LIBRARIES
+    ]
+    files, room = [], _MOST_IN_ALL
+    for source in own[:_MOST_FILES]:
+        text = _beginning(source)
+        if (room := room - len(text)) < 0:
+            break
+        lines, reading = tuple(text.split("\n")), _read(text, layout.language)
+        files.append(OwnFile(source.path, lines, reading, supplied, source.path in headers))
+    return files
+
+
+def _beginning(source: Source) -> str:
+    """As much as is judged, which bounds the time that any file can take."""
+    lines = source.text.split("\n", _MOST_IN_A_FILE)
+    text = "\n".join(line[:_LONGEST_LINE] for line in lines)
+    return text if len(text) <= _MOST_IN_A_FILE else text[:_MOST_IN_A_FILE].rpartition("\n")[0]
+
+
+@lru_cache(maxsize=64)
+def _read(text: str, language: Language) -> Reading:
+    if language == "python":
+        return python_reader.read(text)
+    from pokergrade.checks.style import cpp_reader
+
+    return cpp_reader.read(text)
