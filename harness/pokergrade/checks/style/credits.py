@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pokergrade.checks.style.vocabulary import ORDINARY, PARTICLES
+from pokergrade.checks.style.vocabulary import ALSO_NAMES, COURSE, ORDINARY, PARTICLES
 
 _LABELS = (
     r"authors?(?:\(s\))?|(?:(?:author|student|my|full|your|first|last)(?:'?s)? )?names?(?:\(s\))?"
@@ -18,7 +18,8 @@ _SIGNED = (
 _PLACEHOLDER = re.compile(
     r"\b(?:(?:put|insert|enter|write|type|add) )?(?:your|student|my|full)[ _]?(?:full )?name"
     r"(?:[ _]goes)?(?:[ _]?here)?\b|\b(?:first ?(?:name)? last ?(?:name)?|name here|x{3,}|n/a"
-    r"|todo\b.*|fixme\b.*|tbd|unknown|anonymous|none|nobody|someone|me|fill (?:this )?in)(?!\w)",
+    r"|fisher\W+yates(?: \w+)?|monte carlo|(?:todo|fixme)\b(?:.*name.*|\W*(?-i:[a-z]).*)?"
+    r"|tbd|unknown|anonymous|none|nobody|someone|me|fill (?:this )?in)(?!\w)",
     re.I,
 )
 _SOMEONE_ELSE = re.compile(
@@ -49,35 +50,38 @@ def credits_someone(text: str, labels: Sequence[str] = ()) -> bool:
         return True
     if signed := re.search(rf"(?<!\w)(?:{_SIGNED})(?!\w):?(.*)", text, re.I):
         rest = signed[1].strip()
-        alone = not signed.start() and (len(rest.split()) <= 3 or signed[0][:2].lower() != "by")
+        alone = signed[0][:2].lower() != "by" or (not signed.start() and len(rest.split()) <= 3)
         if (alone or rest[:1].isupper()) and _could_be_a_name(" ".join(rest.split()[:3])):
             return True
     parts = phrases(_PLACEHOLDER.sub("", text))
     others = [part for part in parts if _SOMEONE_ELSE.match(part)]
-    own = [part for part in parts if part not in others]
+    own = [half for part in parts if part not in others for half in _halves(part)]
     # "Quill, Ada" is one name, though it is two phrases.
     whole = not others and len(parts) == 2 and _is_bare_name(" ".join(parts), False)
     return whole or any(_is_bare_name(part, len(parts) == 1 or part == parts[0]) for part in own)
 
 
+def _halves(phrase: str) -> tuple[str, str]:
+    return phrase, phrase.partition(": ")[0]
+
+
 def _could_be_a_name(text: str) -> bool:
     first = next(iter(phrases(_PLACEHOLDER.sub("?", text))), "")
     first = re.sub(r"\w+:.*", "", first)
-    return any(word.lower() not in ORDINARY for word in _WORD.findall(first))
+    return any(word in ALSO_NAMES or word.lower() not in ORDINARY for word in _WORD.findall(first))
 
 
 def _is_bare_name(phrase: str, leads: bool) -> bool:
     if _EMAIL.search(phrase):
         return True
-    words = [word for word in _WORD.findall(phrase) if word not in PARTICLES]
+    words = [word for word in _WORD.findall(phrase) if word not in PARTICLES | COURSE]
     unusual = [not ORDINARY.intersection(word.lower().split("-")) for word in words]
     if not 0 < len(words) <= 8:
         return False
     if all(word.lower() == word.upper() for word in words):  # A script without capitals.
         return len(words[0]) in (2, 3, 4) if len(words) == 1 else len(words) <= 4
     if all(word[0].isupper() for word in words):
-        # "An", "Do" and "House" are names too, beside a word that is nothing else.
-        doubtful = len(words) == 2 and any(unusual) and {"An", "Do", "A", "House"} & set(words)
+        doubtful = len(words) == 2 and any(unusual) and {"A", *ALSO_NAMES} & set(words)
         return bool(doubtful) or any(one and other for one, other in pairwise(unusual))
     plain = re.fullmatch(r"[^\W\d_]+(?:[ '-][^\W\d_]+)+", phrase) and phrase.islower()
     return bool(leads and plain and len(words) in (2, 3) and all(unusual))

@@ -19,7 +19,7 @@ def judged_blocks(file: OwnFile) -> list[Block]:
 def indentation_faults(file: OwnFile, width: int) -> list[Fault]:
     """At most one for each block, with tabs as wide as suits the file best."""
     blocks = judged_blocks(file)
-    tabs = (width, *_TAB_WIDTHS) if width else _TAB_WIDTHS
+    tabs: Sequence[int] = (width, *_TAB_WIDTHS) if width else _TAB_WIDTHS
     tabs = tabs if any("\t" in line for line in file.lines) else tabs[:1]
     return min((list(_faults(file, blocks, tab, width)) for tab in tabs), key=len)
 

@@ -11,16 +11,18 @@ _CODE = re.compile(
     r"#?include\s*[<\"]|using namespace \w+;|import [\w.]+$|from [\w.]+ import "
     r"|(?:def|class) \w+[(:].*:$|(?:if|elif|while|for)\b.*(?:[=<>(\[.]| in ).*:$"
     r"|(?:else|try|except\b.*):$|pass$|raise [A-Z]\w+|return (?:True|False|None|-?\d+)$"
-    r"|return .*[=<>(\[]|return \w+\.\w|(?:if|for|while|switch)\s*\("
+    r"|return .*(?:[=<>\[]|\w\()|return \w+\.\w|(?:if|for|while|switch)\s*\("
     r"|[A-Za-z_][\w.\[\]]*\s*[-+*/%]?=[^=]|[\w.:]+\(.*\)$"
     r"|(?:std::)?(?:cout|cin)\s*[<>]|.*[{};]$"
 )
 _STRING = re.compile(r"\"[^\"]*\"|(?<!\w)'[^']*'")
 _KEYWORD = re.compile(
     r"\b(?:if|else|elif|for|in|not|and|or|is|return|const|int|bool|void|static|unsigned|using"
-    r"|import|from|as|while|new)\b"
+    r"|import|from|as|while|new|def|class|raise|except|namespace|lambda)\b"
 )
 _SENTENCE = re.compile(r"(?<![\w.])[^\W\d_]+,? [^\W\d_]+,? [^\W\d_]+(?![\w(\[])")
+_PHRASE = re.compile(r"[^\W\d_] [^\W\d_]")
+_ARTICLE = re.compile(r"\b(?:an?|the|of) [a-z]{2}")
 _REMINDER = re.compile(
     r"(?:todo|to do(?=:)|fixme|xxx|tbd)\b\W*(?:(?:\S+\s*){0,1}$|(?:\S+\s+){1,2}\S+$"
     r"|(?:describe|write|add|implement|fix|finish|explain|put|fill|remove|comment|document)\b)"
@@ -65,7 +67,10 @@ def _explanations(remarks: Iterable[Remark], *, signed: bool = False) -> Iterabl
 
 
 def _is_code(text: str) -> bool:
-    """Shaped like a statement, and without three plain words in a row."""
-    return bool(_CODE.match(text)) and not _SENTENCE.search(
-        _KEYWORD.sub("?", _STRING.sub("?", text))
-    )
+    """Shaped like a statement, and without a run of plain words."""
+    if not _CODE.match(text):
+        return False
+    plain = _KEYWORD.sub("?", _STRING.sub("?", text))
+    # A C++ declaration puts two words side by side, which no other code does.
+    run = _SENTENCE if text[-1] in ";{}" else _PHRASE
+    return not (run.search(plain) or _ARTICLE.search(plain))

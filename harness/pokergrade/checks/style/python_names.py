@@ -1,8 +1,10 @@
 """Finds the names that Python code declares."""
 
 import ast
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from keyword import iskeyword
+from sys import maxsize
 
 from pokergrade.checks.style.python_tokens import Token
 from pokergrade.checks.style.reading import Name, NameKind
@@ -18,17 +20,18 @@ def names_in_tree(tree: ast.Module) -> Iterator[Name]:
         scope = scopes.pop()
         nodes = list(_own_nodes(scope))
         scopes += [node for node in nodes if isinstance(node, _SCOPES)]
-        uses = sorted((node.lineno, node.id) for node in nodes if isinstance(node, ast.Name))
-        last = {text: line for line, text in uses}
+        read = (n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))
+        uses = sorted((node.id, node.lineno) for node in read)
         loops = (node for node in nodes if isinstance(node, ast.For | ast.comprehension))
         counters = {id(each) for loop in loops for each in ast.walk(loop.target)}
         declared = sorted(each for node in nodes if (each := _declared(node, id(node) in counters)))
         # A name that is set again and again reaches only as far as each value is used.
         again: dict[str, int] = {}
         for name in reversed(declared):
-            end = again.get(name.text, last.get(name.text, name.line) + 1)
+            before = bisect_right(uses, (name.text, again.get(name.text, maxsize)))
+            text, line = uses[before - 1] if before else (name.text, name.line)
             again[name.text] = name.line
-            yield name._replace(reach=end - name.line)
+            yield name._replace(reach=line - name.line + 1 if text == name.text else 1)
 
 
 def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:

@@ -6,6 +6,7 @@ from pokergrade.checks.style.reading import Remark
 
 _DECORATION = " \t#/*=-_~+|!\\"
 _LARGEST_GAP = 2
+_LONGEST_COMMENT = 40
 
 
 def remarks_in(comment: str, line: int) -> Iterator[Remark]:
@@ -34,5 +35,7 @@ class Margin:
             last -= 1
         first = last + 1
         while first - 1 in self._lines and first - 1 not in self._code:
+            if last - first >= _LONGEST_COMMENT:
+                break
             first -= 1
         return [] if first == 1 and last < line - 1 else self.between(first, last)

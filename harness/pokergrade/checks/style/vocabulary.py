@@ -8,7 +8,7 @@ def _words(text: str) -> frozenset[str]:
 COURSE = _words("""
     assignment homework hw lab project proj exercise section course semester term due date
     cs csc csci cse cis cmsc comp ece eecs fall spring winter autumn version university college
-    january february march july september october november december jan feb apr jul aug sep sept
+    january february march july september october november december feb apr jul aug sep sept
     oct nov dec monday tuesday wednesday thursday friday saturday sunday py cpp
     computer science programming intro introduction author name file id
 """)
@@ -19,7 +19,7 @@ ORDINARY = COURSE | _words("""
     poker card cards deck decks hand hands pokerhand game games player players playing dealer
     deal deals dealing shuffle shuffles rank ranks suit suits ace queen clubs diamonds hearts
     spades royal straight flush full house pair kind high low one two three four five bad illegal
-    fisher yates monte carlo texas visual studio code python class classes program programs main
+    texas visual studio code python class classes program programs main
     test tests testing unit driver module header source implementation definition definitions
     function functions method methods helper helpers constant constants global variables library
     libraries standard import imports include includes input output random number numbers value
@@ -28,6 +28,9 @@ ORDINARY = COURSE | _words("""
     enter put write add set up get used uses using not no do edit data structures object oriented
 """)
 """A name is not made of these alone."""
+
+ALSO_NAMES = _words("An Do House Low")
+"""Ordinary words that are names too, when they have a capital."""
 
 PARTICLES = _words("van von der den de del della di da dos du la le al el bin binti ibn ter y")
 """They stand in lower case inside a name."""
