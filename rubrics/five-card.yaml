@@ -58,11 +58,42 @@ criteria:
     points: 7
     hint: Shuffle, deal two hands, and for each print the first category that matches and the cards.
 
+  - id: own_tests
+    title: Your tests
+    group: tests
+    points: 7
+    hint: Try each question on a hand where it should say yes and on one where it should say no.
+
   - id: files
     title: Files
     group: files
     points: 3
     hint: Hand in every file of the starter, under exactly the same name, with any headers unchanged.
+
+  - id: author
+    title: Your name
+    group: style
+    points: 3
+  - id: description
+    title: Description
+    group: style
+    points: 2
+  - id: function_comments
+    title: Function comments
+    group: style
+    points: 4
+  - id: names
+    title: Names
+    group: style
+    points: 3
+  - id: layout
+    title: Layout
+    group: style
+    points: 3
+
+# To ask for exceptions on a bad rank, a sixth or repeated card, and a deal from an empty deck:
+#  - id: invalid_input
+#    points: 3
 
 # Hands of your own are asked beside the built-in ones:
 # hands:

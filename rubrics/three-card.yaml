@@ -38,6 +38,19 @@ criteria:
     points: 3
     hint: Get three cards, typed in or drawn at random, then print the hand and its result.
 
+  - id: comments
+    title: Comments
+    group: style
+    points: 2
+  - id: names
+    title: Names
+    group: style
+    points: 1
+  - id: layout
+    title: Layout
+    group: style
+    points: 1
+
 penalties:
   - id: file_name
     points: 2

@@ -16,6 +16,11 @@ from pokergrade.runner.student import Student
 
 def check_card(exam: Exam, criterion: Criterion) -> Verdict:
     """A card keeps its rank and suit, prints, compares, and can be made with no arguments."""
+    return exam.once(card_verdict)
+
+
+def card_verdict(exam: Exam) -> Verdict:
+    """The check's work, which the check of the student's tests shares."""
     trials = {
         "keeps its rank": keeps_its_rank,
         "keeps its suit": keeps_its_suit,

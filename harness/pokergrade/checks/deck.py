@@ -35,6 +35,11 @@ UNREADABLE = Finding(
 
 def check_deck(exam: Exam, criterion: Criterion) -> Verdict:
     """A deck deals each card once, counts what is left, and shares nothing with another."""
+    return exam.once(deck_verdict)
+
+
+def deck_verdict(exam: Exam) -> Verdict:
+    """The check's work, which the check of the student's tests shares."""
     trials = {
         "deals each of the 52 cards once": deals_every_card_once,
         "starts with a size of 52": starts_with_52,
@@ -168,6 +173,7 @@ def shares_nothing(exam: Exam) -> Iterator[Finding]:
             message="One deck is changed by what is done with another. After these steps, the "
             "decks no longer hold the cards that they should. Each needs cards of its own.",
             steps=_steps(exam.student, game),
+            diagnosis="shared_state",
             frames=written_at(exam.student, "deck"),
         )
 

@@ -1,6 +1,6 @@
 """The check of each of the nine five-card questions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,7 @@ from pokergrade.runner.questions import BUILDING, NO, UNASKED, UNBUILT, YES
 from pokergrade.runner.replies import Overran
 from pokergrade.runner.student import Student
 
+SHARED_STATE = "shared_state"
 CARRIED_OVER = (
     "It is right when this is the only hand, so something is carried over from earlier hands."
 )
@@ -34,6 +35,8 @@ class Answers:
     survey: Survey
     halted: Mapping[int, Halted]
     broken: Mapping[Category, tuple[str, Finding]]
+    sound: Sequence[Five]
+    """The questions that are right about everything."""
 
 
 def five_card_answers(exam: Exam) -> Answers:
@@ -49,7 +52,8 @@ def five_card_answers(exam: Exam) -> Answers:
         and np.isin(replies[:, question + 1], (UNASKED, YES, NO)).all()
     ]
     sound = [question for question in answering if not wrong[question]]
-    return Answers(found, asker.halted, broken_properties(exam, sound, answering))
+    broken = broken_properties(exam, sound, answering)
+    return Answers(found, asker.halted, broken, [each for each in sound if each not in broken])
 
 
 def check_question(exam: Exam, criterion: Criterion) -> Verdict:
@@ -105,7 +109,13 @@ def _miss_finding(student: Student, question: Five, miss: Miss, replies: Numbers
     if run.trouble and run.calls[-1].op != question.id:
         finding = finding_of(student, run, miss.hand if right_alone else ())
         message = f"{finding.message} {CARRIED_OVER}" if right_alone else finding.message
-        return finding.model_copy(update={"message": message, "cards": ()})
+        return finding.model_copy(
+            update={
+                "message": message,
+                "cards": (),
+                "diagnosis": SHARED_STATE if right_alone else None,
+            }
+        )
     if run.trouble:
         finding = finding_of(student, run, miss.hand, miss.about)
         return (
@@ -118,7 +128,7 @@ def _miss_finding(student: Student, question: Five, miss: Miss, replies: Numbers
     given = "no answer" if miss.outcome == FAILED else "no" if right else "yes"
     said = "failed on" if miss.outcome == FAILED else f"said {given} to"
     more = f" {CARRIED_OVER}" if right_alone else miss.elsewhere
-    if (seen := student.inspect(calls)) and seen.meaning:
+    if (seen := None if right_alone else student.inspect(calls)) and seen.meaning:
         more += f" {seen.meaning}"
     return Finding(
         message=f"`{name}` {said} {miss.about}.{more}",
@@ -130,6 +140,7 @@ def _miss_finding(student: Student, question: Five, miss: Miss, replies: Numbers
         output=run.output,
         failed=miss.failed,
         tried=miss.tried,
+        diagnosis=SHARED_STATE if right_alone else None,
     )
 
 

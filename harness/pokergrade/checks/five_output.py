@@ -16,6 +16,15 @@ from pokergrade.runner.transcript import Transcript
 
 _CATEGORIES = {claim_for(category.id): category for category in Five}
 _MOST_REPLAYS = 12
+_ALSO = {
+    Five.ROYAL_FLUSH: (Five.STRAIGHT_FLUSH, Five.FLUSH, Five.STRAIGHT),
+    Five.STRAIGHT_FLUSH: (Five.FLUSH, Five.STRAIGHT),
+    Five.FOUR_OF_A_KIND: (Five.THREE_OF_A_KIND, Five.TWO_PAIR, Five.ONE_PAIR),
+    Five.FULL_HOUSE: (Five.THREE_OF_A_KIND, Five.TWO_PAIR, Five.ONE_PAIR),
+    Five.THREE_OF_A_KIND: (Five.ONE_PAIR,),
+    Five.TWO_PAIR: (Five.ONE_PAIR,),
+}
+"""The weaker questions that may say yes to each category."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,7 @@ def misreported(
         blamed = (
             each for each in wrong if _blames(each, player) and (unsure or each not in unknown)
         )
-        findings += [_finding(exam, each, player, unsure) for each in list(blamed)[:1]]
+        findings += [_finding(exam, each, player, unsure, readings) for each in list(blamed)[:1]]
     return unsure, found
 
 
@@ -121,7 +130,19 @@ def _in_unknown_words(reading: _Reading, readings: Sequence[_Reading]) -> bool:
     )
 
 
-def _finding(exam: Exam, reading: _Reading, player: int, unsure: bool) -> Finding:
+def _weaker_first(reading: _Reading, right: Five, readings: Sequence[_Reading]) -> bool:
+    """Whether it got a weaker name that fits it too, whose question is asked before its own."""
+    if right in reading.claimed:
+        return False
+    runs = [[p.text for p in each.round.run.pieces if p.kind == "enter"] for each in readings]
+    weaker = [each.id for each in _ALSO.get(right, ()) if each in reading.claimed]
+    both = [(run, name) for run in runs for name in weaker if name in run and right.id in run]
+    return bool(both) and all(run.index(name) < run.index(right.id) for run, name in both)
+
+
+def _finding(
+    exam: Exam, reading: _Reading, player: int, unsure: bool, readings: Sequence[_Reading]
+) -> Finding:
     round_, right = reading.round, Five(reading.round.right[player])
     if unsure:
         message = (
@@ -144,4 +165,5 @@ def _finding(exam: Exam, reading: _Reading, player: int, unsure: bool) -> Findin
         expected=", then ".join(Five(each).label for each in round_.right),
         given=", then ".join(Five(each).label for each in reading.claimed[:8]) or "no category",
         output=screen_of(exam, round_.run),
+        diagnosis="check_order" if _weaker_first(reading, right, readings) else None,
     )

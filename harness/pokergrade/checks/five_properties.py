@@ -25,6 +25,7 @@ class Property:
 
     name: str
     lesson: str
+    diagnosis: str | None
     script: Callable[[Pair, Sequence[Category]], list[Call]]
 
 
@@ -37,16 +38,19 @@ PROPERTIES = (
     Property(
         "a hand whose cards come in any order and suits",
         "The order of the cards and the names of the suits must not matter.",
+        None,
         lambda pair, questions: building(pair[0]) + _asking(pair[0], 0, questions),
     ),
     Property(
         "a hand that is asked twice",
         "Asking must not change the hand, or leave a count behind.",
+        "shared_state",
         lambda pair, questions: building(pair[0]) + _asking(pair[0], 0, questions, times=2),
     ),
     Property(
         "one of two hands held at once",
         "Each hand needs cards and counts of its own.",
+        "shared_state",
         lambda pair, questions: [
             *(building(pair[0], 0) + building(pair[1], 1)),
             *(_asking(pair[0], 0, questions) + _asking(pair[1], 1, questions)),
@@ -78,7 +82,10 @@ def broken_properties(
         for question, finding in found.items():
             # One shrunk case is enough to show a cause that all share.
             smallest = None if broken else _smallest(exam, rule, question, answering)
-            broken[question] = (rule.name, smallest or finding)
+            broken[question] = (
+                rule.name,
+                (smallest or finding).model_copy(update={"diagnosis": rule.diagnosis}),
+            )
     return broken
 
 

@@ -7,17 +7,19 @@ from itertools import pairwise
 from pokergrade.checks.dealing import Face, NewDeck, new_deck
 from pokergrade.checks.deck import failed_deal
 from pokergrade.checks.exam import Exam
+from pokergrade.checks.shuffle_fairness import MANY_SHUFFLES, fairness
 from pokergrade.checks.troubles import finding_of, written_at
 from pokergrade.poker.cards import codes
 from pokergrade.result import Finding, Group, Standing, Verdict
 from pokergrade.rubric import Criterion
 from pokergrade.runner.calls import DEALT, Call, call
 from pokergrade.runner.replies import Value
-from pokergrade.runner.student import Student
+from pokergrade.runner.student import Student, Stumble
 
 SHUFFLES = 12
 _FEWEST_CARDS = 24
 _TRIED = f"{SHUFFLES} shuffles of a new deck"
+_FAIR = "makes every order equally likely"
 _SHUFFLING = [call("deck", 0), call("shuffle", 0)]
 
 
@@ -37,7 +39,9 @@ def check_shuffle(exam: Exam, criterion: Criterion) -> Verdict:
         if lost := Counter(deck.faces) - Counter(faces):
             cards = sorted(deck.reader.cards[face] for face in lost if face in deck.reader.cards)
             message = f"{name} loses cards. After one shuffle, these were no longer in the deck."
-            return _forfeit(student, Finding(message=message, cards=codes(cards), frames=here))
+            idea = "shuffle_loses_cards" if len(set(faces)) < len(faces) else None
+            finding = Finding(message=message, cards=codes(cards), frames=here, diagnosis=idea)
+            return _forfeit(student, finding)
         orders.append(faces)
     if _counts(student, deck, _SHUFFLING) != _counts(student, deck, _SHUFFLING[:1]):
         message = f"{name} changes the number of cards that the deck holds or counts."
@@ -55,7 +59,29 @@ def check_shuffle(exam: Exam, criterion: Criterion) -> Verdict:
     groups = [Group(name="keeps the cards"), Group(name="changes the order")]
     groups += [Group(name=group, failed=int(bool(fault))) for group, fault in faults.items()]
     findings = tuple(Finding(message=fault, frames=here) for fault in faults.values() if fault)
-    return Verdict(tried=_TRIED, groups=tuple(groups), findings=findings)
+    if findings:
+        return Verdict(
+            tried=_TRIED, groups=(*groups, Group(name=_FAIR, failed=1)), findings=findings
+        )
+    if len(set(deck.faces)) < len(deck.faces):
+        return Verdict(tried=_TRIED, groups=tuple(groups))
+    return _with_fairness(student, deck, groups)
+
+
+def _with_fairness(student: Student, deck: NewDeck, groups: list[Group]) -> Verdict:
+    try:
+        found = fairness(student, deck)
+    except Stumble as stumble:
+        return _forfeit(student, finding_of(student, stumble.run, about="one of many shuffles"))
+    if found is None:
+        return Verdict(tried=_TRIED, groups=tuple(groups), cut_short=True)
+    return Verdict(
+        standing="forfeit" if found.loses_cards else "scored",
+        tried=f"{MANY_SHUFFLES:,} shuffles of a new deck",
+        groups=(*groups, Group(name=_FAIR, failed=int(bool(found.fault)))),
+        findings=(found.fault,) if found.fault else (),
+        notes=(found.note,) if found.note else (),
+    )
 
 
 def _counts(student: Student, deck: NewDeck, before: list[Call]) -> list[Value]:

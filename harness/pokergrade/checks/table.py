@@ -8,7 +8,10 @@ from pokergrade.checks.exam import Exam
 from pokergrade.checks.files import check_files
 from pokergrade.checks.five_categories import check_question
 from pokergrade.checks.five_program import check_dealing_program
+from pokergrade.checks.invalid_input import check_invalid_input
+from pokergrade.checks.own_tests import check_own_tests
 from pokergrade.checks.shuffle import check_shuffle
+from pokergrade.checks.style import STYLE
 from pokergrade.checks.three_categories import check_result
 from pokergrade.checks.three_program import check_naming_program
 from pokergrade.poker.assignments import Assignment
@@ -23,7 +26,15 @@ def _by_a_person(exam: Exam, criterion: Criterion) -> Verdict:
     return Verdict(standing="manual", findings=(Finding(message="A person marks this."),))
 
 
-_SHARED: dict[str, Check] = {"files": check_files, "manual": _by_a_person}
+def _style(exam: Exam, criterion: Criterion) -> Verdict:
+    return STYLE[criterion.check](exam.layout, criterion.options)
+
+
+_SHARED: dict[str, Check] = {
+    "files": check_files,
+    "manual": _by_a_person,
+    **dict.fromkeys(STYLE, _style),
+}
 
 CHECKS: dict[Assignment, dict[str, Check]] = {
     Assignment.FIVE_CARD: {
@@ -32,6 +43,8 @@ CHECKS: dict[Assignment, dict[str, Check]] = {
         "shuffle": check_shuffle,
         **{question.id: check_question for question in QUESTIONS},
         "program": check_dealing_program,
+        "own_tests": check_own_tests,
+        "invalid_input": check_invalid_input,
         **_SHARED,
     },
     Assignment.THREE_CARD: {

@@ -80,7 +80,7 @@ def _judge(exam: Exam, criterion: Criterion, answers: Answers) -> Verdict:
     ]
     tally = Tally(result, outcomes)
     findings = [
-        _finding(answers, miss, int(answered[miss.place[0]][1][miss.place[1]]))
+        _finding(exam, answers, miss, int(answered[miss.place[0]][1][miss.place[1]]))
         for miss in tally.misses(exam.rubric, criterion)
     ]
     meant = answers.meanings[
@@ -115,7 +115,7 @@ def _outcomes(batch: Batch, answers: Numbers, meanings: Numbers, result: Three) 
     return np.select(tests, [UNASKED, RIGHT, FAILED], WRONG).astype(np.uint8)
 
 
-def _finding(answers: Answers, miss: Miss, number: int) -> Finding:
+def _finding(exam: Exam, answers: Answers, miss: Miss, number: int) -> Finding:
     evidence = answers.asker.evidence(miss.hand, miss.about)
     if not evidence.given:
         return evidence
@@ -134,6 +134,9 @@ def _finding(answers: Answers, miss: Miss, number: int) -> Finding:
     else:
         taken = "a five-card hand" if meant == MISNAMED else Three(meant).phrase
         message = f"Your code took {miss.about} for {taken}.{miss.elsewhere}"
+    if miss.outcome == WRONG and _differs_alone(exam, answers, miss, number):
+        message = f"The answer for {miss.about} changes once other hands have been asked."
+        evidence = evidence.model_copy(update={"diagnosis": "shared_state", "given": None})
     return evidence.model_copy(
         update={
             "message": message,
@@ -143,6 +146,15 @@ def _finding(answers: Answers, miss: Miss, number: int) -> Finding:
             "tried": miss.tried,
         }
     )
+
+
+def _differs_alone(exam: Exam, answers: Answers, miss: Miss, number: int) -> bool:
+    """Whether `classify` answers otherwise in a new process."""
+    if answers.asker.by_program:
+        return False
+    exam.student.restart()
+    alone = answers.asker.ask(Batch.of(np.array([miss.hand], np.uint8)), 1, must_finish=True)
+    return alone is not None and alone[0] > NO_ANSWER and alone[0] != number
 
 
 def _never_given(answers: Answers, result: Three) -> Finding:

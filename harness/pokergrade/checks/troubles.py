@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from pokergrade.checks.exceptions import meaning_of
 from pokergrade.poker.cards import Card, codes
 from pokergrade.result import Finding, Location
 from pokergrade.runner.calls import DEALT, OPERANDS, TWIN, Call
@@ -13,7 +14,7 @@ from pokergrade.runner.student import Run, Student
 def spell(student: Student, call: Call) -> str:
     """The call as a line of the student's language."""
     operands = []
-    for kind, number in zip(OPERANDS[call.op], call.operands, strict=True):
+    for kind, number in zip(OPERANDS[call.op], call.operands, strict=False):
         if kind == "card":
             operands.append(student.project.spell_card(number % TWIN) if number < DEALT else "card")
         elif kind == "number":
@@ -77,7 +78,8 @@ def describe(
         case Raised("RecursionError", _, frames):
             message, given = f"{name} went into endless recursion{on}.", "RecursionError"
         case Raised(kind, text, frames):
-            message, given = f"{name} raised `{kind}`{on}.", f"{kind}: {text}".rstrip(": ")
+            message = f"{name} raised `{kind}`{on}. {meaning_of(kind, text)}".rstrip()
+            given = f"{kind}: {text}".rstrip(": ")
         case Crashed(how, frames):
             message, given = f"{name} {how}{on}.", "no answer"
         case Overran(frames):

@@ -30,7 +30,7 @@ def check(
     result = grading.check(submission, rubric=rubric, exhaustive=exhaustive, seed=seed)
     print_summary(result)
     if json:
-        save(json, result.to_json())
+        save(json, result.for_student().to_json())
     if junit:
         from pokergrade.report.junit import render_junit
 

@@ -19,7 +19,7 @@ def student_files(result: Result, sources: Sequence[Source]) -> dict[str, str]:
         f"students/{result.student}/report.html": render_report(result, sources),
         f"students/{result.student}/result.json": result.for_student().to_json(),
     }
-    if any(criterion.hidden for criterion in result.criteria):
+    if result.feedback != "full" or any(criterion.hidden for criterion in result.criteria):
         files[f"instructor/{result.student}.html"] = render_report(result, sources, instructor=True)
     return files
 
@@ -28,7 +28,9 @@ def class_files(
     results: Sequence[Result], rubric: Rubric, skipped: Sequence[str]
 ) -> dict[str, str]:
     """The index and the sheet of grades."""
-    hides = any(criterion.hidden and not criterion.reveal for criterion in rubric.criteria)
+    hides = rubric.feedback != "full" or any(
+        criterion.hidden and not criterion.reveal for criterion in rubric.criteria
+    )
     index = render_index(results, title=rubric.title, skipped=skipped, instructor_reports=hides)
     return {"index.html": index, "grades.csv": render_grades(results)}
 

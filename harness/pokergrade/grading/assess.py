@@ -9,11 +9,12 @@ from pokergrade.checks.exam import Exam
 from pokergrade.checks.files import naming_faults, notes_on_copies
 from pokergrade.checks.five_properties import pairs
 from pokergrade.checks.table import CHECKS
+from pokergrade.diagnosis import explain
 from pokergrade.grading.supplied import binding, starters
 from pokergrade.intake import Layout, Submission, lay_out
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cases import first_tier
-from pokergrade.result import Assessment, Finding, Standing, Verdict
+from pokergrade.result import Assessment, Diagnosis, Finding, Standing, Verdict
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.runner.project import Job, Project
 from pokergrade.runner.python import PythonProject
@@ -54,7 +55,7 @@ def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assess
         problem = "The files hold no code beyond the starter's. Hand in your own work."
         return unassessed(submission.student, rubric, settings, "forfeit", problem)
     visible = [criterion for criterion in rubric.criteria if not criterion.hidden]
-    verdicts, project = _examine(submission, layout, rubric, visible, settings)
+    verdicts, diagnoses, project = _examine(submission, layout, rubric, visible, settings)
     if settings.hidden and (hidden := [each for each in rubric.criteria if each.hidden]):
         verdicts |= _examine(submission, layout, rubric, hidden, settings)[0]
     told = {finding for verdict in verdicts.values() for finding in verdict.findings}
@@ -64,6 +65,7 @@ def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assess
         student=submission.student,
         language=layout.language,
         verdicts=verdicts,
+        diagnoses=tuple(diagnoses),
         broken_rules={"file_name": misnamed} if misnamed and not submission.renamed else {},
         notes=(*notes, *(note for note in project.notes if note not in told)),
         toolchain=project.toolchain,
@@ -94,7 +96,7 @@ def _examine(
     rubric: Rubric,
     criteria: Sequence[Criterion],
     settings: Settings,
-) -> tuple[dict[str, Verdict], Project]:
+) -> tuple[dict[str, Verdict], list[Diagnosis], Project]:
     with scratch_folder(settings.scratch) as root:
         own = binding(rubric, layout.language)
         job = Job(
@@ -104,7 +106,8 @@ def _examine(
         exam = Exam(student, layout, rubric, criteria, settings.seed, settings.exhaustive)
         try:
             checks = CHECKS[rubric.assignment]
-            return {each.id: checks[each.check](exam, each) for each in criteria}, student.project
+            verdicts = {each.id: checks[each.check](exam, each) for each in criteria}
+            return *explain(exam, verdicts), student.project
         finally:
             student.restart()
 

@@ -14,6 +14,8 @@ def evidence(finding: Finding) -> dict[str, str]:
         "Expected": finding.expected,
         "Given": finding.given,
         "Count": tally(finding) or None,
+        "Pattern": finding.likeness,
+        "Right on": " ".join(map(_written, finding.neighbour)) or None,
         "See": place(finding.frames[-1]) if finding.frames else None,
     }
     return {label: text or "(nothing)" for label, text in pieces.items() if text is not None}

@@ -46,6 +46,11 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
     # Where two findings share a line, it leads back to the more important one.
     origins: dict[tuple[str, int], str] = {}
     places: list[Location] = []
+    for frame in (
+        frame for each in result.diagnoses if each.example for frame in each.example.frames
+    ):
+        origins.setdefault((frame.file, frame.line), "summary")
+        places.append(frame)
     for section in (*failures, *notes):
         for frame in (frame for finding in section.findings for frame in finding.frames):
             origins.setdefault((frame.file, frame.line), section.anchor)
@@ -59,7 +64,16 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
         notices=notices(result),
         parts=_parts(result),
         leading=failures[found.index(gravest)] if gravest else None,
-        failures=failures,
+        failures=[
+            each
+            for each, topic in zip(failures, found, strict=True)
+            if not topics.is_diagnosed(topic, result)
+        ],
+        diagnosed=[
+            each
+            for each, topic in zip(failures, found, strict=True)
+            if topics.is_diagnosed(topic, result)
+        ],
         notes=notes,
         failure_of=_first_sections(failures),
         note_of=_first_sections(notes),

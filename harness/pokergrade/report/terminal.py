@@ -42,9 +42,7 @@ def _problems(result: Result) -> list[_Problem]:
     """Each diagnosis, then each failure that no diagnosis accounts for."""
     problems: list[_Problem] = []
     for diagnosis in result.diagnoses:
-        criteria = topics.cost_of(diagnosis, result)
-        example = next((finding for c in criteria for finding in c.findings), None)
-        problems.append((diagnosis.message, criteria, example))
+        problems.append((diagnosis.message, topics.cost_of(diagnosis, result), diagnosis.example))
     others: list[_Problem] = [
         (topic.findings[0].message, topic.criteria, topic.findings[0])
         for topic in topics.failures(result)
@@ -77,7 +75,7 @@ def _details(
 ) -> dict[str, str]:
     pieces = {}
     if example:
-        if example.message != message:
+        if example.message not in ("", message):
             pieces["Example"] = _sentence(example.message)
         pieces |= evidence(example)
         if example.steps:

@@ -20,15 +20,16 @@ def failures(result: Result) -> list[Topic]:
     topics = _gather(
         (finding, criterion)
         for criterion in result.criteria
-        for finding in criterion.findings
+        for finding in sorted(criterion.findings, key=lambda each: bool(each.diagnosis))
         if finding.message != result.problem
     )
     return sorted(topics, key=lambda t: (not is_diagnosed(t, result), -_lost(t.criteria)))
 
 
 def is_diagnosed(topic: Topic, result: Result) -> bool:
-    """Whether the diagnoses account for every one of the topic's criteria."""
-    return all(c.id in _diagnosed(result) for c in topic.criteria)
+    """Whether the diagnoses account for every one of the topic's findings."""
+    told = {diagnosis.id for diagnosis in result.diagnoses}
+    return all(finding.diagnosis in told for finding in topic.findings)
 
 
 def gravest(result: Result) -> Topic | None:

@@ -54,6 +54,14 @@ class Finding(Record):
     frames: tuple[Location, ...] = ()
     """Where to look: a traceback with the innermost frame last, or a single line."""
     output: Output | None = None
+    diagnosis: Text | None = None
+    """The id of the misconception that accounts for it."""
+    likeness: Prose | None = None
+    """What the failing hands have in common, when no misconception accounts for them."""
+    neighbour: tuple[Text, ...] = ()
+    """The hand most like `cards` that was answered rightly."""
+    heat: tuple[Text, ...] = ()
+    """A heat map of a shuffle. Each digit runs from 0 (far too rare) through 4 to 8."""
 
 
 class Group(Record):
@@ -120,6 +128,7 @@ class Diagnosis(Record):
     id: Text
     message: Prose
     criteria: tuple[Text, ...]
+    example: Finding | None = None
 
 
 class Result(Record):
@@ -144,6 +153,8 @@ class Result(Record):
     """True when the code was too slow for every case to be tried."""
     graded_later: float = 0
     """The points of hidden criteria that this run left out."""
+    feedback: Literal["full", "examples", "scores"] = "full"
+    """How much `for_student` keeps."""
     seed: int = 0
     exhaustive: bool = False
     sandboxed: bool = True
@@ -157,10 +168,23 @@ class Result(Record):
         return passed and not (self.penalties or self.problem)
 
     def for_student(self) -> "Result":
-        """This result with only the title and score of each hidden criterion."""
-        bare = {"tried": "", "hint": None, "groups": (), "findings": (), "notes": ()}
-        criteria = tuple(c.model_copy(update=bare) if c.hidden else c for c in self.criteria)
-        return self.model_copy(update={"criteria": criteria})
+        """This result with no more than the rubric reveals."""
+        criteria = tuple(map(self._revealed, self.criteria))
+        diagnoses = self.diagnoses if self.feedback == "full" else ()
+        return self.model_copy(update={"criteria": criteria, "diagnoses": diagnoses})
+
+    def _revealed(self, criterion: CriterionResult) -> CriterionResult:
+        bare = {"groups": (), "findings": (), "notes": ()}
+        if criterion.hidden:
+            return criterion.model_copy(update={**bare, "tried": "", "hint": None})
+        # Code that does not load or build cannot be mended without being told why.
+        if self.feedback == "full" or criterion.status is Status.BLOCKED:
+            return criterion
+        if self.feedback == "scores":
+            return criterion.model_copy(update=bare)
+        plain = {"diagnosis": None, "likeness": None, "neighbour": ()}
+        findings = tuple(each.model_copy(update=plain) for each in criterion.findings)
+        return criterion.model_copy(update={"findings": findings})
 
     def to_json(self) -> str:
         """The text of `result.json`."""

@@ -27,7 +27,7 @@ class Criterion(Section):
     """The heading that it stands under in the report."""
     check: str = Field("", json_schema_extra={"enum": list(ALL_CHECKS)})
     """How it is judged. The default is the check named like the id; `manual` means by a person."""
-    options: Options = Field(default_factory=dict, validate_default=True)
+    options: Section = Field(default_factory=dict, validate_default=True)
     hint: str | None = None
     """Shown to a student who loses points here."""
     hidden: bool = False
@@ -55,7 +55,7 @@ class Criterion(Section):
 
     @field_validator("options", mode="before")
     @classmethod
-    def _options_of_check(cls, given: Any, info: ValidationInfo) -> Options:
+    def _options_of_check(cls, given: Any, info: ValidationInfo) -> Section:
         check = info.data.get("check")
         return ALL_CHECKS[check].model_validate(given) if check else Options()
 
@@ -100,6 +100,8 @@ class Rubric(Section):
     limits: Limits = Limits()
     packages: tuple[Name, ...] = ()
     """Installed Python packages that student code may import, beside the standard library."""
+    feedback: Literal["full", "examples", "scores"] = "full"
+    """What students are shown: all; failing hands but not their cause; or only scores and hints."""
     compiler: str | None = None
     """The C++ compiler. By default `CXX`, or else the first of g++ and clang++ to be found."""
     starter: str | None = None

@@ -3,6 +3,7 @@
 from pokergrade.poker.assignments import Assignment
 from pokergrade.rubric.hands import NamedHand
 from pokergrade.rubric.section import Section
+from pokergrade.rubric.style_options import STYLE_CHECKS
 
 
 class Options(Section):
@@ -16,14 +17,25 @@ class CategoryOptions(Options):
     """More hands, for this criterion alone."""
 
 
-_OWN_CHECKS: dict[Assignment, dict[str, type[Options]]] = {
-    Assignment.FIVE_CARD: {"card": Options, "deck": Options, "shuffle": Options},
+_OWN_CHECKS: dict[Assignment, dict[str, type[Section]]] = {
+    Assignment.FIVE_CARD: {
+        "card": Options,
+        "deck": Options,
+        "shuffle": Options,
+        "own_tests": Options,
+        "invalid_input": Options,
+    },
     Assignment.THREE_CARD: {},
 }
-_SHARED_CHECKS: dict[str, type[Options]] = {"program": Options, "files": Options, "manual": Options}
+_SHARED_CHECKS: dict[str, type[Section]] = {
+    "program": Options,
+    "files": Options,
+    "manual": Options,
+    **STYLE_CHECKS,
+}
 
 
-def checks_of(assignment: Assignment) -> dict[str, type[Options]]:
+def checks_of(assignment: Assignment) -> dict[str, type[Section]]:
     """The name of every check that this assignment has, and the type of its options."""
     categories = dict.fromkeys(list(assignment.categories)[:-1], CategoryOptions)
     return {**_OWN_CHECKS[assignment], **categories, **_SHARED_CHECKS}

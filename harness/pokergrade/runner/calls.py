@@ -42,7 +42,7 @@ class Call(NamedTuple):
     @property
     def cards(self) -> tuple[Card, ...]:
         """The cards that it is about, where we chose them."""
-        pairs = zip(OPERANDS[self.op], self.operands, strict=True)
+        pairs = zip(OPERANDS[self.op], self.operands, strict=False)
         return tuple(n % TWIN for kind, n in pairs if kind in ("card", "number") and n < DEALT)
 
     def line(self) -> str:
@@ -53,6 +53,11 @@ class Call(NamedTuple):
 def call(op: str, *operands: int) -> Call:
     """Shorthand for a `Call`."""
     return Call(op, operands)
+
+
+def card_of_rank(rank: int) -> Call:
+    """Makes a club of any rank, even one that does not exist."""
+    return Call("card", (0, rank + 1))
 
 
 def building(hand: tuple[Card, ...], slot: int = 0) -> list[Call]:

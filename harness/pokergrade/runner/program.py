@@ -16,6 +16,7 @@ STOP = -1
 """As a draw: ends the program when it asks for this one."""
 _MOST_AT_ONCE = 500
 _RUNS_IN_A_SEARCH = 30
+_CALLS_IN_A_SUITE = 4
 _REPLY = re.compile(rb"(-?\d{1,3}) ((?:[0-9a-f]{2})*)")
 
 
@@ -37,13 +38,14 @@ class Case:
 class Program:
     """Once a case has passed the time limit, later ones get less, so that all can be tried."""
 
-    def __init__(self, student: Student, path: str, most_bytes: int = 1 << 16) -> None:
+    def __init__(self, student: Student, path: str, *, tests: bool = False) -> None:
         self.path = path
         self._student = student
-        self._most_bytes = most_bytes
+        self._tests = tests
+        self._most_bytes = 1 << (21 if tests else 16)
         self._overruns = 0
         self._spent = 0.0
-        self.seconds = student.limits.call_seconds
+        self.seconds = student.limits.call_seconds * (_CALLS_IN_A_SUITE if tests else 1)
 
     def run(self, cases: Sequence[Case], seconds_a_case: float | None = None) -> list[Transcript]:
         """A transcript for each case. There are fewer if it averages over `seconds_a_case`."""
@@ -57,7 +59,7 @@ class Program:
 
         while len(found) < len(cases) and keeps_up(b"", 0):
             waiting, limit = cases[len(found) : len(found) + at_once], self._limit()
-            session = self._student.session(self.path)
+            session = self._student.session(self.path, tests=self._tests)
             exchange = session.exchange(self._request(waiting, limit), limit + 1, keeps_up)
             lines = exchange.replies.split(b"\n", len(waiting))[:-1]
             found.extend(map(self._read, lines))

@@ -95,11 +95,11 @@ class Project(Protocol):
     def start(self) -> Session:
         """A new driver, with the student's code loaded."""
 
-    def programs(self) -> list[str]:
+    def programs(self, *, tests: bool = False) -> list[str]:
         """The files that do something when they are run."""
 
-    def start_program(self, path: str) -> Session:
-        """A new driver that runs one file as a program, or `Unbuilt`."""
+    def start_program(self, path: str, *, tests: bool = False) -> Session:
+        """A new driver that runs one file, or `Unbuilt`. Tests go on past a failure."""
 
     def spell(self, call: Call, operands: Sequence[str]) -> str:
         """The call as the student would write it, given how its operands are written."""

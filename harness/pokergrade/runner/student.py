@@ -60,11 +60,15 @@ class Student:
         if self._session:
             self._session.close()
 
-    def session(self, program: str | None = None) -> Session:
+    def session(self, program: str | None = None, *, tests: bool = False) -> Session:
         """The driver of a program, or else of the classes. Only one runs at a time."""
         if not (self._session and self._session.alive and self._program == program):
             self.restart()
-            self._session = self.project.start_program(program) if program else self.project.start()
+            self._session = (
+                self.project.start_program(program, tests=tests)
+                if program
+                else self.project.start()
+            )
             self._program = program
         return self._session
 

@@ -19,6 +19,7 @@ def score(assessment: Assessment, rubric: Rubric) -> Result:
     return Result(
         **assessment.model_dump(exclude={"verdicts", "broken_rules"}),
         rubric=rubric.title,
+        feedback=rubric.feedback,
         score=float(max(total, Fraction())),
         max_score=float(sum(each.points for each in graded)),
         graded_later=float(sum(each.points for each in rubric.criteria if each not in graded)),

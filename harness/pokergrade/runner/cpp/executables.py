@@ -8,7 +8,7 @@ from pokergrade.runner.cpp.binding import MAKERS, OPS, OWN, Binding, needs
 from pokergrade.runner.cpp.building import Builder, Compiled
 from pokergrade.runner.cpp.compiler import CHILD
 from pokergrade.runner.cpp.linking import link
-from pokergrade.runner.cpp.overlay import with_hooks, with_our_draws
+from pokergrade.runner.cpp.overlay import with_hooks, with_our_draws, with_soft_asserts
 from pokergrade.runner.cpp.sources import File, closure
 from pokergrade.runner.cpp.units import context_of, units_of
 from pokergrade.runner.project import Unbuilt, cause_number
@@ -26,11 +26,11 @@ class Executables:
         self._absent: dict[str, Finding] = {}
         self._built: dict[File | None, Path | Finding] = {}
 
-    def get(self, program: File | None) -> Path:
+    def get(self, program: File | None, *, tests: bool = False) -> Path:
         """A program, or for None the classes. One that cannot be built raises `Unbuilt`."""
         if program not in self._built:
             try:
-                self._built[program] = self._program(program) if program else self._classes()
+                self._built[program] = self._program(program, tests) if program else self._classes()
             except Unbuilt as unbuilt:
                 self._built[program] = unbuilt.cause
         if isinstance(built := self._built[program], Finding):
@@ -103,7 +103,7 @@ class Executables:
             if op == failed or failed in needs(op):
                 self._absent.setdefault(op, cause)
 
-    def _program(self, program: File) -> Path:
+    def _program(self, program: File, tests: bool) -> Path:
         """Should the overlay itself break the build, the program is built without it."""
         name = f"program-{program.name.partition('-')[0]}"
         glue, overlaid = None, with_our_draws(self._sources.files)
@@ -119,6 +119,8 @@ class Executables:
             ]
             glue = binding.unit(homes, {"card", *reading} & set(ops), CHILD / "overlay_glue.cpp")
             overlaid = with_hooks(self._sources.files, binding, ops)
+        if tests:
+            overlaid[program] = with_soft_asserts(overlaid.get(program, program.text))
         parts = [
             self.builder.compile(unit, program, overlaid)
             for unit in units_of(self._sources, [program], glue)

@@ -1,5 +1,6 @@
 """Puts a hook at the top of each bound method, in a copy whose lines stay where they were."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from pokergrade.poker.categories import QUESTIONS
@@ -42,6 +43,11 @@ def with_our_draws(files: Iterable[File]) -> dict[File, str]:
         for file in files
         if name in file.text
     }
+
+
+def with_soft_asserts(text: str) -> str:
+    """A file of tests in which a failed `assert` is told, and the run goes on."""
+    return re.sub(r"\bassert(?=\s*\()", "POKERGRADE_ASSERT", text)
 
 
 def _hook(op: str, function: Function) -> str | None:

@@ -68,13 +68,13 @@ class CppProject:
             return self.start()
         return session
 
-    def programs(self) -> list[str]:
+    def programs(self, *, tests: bool = False) -> list[str]:
         """The files that have a `main`."""
         return [file.source.path for file in self._sources.files if file.has_main]
 
-    def start_program(self, path: str) -> Session:
+    def start_program(self, path: str, *, tests: bool = False) -> Session:
         """A driver that runs this program."""
-        return self._session(self._plain.get(self._file(path)), {}, program=True)
+        return self._session(self._plain.get(self._file(path), tests=tests), {}, program=True)
 
     def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
         """Repeat a request in a sanitizer build. A machine that cannot make one shows no line."""

@@ -10,7 +10,12 @@ from pathlib import Path
 
 from pokergrade.errors import UsageError
 
-ENVIRONMENT = {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "MALLOC_ARENA_MAX": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+}
 _THIRD_PARTY = ("site-packages", "dist-packages")
 
 
@@ -47,9 +52,17 @@ def package_files(names: tuple[str, ...]) -> dict[str, Path]:
                 f"The rubric lists the package `{name}`, which student code cannot be given here. "
                 "Install it beside pokergrade, or remove it from `packages`."
             )
-        for distribution in importlib.metadata.packages_distributions().get(name, []):
+        for distribution in _distributions(name):
             _add_distribution(distribution, found, set())
     return found
+
+
+def _distributions(name: str) -> list[str]:
+    """Most packages are installed under their own name, which is far quicker to find."""
+    try:
+        return [importlib.metadata.distribution(name).name]
+    except importlib.metadata.PackageNotFoundError:
+        return list(importlib.metadata.packages_distributions().get(name, []))
 
 
 def _add_distribution(name: str, found: dict[str, Path], seen: set[str]) -> None:

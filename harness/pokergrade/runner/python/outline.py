@@ -11,7 +11,7 @@ from pokergrade.intake import Layout, Source, plain_name
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _LONGEST_CHAIN = 20_000
-_IMPLIED = {"str": "__str__", "len": "__len__", "repr": "__repr__"}
+_IMPLIED = {"str": ["__str__", "__repr__"], "len": ["__len__"], "repr": ["__repr__"]}
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def _names_in(node: ast.AST) -> Iterator[str]:
         case ast.Attribute(attr=name) | ast.Constant(value=str(name)) if name.isidentifier():
             yield name
         case ast.Name(id=name) if name in _IMPLIED:
-            yield _IMPLIED[name]
+            yield from _IMPLIED[name]
         case ast.Eq():
             yield "__eq__"
     for child in ast.iter_child_nodes(node):

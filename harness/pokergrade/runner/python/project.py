@@ -1,5 +1,6 @@
 """A Python submission, ready to be run."""
 
+import ast
 import json
 import marshal
 import platform
@@ -38,11 +39,11 @@ MOST_NOTES = 8
 _CHILD = Path(__file__).with_name("child")
 _MAKERS = ("card", "default_card", "deck", "hand")
 _SPELLINGS = {"text": "str({0})", "equal": "{0} == {1}", "size": "len({0})"}
-_HOOKED = [op for op in OPERANDS if op not in (*_MAKERS, "rank", "suit", "classify")]
 _SLOW_TO_IMPORT = {
     *("collections", "copy", "dataclasses", "decimal", "enum", "itertools", "logging", "math"),
     *("pathlib", "secrets", "statistics", "string", "textwrap", "typing", "unittest"),
 }
+_TEST_PACKAGES = {"pytest", "hypothesis"}
 _USUAL_NAMES = {
     "rank": "rank",
     "suit": "suit",
@@ -81,7 +82,6 @@ class PythonProject:
         self._homes = self._find_homes()
         self._skipped: dict[Statement, str] = {}
         self._definitions_only = False
-        self._packages = interpreter.package_files(job.rubric.packages)
         self.toolchain = f"Python {platform.python_version()}"
         self.causes: list[Finding] = []
         self.notes: list[Finding] = []
@@ -116,13 +116,13 @@ class PythonProject:
             if overruns >= MOST_OVERRUNS or len(self._skipped) >= MOST_RESTARTS:
                 self._definitions_only = True
 
-    def programs(self) -> list[str]:
-        """The files that do something when they are run."""
-        return [source.path for source in self._sources if does_something(source)]
+    def programs(self, *, tests: bool = False) -> list[str]:
+        """The files that do something when they are run. Tests need no one to call them."""
+        return [source.path for source in self._sources if tests or does_something(source)]
 
-    def start_program(self, path: str) -> Session:
+    def start_program(self, path: str, *, tests: bool = False) -> Session:
         """A driver that runs this file."""
-        return self._new_session(path)
+        return self._new_session(path, self._runner_of_tests(path) if tests else None)
 
     def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
         """An exception has told all that there is."""
@@ -209,33 +209,56 @@ class PythonProject:
         usual = _USUAL_NAMES.get(op) if self._names[op] == _default_names()[op] else None
         return usual or next((name for name in self._names[op] if name != "method"), op)
 
-    def _new_session(self, program: str | None = None) -> Session:
+    def _new_session(self, program: str | None = None, tests: str | None = None) -> Session:
+        imported = {
+            name.partition(".")[0]
+            for each in self._sources
+            if program
+            for name in modules_imported(each)
+        }
+        for_tests = _TEST_PACKAGES & {*imported, tests} if tests else set()
+        packages = interpreter.package_files((*self._job.rubric.packages, *sorted(for_tests)))
+        plan = self._plan(program, packages) | {
+            "tests": tests,
+            "preload": sorted(imported & _SLOW_TO_IMPORT | for_tests),
+        }
         tools = self._job.workspace.tools
-        (tools / "plan.json").write_text(json.dumps(self._plan(program)), encoding="utf-8")
+        (tools / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
         return self._job.start(
             [*interpreter.command(), str(tools / "driver.pyc")],
             interpreter.ENVIRONMENT,
-            (*interpreter.runtime_files(), *self._packages.values()),
+            (*interpreter.runtime_files(), *packages.values()),
             listed=interpreter.library_folders(),
             program=bool(program),
         )
 
-    def _hooks(self) -> list[tuple[str, int, str]]:
-        """Each bound method, also in a program that holds its own copy of the classes."""
-        bound = {(each.owner, each.node.name): op for op in _HOOKED if (each := self._bound(op))}
-        found = (each for source in self._sources for each in definitions(source))
-        named = ((each, bound.get((each.owner, each.node.name))) for each in found)
-        return [(each.file, each.node.lineno, op) for each, op in named if op and each.owner]
+    def _hooks(self) -> dict[str, dict[str, str]]:
+        """For each class, the operation of every name that a bound method may have."""
+        found: dict[str, dict[str, str]] = {}
+        for op in (each for each in OPERANDS if each not in (*_MAKERS, "classify")):
+            methods = found.setdefault(self._class_name(op), {})
+            methods |= {name: op for name in self._names[op] if name not in methods}
+        return found
 
-    def _plan(self, program: str | None) -> dict[str, Any]:
-        imported = {name for each in self._sources if program for name in modules_imported(each)}
+    def _runner_of_tests(self, path: str) -> str:
+        """pytest is slow to start, so it runs only tests that need it."""
+        [source] = [each for each in self._sources if each.path == path]
+        takes_fixtures = any(
+            isinstance(each.node, ast.FunctionDef)
+            and each.node.name.startswith("test")
+            and len(each.node.args.args) > bool(each.owner)
+            and source.text.count(each.node.name) == 1
+            for each in definitions(source)
+        )
+        return "pytest" if takes_fixtures or "pytest" in modules_imported(source) else "plain"
+
+    def _plan(self, program: str | None, packages: dict[str, Path]) -> dict[str, Any]:
         own = (each for each in self._sources if each.path == program)
         homes = {name: each.path for each in own for name in self._homes if defines(each, name)}
         return {
             "program": program,
             "ops": list(OPERANDS),
-            "hooks": self._hooks() if program else [],
-            "preload": sorted(imported & _SLOW_TO_IMPORT),
+            "hooks": self._hooks() if program else {},
             "seed": self._job.seed,
             "files": {source.path: _module_names(source) for source in self._sources},
             "homes": self._homes | homes,
@@ -243,7 +266,7 @@ class PythonProject:
             "definitions_only": self._definitions_only,
             "packages": {
                 name.partition(".")[0]: str(path)
-                for name, path in self._packages.items()
+                for name, path in packages.items()
                 if name.endswith((".py", ".so", ".pyd")) or (path / "__init__.py").exists()
             },
         }

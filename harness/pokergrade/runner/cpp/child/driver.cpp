@@ -126,6 +126,39 @@ static void ask_about_hands() {
     }
 }
 
+// Deals a card, and sets `face` to a number that tells it from the others.
+static Outcome deal_face(bool by_text, std::uint64_t& face) {
+    const int slot = 104;
+    Outcome outcome = attempt(op_deal, 0, slot);
+    if (outcome == ANSWERED) outcome = attempt(by_text ? op_text : op_rank, slot);
+    if (outcome != ANSWERED) return outcome;
+    face = by_text ? 0 : value;
+    for (unsigned long at = 0; by_text && at < said_length; at++) face = next(face += said[at]);
+    if (!by_text && (outcome = attempt(op_suit, slot)) == ANSWERED) face = face * 8 + value;
+    return outcome;
+}
+
+// A line for each deck, with each card's place in a deck that is not shuffled. See shuffles.py.
+static void shuffle_decks() {
+    int count = 0, size = 0, by_text = 0;
+    std::sscanf(request, "shuffles %d %d %d", &count, &size, &by_text);
+    std::uint64_t faces[104], face, readings = clock_readings;
+    for (int deck = 0; deck <= count; deck++) {
+        char line[106] = {};
+        Outcome outcome = attempt(op_deck, 0);
+        if (deck && outcome == ANSWERED) outcome = attempt(op_shuffle, 0);
+        for (int dealt = 0; dealt < size && outcome == ANSWERED; dealt++) {
+            outcome = deal_face(by_text, deck ? face : faces[dealt]);
+            int place = 0;
+            while (deck && place < size && faces[place] != face) place++;
+            line[dealt] = '0' + place;
+        }
+        if (outcome != ANSWERED) return put_outcome(op_shuffle, outcome);
+        if (deck) put(line), put("\n");
+    }
+    put_number(clock_readings - readings), put("\n");
+}
+
 int serve(Perform operations) {
     perform = operations;
 #ifdef POKERGRADE_INSPECTING
@@ -134,7 +167,7 @@ int serve(Perform operations) {
     for (;;) {
         finish_request();
         await_request();
-        requested("hands ") ? ask_about_hands() : make_calls();
+        requested("hands ") ? ask_about_hands() : requested("shuffles ") ? shuffle_decks() : make_calls();
     }
 }
 

@@ -30,6 +30,7 @@ void proceed();
 int planted(int op);
 int next_deal();
 void saw_added(const void* hand, int rank, int suit);
+void failed(int line);
 int draw_below(int bound);
 
 }  // namespace pokergrade

@@ -18,7 +18,7 @@ static decltype(binding::hand())* hands[2];
 static long perform(int op, int at, int other) {
     switch (op) {
 #ifdef HAS_card
-    case op_card: return MAKE(cards[at], binding::card(at % 13 + 1, at % 52 / 13));
+    case op_card: return MAKE(cards[at], binding::card(other ? other - 1 : at % 13 + 1, at % 52 / 13));
 #endif
 #ifdef HAS_default_card
     case op_default_card: return MAKE(cards[at], binding::default_card());

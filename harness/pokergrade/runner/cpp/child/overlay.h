@@ -8,6 +8,8 @@
 
 #include "driver.h"
 
+#define POKERGRADE_ASSERT(...) ((__VA_ARGS__) ? void() : pokergrade::failed(__LINE__))
+
 namespace pokergrade {
 
 // Defined in overlay_glue.cpp, with the binding.

@@ -47,24 +47,32 @@ static int next_draw() {
 int next_deal() { return deals.empty() ? -1 : deals.take(); }
 void proceed() { passing = true; }
 int planted(int op) { return op == fault_op ? fault_kind : 0; }
-void saw_added(const void* hand, int rank, int suit) { event("added %p %d %d", hand, rank, suit); }
+void failed(int line) { event("test %d", line); }
+
+void saw_added(const void* hand, int rank, int suit) {
+    if (fault_op < 0) event("added %p %d %d", hand, rank, suit);
+}
 
 bool intercepts(int op) {
     bool passes = passing;
     passing = false;
-    if (!passes && depth && op == op_shuffle) event("shuffled");
+    if (!passes && depth && op == op_shuffle && fault_op < 0) event("shuffled");
     return !passes && !depth;
 }
 
+// Tests may make millions of calls, so only the first of each kind is told.
+static bool told[op_count], telling;
+
 void enter(int op) {
     depth++;
-    event("enter %d", op);
+    telling = fault_op < 0 || !told[op];
+    told[op] = true;
+    if (telling) event("enter %d", op);
 }
 
 void leave() {
     depth--;
-    if (!std::uncaught_exceptions()) event("leave");
-    else event("threw");
+    if (telling) event(std::uncaught_exceptions() ? "threw" : "leave");
 }
 
 // Hands over one line, so that the transcript shows when each was wanted.

@@ -17,7 +17,7 @@ namespace pokergrade {
 
 const int PATTERN = 0xFE;
 const std::uint64_t SECOND = 1000000000;
-static std::uint64_t world_seed, chance, rand_state, now = 1700000000 * SECOND;
+static std::uint64_t world_seed, chance, rand_state, clock_readings, now = 1700000000 * SECOND;
 
 // SplitMix64.
 static std::uint64_t next(std::uint64_t& state) {
@@ -34,7 +34,10 @@ static void seed_world(std::uint64_t seed) {
 }
 
 // Each reading jumps far ahead, or a shuffle seeded from the clock would look biased.
-static std::uint64_t read_clock() { return now += SECOND + next(chance) % (SECOND << 14); }
+static std::uint64_t read_clock() {
+    clock_readings++;
+    return now += SECOND + next(chance) % (SECOND << 14);
+}
 
 // The card that a program is to draw next, or -1. See programs.cpp.
 static int next_draw();

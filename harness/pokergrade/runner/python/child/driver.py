@@ -56,7 +56,7 @@ class Driver:
             from hooks import Hooks
             from programs import Programs
 
-            self._loader.hooks = Hooks(binding)
+            self._loader.hooks = Hooks(binding, plan["hooks"])
             self._programs = Programs(plan, self._loader, self._loader.hooks, self._world)
         sys.stdin = io.TextIOWrapper(io.BufferedReader(Keyboard(self._press_enter)), "utf-8")
 
@@ -64,6 +64,8 @@ class Driver:
         head, *lines = request.decode().split("\n")
         match head.split():
             case ["hello"]:
+                if self._programs:
+                    self._programs.warm_up()
                 self._operations.reply(True)
             case ["load"]:
                 self._load()
@@ -75,6 +77,8 @@ class Driver:
                 self._operations.trace(lines)
             case ["hands", asked]:
                 self._operations.ask_about(int(asked), lines[0].encode())
+            case ["shuffles", count, size, by_text]:
+                self._operations.shuffle_decks(int(count), int(size), by_text == "1", self._world)
             case ["cases"]:
                 self._programs.run(lines, self._sheet, self._pipes)
 

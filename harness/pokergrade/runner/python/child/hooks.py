@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -16,28 +17,35 @@ def event(text: str) -> None:
 class Hooks:
     """Calls that one wrapped method makes to another are left alone."""
 
-    def __init__(self, binding: dict[str, Any]) -> None:
+    def __init__(self, binding: dict[str, Any], methods: dict[str, dict[str, str]]) -> None:
         self._binding = binding
+        self._methods = methods
+        self._wrapped: set[type] = set()
+        self._told: set[str] = set()
         self.depth = 0
         self.deals: list[int] = []
         self.fault = ("", 0)
+        """Set only while tests are run."""
+        self.tests_file = ""
 
-    def decorator(self, op: str) -> Callable[[Any], Any]:
-        def decorate(method: Any) -> Any:
-            @functools.wraps(method)
-            def hooked(*arguments: Any, **named: Any) -> Any:
-                if not self.depth:
-                    return self.inside(op, lambda: self._around(op, method, arguments, named))
-                if op == "shuffle":
-                    event("shuffled")
-                return method(*arguments, **named)
-
-            return hooked
-
-        return decorate
+    def wrap_classes(self, namespace: dict[str, Any]) -> None:
+        """Wrap the methods of each new bound class, whether written, inherited or generated."""
+        for name, methods in self._methods.items():
+            if isinstance(kind := namespace.get(name), type) and kind not in self._wrapped:
+                self._wrapped.add(kind)
+                for method, op in methods.items():
+                    found = next((vars(k)[method] for k in kind.__mro__ if method in vars(k)), None)
+                    if callable(found) and not isinstance(found, staticmethod):
+                        setattr(kind, method, self._hooked(op, found))
+                    elif self.fault == (op, 3) and op in ("rank", "suit"):
+                        self._spoil_attribute(kind, method)
 
     def inside(self, op: str, work: Callable[[], Any]) -> Any:
-        event(f"enter {op}")
+        # Tests may make millions of calls, so only the first of each kind is told.
+        tell = not self.fault[0] or op == "import" or op not in self._told
+        self._told.add(op)
+        if tell:
+            event(f"enter {op}")
         self.depth += 1
         how = "threw"
         try:
@@ -46,11 +54,33 @@ class Hooks:
             return result
         finally:
             self.depth -= 1
-            event(how)
+            if tell:
+                event(how)
+
+    def _hooked(self, op: str, method: Any) -> Any:
+        @functools.wraps(method)
+        def hooked(*arguments: Any, **named: Any) -> Any:
+            if not self.depth:
+                return self.inside(op, lambda: self._around(op, method, arguments, named))
+            if op == "shuffle" and not self.fault[0]:
+                event("shuffled")
+            return method(*arguments, **named)
+
+        return hooked
+
+    def _spoil_attribute(self, kind: Any, name: str) -> None:
+        """As the tests read it, and not as the classes do."""
+        read = kind.__getattribute__
+
+        def spoilt(card: Any, asked: str) -> Any:
+            by_tests = asked == name and sys._getframe(1).f_code.co_filename == self.tests_file
+            return _spoilt(read(card, asked)) if by_tests else read(card, asked)
+
+        kind.__getattribute__ = spoilt
 
     def _around(self, op: str, method: Any, arguments: Any, named: dict[str, Any]) -> Any:
         kind = self.fault[1] if self.fault[0] == op else 0
-        if op == "add":
+        if op == "add" and not self.fault[0]:
             card = [*arguments[1:], *named.values(), None][0]
             event(f"added {id(arguments[0])} {self._read('rank', card)} {self._read('suit', card)}")
         if op == "shuffle" and kind:
@@ -61,10 +91,8 @@ class Hooks:
             return self._binding["card"](card % 13 + 1, card // 13)
         if not kind:
             return result
-        if op == "text":
-            return "?"
-        if op == "size":
-            return result ^ 1
+        if op in ("text", "rank", "suit", "size"):
+            return _spoilt(result)
         # An answer that is already as the fault would have it keeps its own form.
         answer = not result if kind == 3 else kind == 2
         return result if answer == bool(result) else answer
@@ -74,3 +102,7 @@ class Hooks:
             return int(self._binding[op](card))
         except Exception:
             return -1
+
+
+def _spoilt(value: Any) -> Any:
+    return value ^ 1 if isinstance(value, int) else "?"

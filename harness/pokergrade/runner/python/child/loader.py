@@ -8,7 +8,7 @@ from types import ModuleType, TracebackType
 from typing import Any
 
 from imports import Imports
-from statements import DEFINITIONS, HOOK, IMPORTS, Statement, statements_of
+from statements import DEFINITIONS, IMPORTS, Statement, statements_of
 
 
 class Unloadable(ImportError):
@@ -80,16 +80,17 @@ class Loader:
             traceback = traceback.tb_next
         return frames[-10:]
 
-    def prepare(self, program: str) -> None:
+    def prepare(self, program: str, rewrite: Any) -> None:
         """Compile a program and the files beside it once, before any fork."""
-        for path in (program, *list(self._plan["files"])[:20]):
+        self._statements(program, rewrite)
+        for path in list(self._plan["files"])[:20]:
             self._statements(path)
 
-    def run_main(self, path: str) -> None:
-        """Run a file whole, as a program."""
+    def run_main(self, path: str, name: str, watch: Callable[[dict[str, Any]], None]) -> None:
+        """Run a file whole, as a program. `watch` sees its names after each statement."""
         if (statements := self._statements(path)) is None:
             raise Unloadable(self._unloadable[path])
-        module = sys.modules["__main__"] = self.main[path] = self._new_module("__main__", path)
+        module = sys.modules["__main__"] = self.main[path] = self._new_module(name, path)
         for statement in statements:
             try:
                 statement.run(vars(module))
@@ -97,12 +98,13 @@ class Loader:
                 if not isinstance(statement.node, IMPORTS):
                     raise
                 self._failed(statement, path, error)
+            self.hooks.wrap_classes(vars(module))
+            watch(vars(module))
 
-    def _statements(self, path: str) -> list[Statement] | None:
+    def _statements(self, path: str, rewrite: Any = None) -> list[Statement] | None:
         if path not in self._compiled and path not in self._unloadable:
-            hooks = {line: op for file, line, op in self._plan["hooks"] if file == path}
             try:
-                self._compiled[path] = statements_of(self._whole[path], hooks)
+                self._compiled[path] = statements_of(self._whole[path], rewrite)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 text, line = getattr(error, "msg", None) or str(error), getattr(error, "lineno", 1)
                 self._unloadable[path] = self._cause({"syntax": text, "at": [path, line or 1, 0]})
@@ -111,8 +113,6 @@ class Loader:
     def _new_module(self, name: str, path: str) -> ModuleType:
         module = ModuleType(name)
         module.__file__ = self._whole[path]
-        if self.hooks:
-            vars(module)[HOOK] = self.hooks.decorator
         if os.path.basename(path) == "__init__.py":
             vars(module)["__getattr__"] = lambda name: self._imports.member(name, path)
         return module
@@ -141,6 +141,8 @@ class Loader:
             cause = self._failed(statement, path, error)
             if isinstance(statement.node, IMPORTS):
                 self._failed_imports.append((statement, module, cause))
+        if self.hooks:
+            self.hooks.wrap_classes(vars(module))
         self.running.pop()
         self._report({"running": self.running[-1] if self.running else None})
 

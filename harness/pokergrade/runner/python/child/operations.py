@@ -12,6 +12,7 @@ from typing import Any
 import shortcuts
 from loader import Loader, describe
 from student import Absent
+from world import World
 
 QUESTIONS = (
     *("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight"),
@@ -65,12 +66,16 @@ class Operations:
         hands: dict[int, Any] = {}
         do = binding
 
+        def card(slot: int, rank_plus_one: int = 0) -> None:
+            rank = rank_plus_one - 1 if rank_plus_one else slot % 13 + 1
+            cards[slot] = do["card"](rank, slot % 52 // 13)
+
         def deal(deck: int, slot: int) -> bool:
             cards[slot] = do["deal"](decks[deck])
             return cards[slot] is not None
 
         self._table: dict[str, Callable[..., Any]] = {
-            "card": lambda at: cards.__setitem__(at, do["card"](at % 13 + 1, at % 52 // 13)),
+            "card": card,
             "default_card": lambda at: cards.__setitem__(at, do["default_card"]()),
             "rank": lambda at: plain(do["rank"](cards[at])),
             "suit": lambda at: plain(do["suit"](cards[at])),
@@ -144,6 +149,27 @@ class Operations:
                     return
                 except BaseException:
                     put(_RAISED)
+
+    def shuffle_decks(self, count: int, size: int, by_text: bool, world: World) -> None:
+        """Reply with a line for each deck, and then how often the clock was read.
+
+        A line has a byte for each card, which gives its place in a deck that is not shuffled.
+        """
+        new_deck, shuffle = self._binding["deck"], self._binding["shuffle"]
+        readings = world.clock_readings
+        try:
+            dealer = shortcuts.dealer(self._binding)
+            cards = shortcuts.dealt(dealer(new_deck()), size)
+            face = shortcuts.face_reader(self._binding, cards, by_text=by_text)
+            places = {face(card): _ZERO + place for place, card in enumerate(cards)}
+            for _ in range(count):
+                shuffle(deck := new_deck())
+                faces = map(face, shortcuts.dealt(dealer(deck), size))
+                self._sheet.write(bytes([places.get(each, 255) for each in faces]) + b"\n")
+        except BaseException as error:
+            self.reply(trouble_of(error, self._loader))
+        else:
+            self.reply(world.clock_readings - readings)
 
     def _count(self, frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code.co_filename not in self._loader.files:

@@ -1,6 +1,7 @@
 """Runs a whole program once for each case, in a forked process. See `runner/program.py`."""
 
 import atexit
+import builtins
 import contextlib
 import ctypes
 import gc
@@ -36,10 +37,14 @@ class Programs:
                 instructions := file.read(), len(instructions)
             )
         self._libc = ctypes.CDLL(None)
-        for name in plan["preload"]:
+        self._testing: Any = __import__("testing") if plan["tests"] else None
+        loader.prepare(plan["program"], self._testing and self._testing.soften)
+
+    def warm_up(self) -> None:
+        """Import slow libraries once, before any fork."""
+        for name in self._plan["preload"]:
             with contextlib.suppress(Exception):
                 __import__(name)
-        loader.prepare(plan["program"])
         gc.freeze()
 
     def run(self, cases: list[str], sheet: mmap, private: tuple[int, ...]) -> None:
@@ -70,7 +75,7 @@ class Programs:
         seed, microseconds, most_bytes, op, kind = map(int, fields[:5])
         draws, self._hooks.deals = ([int(n) for n in each.split(",") if n] for each in fields[5:7])
         self.lines = bytes.fromhex(fields[7]).splitlines(keepends=True)
-        self._hooks.fault = (self._plan["ops"][op] if kind else "", kind)
+        self._hooks.fault = (self._plan["ops"][op] if op >= 0 else "", kind)
         for descriptor in private:
             os.close(descriptor)
         os.dup2(self._transcript, 1)
@@ -95,9 +100,27 @@ class Programs:
             if self._libc.prctl(_SET_SECCOMP, ctypes.c_ulong(2), whole, 0, 0):
                 _exit(1)
 
+    def _run_tests(self, path: str) -> None:
+        testing, by_pytest = self._testing, self._plan["tests"] == "pytest"
+        vars(builtins)[testing.FAILED] = testing.failed
+        self._hooks.tests_file = os.path.abspath(path)
+        if by_pytest:
+            self._loader.run_main(path, "tests", lambda names: None)
+            testing.run_pytest(self._loader.main[path])
+            return
+        uncalled = testing.Uncalled()
+        try:
+            self._loader.run_main(path, "__main__", uncalled.watch)
+        except SystemExit as leaving:
+            event(f"test exit {leaving.code}")
+        uncalled.run(self._loader.main[path])
+
     def _run_main(self) -> int:
         try:
-            self._loader.run_main(self._plan["program"])
+            if self._testing:
+                self._run_tests(self._plan["program"])
+            else:
+                self._loader.run_main(self._plan["program"], "__main__", lambda names: None)
             atexit._run_exitfuncs()
         except SystemExit as leaving:
             if not isinstance(leaving.code, int | None):

@@ -4,11 +4,11 @@ import __future__
 
 import _ast
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from types import CodeType
 from typing import Any
 
-HOOK = "__pokergrade_hook__"
 IMPORTS = (_ast.Import, _ast.ImportFrom)
 _DEFINING = (_ast.FunctionDef, _ast.ClassDef)
 DEFINITIONS = (*_DEFINING, _ast.Assign, _ast.AnnAssign, *IMPORTS)
@@ -48,16 +48,12 @@ class Statement:
         return code
 
 
-def statements_of(file: str, hooks: dict[int, str]) -> list[Statement]:
-    """`hooks` gives the operation of each method to wrap, by the line of its `def`."""
+def statements_of(file: str, rewrite: Callable[[list[Any]], None] | None) -> list[Statement]:
+    """The statements of a file, which `rewrite` may first change in place."""
     with open(file, encoding="utf-8") as opened:
         tree: Any = compile(opened.read(), file, "exec", _ast.PyCF_ONLY_AST, True)
-    members = (each for node in tree.body if isinstance(node, _ast.ClassDef) for each in node.body)
-    for member in members:
-        if isinstance(member, _ast.FunctionDef) and member.lineno in hooks:
-            source = "\n" * (member.lineno - 1) + f"{HOOK}({hooks[member.lineno]!r})"
-            decorator: Any = compile(source, file, "eval", _ast.PyCF_ONLY_AST)
-            member.decorator_list.append(decorator.body)
+    if rewrite:
+        rewrite(tree.body)
     future = (node for node in tree.body if getattr(node, "module", None) == "__future__")
     lazy = any(alias.name == "annotations" for node in future for alias in node.names)
     return [Statement(node, file, _LAZY_ANNOTATIONS * lazy) for node in tree.body]

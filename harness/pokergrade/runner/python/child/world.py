@@ -18,6 +18,7 @@ class World:
         self._chance = random.Random(seed)
         self._bits = self._chance.getrandbits
         self._now = _START_NS
+        self.clock_readings = 0
 
     def reseed(self, seed: int) -> None:
         self._chance.seed(seed)
@@ -25,6 +26,7 @@ class World:
 
     def now_ns(self) -> int:
         """Each reading jumps far ahead, or a shuffle seeded from the clock would look biased."""
+        self.clock_readings += 1
         self._now += 10**9 + self._bits(64) % _STEP_NS
         return self._now
 
