@@ -21,9 +21,7 @@ BRACE_STYLES = {
     "lambda": "int f() {|>sort(a, [](int x) {|>           return x;|>     });|#if A|>g();|#endif|}",
     "initialisers": "A::A()|>>: x(1),|>>  y(2) {|>g();|>if (x) {|>>g();|>}|}",
 }
-PYTHON = (
-    'def f():|>if (a and|       b):|>>s = """|  x|"""|   # x|>else:|>>t = [|  1,|]|>return 1'
-)
+PYTHON = 'def f():|>if (a and|       b):|>>s = """|  x|"""|   # x|>else:|>>t = [|  1,|]|>return 1'
 STEPS = ["  ", "   ", "    ", " " * 8, "\t"]
 
 
