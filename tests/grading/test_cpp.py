@@ -1,5 +1,6 @@
 """What goes wrong in C++ costs only what it breaks, and what builds at home builds here."""
 
+import re
 import shutil
 import subprocess
 
@@ -203,6 +204,11 @@ AT_HOME = {
         ),
         None,
     ),
+    "library names": (
+        "const int ACE = 1;",
+        "int read, write, open, close, dup; const int ACE = 1;",
+        None,
+    ),
     "includes a cpp": (
         '#include "Deck.h"',
         '#include "Deck.h"\n#include "Card.cpp"\n#define ACE MY_ACE\n#define KING MY_KING',
@@ -306,3 +312,28 @@ def test_a_mistake_in_a_binding_names_its_line(name, text, said, tmp_path):
     (tmp_path / name).write_text(text)
     done = pokergrade("rubric", "validate", rubric_file(tmp_path, "five_card", binding=name))
     assert (done.returncode, said in done.stderr) == (2, True), done.stderr
+
+
+@pytest.mark.parametrize(
+    "draw", ["engine() % 52", "std::uniform_int_distribution<int>(0, 51)(engine)"]
+)
+def test_cards_drawn_through_the_random_header(draw, tmp_path):
+    folder = copy_of("three_card", tmp_path / "work", language="cpp")
+    text = (folder / "project2.cpp").read_text()
+    text = re.sub(r"std::rand\(\) % \w+", draw, text).replace(
+        "std::getline(std::cin", "std::getline(none"
+    )
+    opening = (
+        "#include <random>\n#include <sstream>\nstd::mt19937 "
+        "engine{std::random_device{}()};\nstd::istringstream none;\n"
+    )
+    assert draw in text and "getline(none" in text
+    (folder / "project2.cpp").write_text(opening + text)
+    assert lost(graded(folder, "three_card", {*THREE, "program"})) == set()
+
+
+def test_a_python_binding_may_call_the_students_functions(tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    (folder / "rules.py").write_text("def suited(hand): return hand.is_flush()")
+    (tmp_path / "b.py").write_text("import student\ndef flush(hand): return student.suited(hand)")
+    assert lost(graded(folder, "five_card", {"flush"}, binding="b.py")) == set()

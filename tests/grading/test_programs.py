@@ -35,6 +35,8 @@ RIGHT = {
     "random greeting": TYPED + "print(random.choice(['Hm.', 'So.']))\n" + SHOWN,
     "many rounds": "for _ in range(5):\n a, b, c = random.choices(range(52), k=3)\n " + SHOWN,
     "menu after": "while True:\n print('flush, straight or pair?')\n " + TYPED + " " + SHOWN,
+    "confirms": TYPED + "print(a, b, c)\nif input('Right? ') == 'y': print(name(a, b, c))",
+    "raises": TYPED + "if len({a, b, c}) < 3: raise ValueError('Illegal input')\n" + SHOWN,
     "unused import": "import colorama\n" + TYPED + SHOWN,
 }
 
@@ -65,6 +67,14 @@ OTHERS = {
     "no cards shown": (TYPED + "print(name(a, b, c))", {"program": "partial"}),
     "ranks alone": (TYPED + "print(a % 13, b % 13, c % 13, name(a, b, c))", {"program": "partial"}),
     "no result": (TYPED + "print(a, b, c)", {**everything("failed"), "program": "partial"}),
+    "other cards": (
+        TYPED + "print(*(card_name(n // 4 + n % 4 * 13) for n in (a, b, c)), name(a, b, c))",
+        {"program": "partial"},
+    ),
+    "from 1 to 52": (
+        "a, b, c = (random.randint(1, 52) for _ in 'abc')\n" + SHOWN,
+        everything("manual"),
+    ),
     "never ends": (TYPED + SHOWN + "while True: pass", {"program": "partial"}),
     "fixed cards": ("a, b, c = 1, 2, 3\n" + SHOWN, everything("failed")),
     "crashes": (TYPED + "print(nmae(a, b, c))", everything("failed")),
@@ -153,6 +163,24 @@ DEALING = {
     "high card unnamed": ('"High Card"', '""', "passed"),
     "unknown name": ('"Full House"', '"Volles Haus"', "manual"),
     "four cards": (CARDS, "print(*hand.cards[:4])", "partial"),
+    "explained": ('"Full House"', '"Full House (three of a kind and a pair)"', "passed"),
+    "two names": (
+        "player in range(1, PLAYERS + 1)",
+        "player in dict.fromkeys([input(), input()])",
+        "passed",
+    ),
+    "another deck shuffled": ("deck.shuffle()", "Deck().shuffle()", "partial"),
+    "a deck each": (
+        "hand = deal_hand(deck)",
+        "deck = Deck(); deck.shuffle(); hand = deal_hand(deck)",
+        "partial",
+    ),
+    "always high card too": (CARDS, f"print('High Card'); {CARDS}", "partial"),
+    "the other's cards": (
+        f"{CATEGORY}\n        {CARDS}",
+        f"{CATEGORY}; deck.held = [hand, *getattr(deck, 'held', [])]\n    print(*deck.held)",
+        "partial",
+    ),
     "never called": ('__":\n    main()', '__":\n    main', "failed"),
 }
 

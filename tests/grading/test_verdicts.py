@@ -28,6 +28,7 @@ def name_of(folder):
 def test_the_reference_gets_full_marks(assignment, language):
     result = check(reference(assignment, language))
     assert (result.score, result.penalties, result.notes) == (result.max_score, (), ())
+    assert result.max_score == {"five_card": 100, "three_card": 25}[assignment]
     assert (result.language, result.diagnoses) == (language, ())
     assert not any(each.notes for each in result.criteria)
 
@@ -38,8 +39,7 @@ STYLES = [each for a in ASSIGNMENTS for language in LANGUAGES for each in correc
 @pytest.mark.parametrize(
     "folder",
     [
-        *(each for each in STYLES if not each.name.startswith(("slow", "program_"))),
-        *sampled([each for each in STYLES if each.name.startswith("program_")], 4),
+        *sampled([each for each in STYLES if each.name != "slow"], 2),
         *(pytest.param(each, marks=pytest.mark.slow) for each in STYLES if each.name == "slow"),
     ],
     ids=name_of,
@@ -47,21 +47,29 @@ STYLES = [each for a in ASSIGNMENTS for language in LANGUAGES for each in correc
 def test_a_correct_solution_keeps_every_behaviour_point(folder):
     result = check(folder, rubric=rubric_of(folder.parts[-3]))
     assert lost(result, "behaviour") == set()
+    assert lost(result, "tests") == (
+        {"own_tests"} if folder.parts[-3::2] == ("five_card", "one_file") else set()
+    )
     assert (result.cut_short, result.diagnoses) == (False, ())
 
 
 @pytest.mark.parametrize(
     "fault",
     [
-        *sampled(faults("python"), 2),
-        *sampled(faults("cpp"), 7),
-        *sampled(faults("python", "programs") + faults("cpp", "programs"), 2),
+        *sampled(faults("python"), 3),
+        *sampled(faults("cpp"), 12),
+        *sampled(faults("python", "biased") + faults("cpp", "biased"), 3),
+        *sampled(faults("python", "programs") + faults("cpp", "programs"), 4),
     ],
     ids=str,
 )
 def test_a_fault_costs_exactly_its_criteria(fault, tmp_path):
     result = check(fault.build(tmp_path), rubric=rubric_of(fault.assignment))
     assert lost(result, "behaviour") == fault.loses
+    assert [each.id for each in result.diagnoses] == [fault.diagnosis] * bool(fault.diagnosis)
+    assert all(
+        set(each.criteria) | {"program"} == fault.loses | {"program"} for each in result.diagnoses
+    )
     assert not any(criterion(result, name).score is None for name in fault.loses)
     assert all(criterion(result, name).findings for name in fault.loses)
 

@@ -164,6 +164,7 @@ TYPICAL = result(
             message="Your straights don't let the ace be low. `is_straight()` said no to "
             "A♣ 2♦ 3♥ 4♠ 5♣, and to all 1,020 hands like it.",
             criteria=("straight_flush", "straight"),
+            example=Finding(message="", cards=("AH", "2H", "3H", "4H", "5H")),
         ),
     ),
     notes=(Finding(message="We graded `deck.py`, not `old/deck.py`."),),

@@ -84,7 +84,7 @@ MISTAKES = {
     "contradicted hand": (
         with_hand("{cards: QC KD AH 2S 3C, is: straight}"),
         10,
-        "Q♣ K♦ A♥ 2♠ 3♣ as `straight`, but that hand is a high card",
+        "Q♣ K♦ A♥ 2♠ 3♣ as `straight`, but that hand is a high-card hand",
         "Write `is: high_card`",
     ),
     "category": (with_hand("{cards: 2H 5H 7H 9H QH, is: flsh}"), 10, "`flsh`", "mean `flush`?"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from pokergrade.poker.cards import SUIT_LETTERS, SUIT_NAMES, Card, suit_of
+from pokergrade.poker.cards import FULL_DECK, SUIT_LETTERS, SUIT_NAMES, Card, suit_of
 
 _RANK_WORDS = (
     *("ace|a|1|14", "two|deuce|2", "three|3", "four|4", "five|5", "six|6", "seven|7", "eight|8"),
@@ -39,9 +39,13 @@ def place_of(card: Card, text: str, own: str | None = None) -> int | None:
 def shows(cards: Sequence[Card], text: str) -> bool:
     """Whether all these cards appear, by name or as their numbers."""
     numbers = set(re.findall(r"\d+", text))
-    return all(str(card) in numbers for card in cards) or all(
-        place_of(card, text) is not None for card in cards
-    )
+    named = (card in FULL_DECK and place_of(card, text) is not None for card in cards)
+    return all(str(card) in numbers for card in cards) or all(named)
+
+
+def ranks_named(text: str) -> list[int]:
+    """The rank of each card that a text names."""
+    return [card % 13 for card in FULL_DECK if place_of(card, text) is not None]
 
 
 def other_words(text: str) -> frozenset[str]:

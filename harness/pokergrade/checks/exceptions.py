@@ -6,7 +6,7 @@ import re
 _MEANINGS = {
     r"^IndexError: pop from empty": "It takes a card from a list that is already empty.",
     r"^IndexError|^std::out_of_range: (vector|array|basic_string)": (
-        "It asks for a place past the end of a list. The places of five cards are 0 to 4."
+        "It asks for a place past the end of a list. Places count from 0."
     ),
     (
         r"^KeyError|^std::out_of_range: (map|_Map|unordered_map)"

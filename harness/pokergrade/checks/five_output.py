@@ -1,5 +1,7 @@
 """Reads which category the five-card program reports for each player."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -7,7 +9,7 @@ from pokergrade.checks.card_text import other_words, place_of
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.five_table import Pair
 from pokergrade.checks.programs import in_every, lines_of, screen_of, without
-from pokergrade.checks.wording import Vocabulary, claim_for, vocabulary
+from pokergrade.checks.wording import Vocabulary, claim_for, plain, vocabulary
 from pokergrade.poker.cards import Hand, codes
 from pokergrade.poker.categories import Five
 from pokergrade.poker.oracle import category_of
@@ -59,11 +61,17 @@ def misreported(
     """Whether a person must read the output, and the findings of each player's group."""
     words = vocabulary(exam.rubric)
     # What the questions themselves print is ignored, unless it is how the program reports.
-    ways = [_readings(rounds, words, inner) for inner in (False, True)]
-    readings = max(ways, key=lambda way: sum(each.fits(1) for each in way))
-    wrong = [each for each in readings if not each.fits(1)]
-    if wrong and all(each.fits(-1) for each in readings) and _cards_reversed(readings):
-        wrong = []
+    ways = [
+        _readings(rounds, words, inner, asides)
+        for inner in (False, True)
+        for asides in (True, False)
+    ]
+    shown = _order_shown(ways[0])
+    choices = ((way, order) for way in ways for order in ([shown] if shown else [1, -1]))
+    readings, order = max(choices, key=lambda way: sum(each.fits(way[1]) for each in way[0]))
+    wrong = [each for each in readings if not each.fits(order)]
+    if shown is None and order == -1 and wrong:
+        wrong = [each for each in readings if not each.fits(1)]
     wrong = [each for each in wrong[:_MOST_REPLAYS] if classes_agree(each.round.hands)]
     found: dict[str, list[Finding]] = {f"names player {n}'s category": [] for n in (1, 2)}
     unknown = [each for each in wrong if _in_unknown_words(each, readings)]
@@ -76,30 +84,56 @@ def misreported(
     return unsure, found
 
 
-def _readings(rounds: Sequence[Round], words: Vocabulary, inner: bool) -> list[_Reading]:
+def _readings(
+    rounds: Sequence[Round], words: Vocabulary, inner: bool, asides: bool
+) -> list[_Reading]:
     outputs = [
         lines_of(p for p in each.run.pieces if inner or p.inside in (None, "text"))
         for each in rounds
     ]
     varied = len({tuple(each.right) for each in rounds}) > 2
     boilerplate = in_every(outputs if varied else [])
+    if {claim for line in boilerplate for claim in words.claims(line)} == {"nothing"}:
+        # With no other category beside it, "High Card" in every run is no banner.
+        boilerplate = Counter(
+            {line: n for line, n in boilerplate.items() if not _is_bare_high_card(line)}
+        )
     readings = []
     for each, output in zip(rounds, outputs, strict=True):
         lines = without(boilerplate, output)
-        named = (_CATEGORIES.get(claim) for line in lines for claim in words.claims(line))
-        readings.append(
-            _Reading(each, lines, [n for n in named if n is not None and n != Five.HIGH_CARD])
-        )
+        told = lines if asides else [_without_aside(line, words) for line in lines]
+        named = (_CATEGORIES.get(claim) for line in told for claim in words.claims(line))
+        claimed: list[int] = [n for n in named if n is not None and n != Five.HIGH_CARD]
+        if Five.HIGH_CARD not in each.right and any(map(_is_bare_high_card, lines)):
+            claimed.append(Five.HIGH_CARD)
+        readings.append(_Reading(each, lines, claimed))
     return readings
 
 
-def _cards_reversed(readings: Sequence[_Reading]) -> bool:
-    """The hand that was dealt second may be shown first, but then its cards must be too."""
-    texts = (("\n".join(each.lines), each.round.hands) for each in readings)
-    places = ([place_of(hand[0], text) for hand in hands] for text, hands in texts)
-    return not any(
-        first is not None and second is not None and first < second for first, second in places
+def _is_bare_high_card(line: str) -> bool:
+    """As opposed to "High card: King", which adds a fact to any category."""
+    return bool(
+        re.fullmatch(r"((player|hand) \w+\W*)?(has |have )?(a )?high card[.!]*", plain(line))
     )
+
+
+def _without_aside(line: str, words: Vocabulary) -> str:
+    """A line up to where it explains its category, as in "Full House (three and a pair)"."""
+    starts = (line[: match.start()] for match in re.finditer(r"[(:]| - ", line))
+    return next(filter(words.claims, starts), line)
+
+
+def _order_shown(readings: Sequence[_Reading]) -> int | None:
+    """1 if the hand that was dealt first is shown first, -1 if second, and None if unknown."""
+    orders = set()
+    for each in readings:
+        places = [
+            [place_of(card, "\n".join(each.lines)) for card in hand] for hand in each.round.hands
+        ]
+        first, second = ([at for at in hand if at is not None] for hand in places)
+        if len(first) == len(second) == 5:
+            orders.add(1 if max(first) < min(second) else -1 if max(second) < min(first) else None)
+    return orders.pop() if len(orders) == 1 else None
 
 
 def _blames(reading: _Reading, player: int) -> bool:

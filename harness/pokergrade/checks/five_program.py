@@ -9,12 +9,15 @@ import numpy as np
 
 from pokergrade.checks.card import read_every_card
 from pokergrade.checks.card_text import place_of
+from pokergrade.checks.dealing import new_deck
+from pokergrade.checks.deck import deck_verdict
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.five_asker import wrong_answers
 from pokergrade.checks.five_categories import five_card_answers
 from pokergrade.checks.five_output import Round, misreported
 from pokergrade.checks.five_table import Pair, Table, hands_in, tables
 from pokergrade.checks.programs import failed_run, find_program, lines_of, no_program, screen_of
+from pokergrade.checks.shuffle import shuffle_verdict
 from pokergrade.checks.wording import without_colours
 from pokergrade.poker.cards import Hand, codes
 from pokergrade.poker.categories import QUESTIONS, Five
@@ -31,6 +34,8 @@ from pokergrade.runner.transcript import Transcript
 
 _HANDS_A_CATEGORY = 3
 _REAL_DEALS = 150
+_UNRIGGED = 16
+_TOP_OF_THE_DECK = 13
 _MOST_TABLES = 12
 _NO_HANDS = (
     "The program is judged on hands that your own classes get right, and there are none yet."
@@ -111,7 +116,7 @@ def _judge(seating: _Seating, pairs: Sequence[Pair]) -> Verdict:
         elif len(hands) == 2:
             rounds.append(Round((hands[0], hands[1]), run))
     unsure, faults = misreported(exam, rounds, lambda hands: _own_methods_agree(exam, hands))
-    found = {"shuffles before it deals": list(_unshuffled(seating, rounds)), **faults}
+    found = {"shuffles one deck, and deals from it": list(_badly_dealt(seating, rounds)), **faults}
     found["shows both players' cards"] = list(_cards_unshown(seating, rounds))
     found["runs to its end"] = [
         failed_run(exam, program, case, run, hands[0] if len(hands) == 1 else ())
@@ -175,29 +180,32 @@ def _own_methods_agree(exam: Exam, hands: Sequence[Hand]) -> bool:
     return run.values[len(calls) :] == [right for _, _, right in asked]
 
 
-def _unshuffled(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Finding]:
-    """A deck that shuffles itself, or is shuffled in some other way, will do."""
-    for each in rounds[:1]:
-        steps = [
-            piece.text or "shuffle"
-            for piece in each.run.pieces
-            if piece.kind in ("enter", "shuffled")
-        ]
-        if "shuffle" in steps[: steps.index("deal") + 1 if "deal" in steps else None]:
-            return
-        runs = seating.program.run([Case(seating.table.lines, reseed=number) for number in (1, 2)])
-        if len({(run.screen(), *hands_in(seating.exam, run)) for run in runs}) == 1 or _same_hands(
-            seating.exam, runs
-        ):
+def _badly_dealt(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Finding]:
+    """Judged with no rig. A deck that shuffles itself, or is shuffled another way, will do."""
+    exam = seating.exam
+    runs = seating.program.run([Case(seating.table.lines, reseed=n) for n in range(_UNRIGGED)])
+    deals = [hands_in(exam, run)[:2] for run in runs]
+    steps = [p.text or "shuffle" for p in runs[0].pieces if p.kind in ("enter", "shuffled")]
+    called = "shuffle" in steps[: steps.index("deal") + 1 if "deal" in steps else None]
+    # A fault of the deck itself has its own criterion.
+    sound = not (exam.once(deck_verdict).findings or exam.once(shuffle_verdict).findings)
+    varies = deals[1:] != deals[:-1] if deals[0] else len({run.screen() for run in runs}) > 1
+    deck = exam.once(new_deck)
+    top = {deck.reader.cards.get(face) for face in deck.faces[:_TOP_OF_THE_DECK]}
+    unmoved = bool(deals[0]) and all(card in top for hand in deals[0] for card in hand)
+    if rounds and not varies and (not called or (sound and unmoved)):
+        message = (
+            "The program does not shuffle the deck that it deals from, so the hands never change."
+        )
+        yield Finding(message=message, output=screen_of(exam, runs[0]))
+    for hands, run in zip(deals, runs, strict=True):
+        if sound and len(hands) == 2 and (both := sorted(set(hands[0]) & set(hands[1]))):
             message = (
-                "The program deals without shuffling first, so it deals the same hands every time."
+                "Both players were dealt the same card. Deal from one deck, and not from "
+                "copies of it."
             )
-            yield Finding(message=message, output=screen_of(seating.exam, runs[0]))
-
-
-def _same_hands(exam: Exam, runs: Sequence[Transcript]) -> bool:
-    first, second = (hands_in(exam, run) for run in runs)
-    return bool(first) and first == second
+            yield Finding(message=message, cards=codes(both), output=screen_of(exam, run))
+            return
 
 
 def _cards_unshown(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 
 from pokergrade.checks.dealing import Face, new_deck
 from pokergrade.checks.exam import Exam
@@ -12,7 +13,8 @@ from pokergrade.runner.transcript import Transcript
 
 Pair = tuple[Hand, Hand]
 _KNOWN_ORDER = tuple(card * 17 % 52 for card in FULL_DECK)
-_ANSWERS = ("", "y", "1", "Ada", "2")
+_NAMES = ("Ada", "Bob", "Cyd", "Dee")
+_ANSWERS = (("",), ("y",), ("1",), _NAMES, ("2",), ("2", *_NAMES))
 _MOST_LINES = 16
 _AS_SPECIFIED: Mapping[Face, Card] = {(rank_of(card), suit_of(card)): card for card in FULL_DECK}
 
@@ -73,9 +75,9 @@ def _number(text: str) -> int | None:
 def tables(exam: Exam, program: Program) -> Iterator[tuple[Table, Transcript]]:
     """Each longer way to answer its prompts, up to the end of the first round."""
     seen = set()
-    for answer in _ANSWERS:
+    for answers in _ANSWERS:
         for count in range(_MOST_LINES):
-            lines = (*exam.rubric.menu_input, *[answer] * count)
+            lines = (*exam.rubric.menu_input, *islice(cycle(answers), count))
             [run] = program.run([Case(lines, deals=_KNOWN_ORDER)])
             hands = hands_in(exam, run, _KNOWN_ORDER)
             if len(hands) > 2 and count:

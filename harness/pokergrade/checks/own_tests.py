@@ -169,8 +169,15 @@ def _untested(exam: Exam, suite: _Suite, untested: Sequence[str], some_shown: bo
             "assert or print what a method returns."
         )
         return Finding(message=message, frames=here, output=screen_of(exam, suite.plain))
+    never = [
+        name.removesuffix(" saying yes")
+        for name in untested
+        if name.replace("yes", "no") in untested and name.endswith("yes")
+    ]
+    rest = [name for name in untested if name.partition(" saying")[0] not in never]
+    listed = ", or ".join([*([f"any answer of {', '.join(never)}"] if never else []), *rest])
     return Finding(
-        message=f"Your tests never show {', or '.join(untested)}. A fault there went "
+        message=f"Your tests never show {listed}. A fault there went "
         "unnoticed. Try "
         "each question on a hand where it should say yes, and on one where it should say no.",
         frames=here,

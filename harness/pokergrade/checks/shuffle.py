@@ -25,6 +25,11 @@ _SHUFFLING = [call("deck", 0), call("shuffle", 0)]
 
 def check_shuffle(exam: Exam, criterion: Criterion) -> Verdict:
     """A shuffle keeps the cards, and mixes them differently each time."""
+    return exam.once(shuffle_verdict)
+
+
+def shuffle_verdict(exam: Exam) -> Verdict:
+    """The check's work, which the check of the program shares."""
     student, deck = exam.student, exam.once(new_deck)
     name, here = f"`{student.project.name('shuffle')}`", written_at(student, "shuffle")
     if len(set(deck.faces)) < _FEWEST_CARDS:

@@ -1,18 +1,15 @@
 """Asks `classify` about three-card hands, setting aside a result on whose hands it halts."""
 
-import re
-
 import numpy as np
 
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.survey import Answered
 from pokergrade.checks.three_answers import NO_ANSWER, UNASKED, AnswerBook
-from pokergrade.checks.three_reading import said_in
+from pokergrade.checks.three_reading import refusal_in, said_in
 from pokergrade.checks.troubles import finding_of, shown, spell, written_at
 from pokergrade.checks.wording import vocabulary
 from pokergrade.poker.cards import Hand
 from pokergrade.poker.cases import Batch
-from pokergrade.poker.categories import Three
 from pokergrade.poker.oracle import Numbers, category_of
 from pokergrade.result import Finding
 from pokergrade.runner.calls import call
@@ -85,11 +82,8 @@ class ClassifyAsker:
         match reply:
             case Returned(value):
                 return self.book.number(said_in(str(value or "").splitlines(), self._vocabulary))
-            case Raised(kind, text):
-                # An exception that calls the cards illegal is an answer. Its being an error is not.
-                said = said_in([f"{re.sub('Error|Exception', '', kind)} {text}"], self._vocabulary)
-                if said.result == Three.ILLEGAL_INPUT or said.either_way:
-                    return self.book.number(said)
+            case Raised() if refusal := refusal_in(reply, self._vocabulary):
+                return self.book.number(refusal)
         return NO_ANSWER
 
     def _set_aside(self, hand: Hand, overran: bool) -> None:

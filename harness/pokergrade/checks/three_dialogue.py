@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from pokergrade.checks.card_text import shows
@@ -106,11 +106,27 @@ class Trial:
         return 2 * sum(map(shows, PROBES, printed)) > len(PROBES)
 
     @property
+    def misdrawn(self) -> bool:
+        """Whether it makes other cards of our numbers, as when it draws from 1 to 52."""
+        if self.dialogue.manner not in ("drawn", "second draw"):
+            return False
+        bounds = [piece.text for piece in self.transcripts[0].pieces if piece.kind == "draw"]
+        printed = ["\n".join(lines_of(run.pieces)) for run in self.transcripts]
+        one_more = [[card + 1 for card in hand] for hand in PROBES]
+        shifted = 2 * sum(map(shows, one_more, printed)) > len(PROBES)
+        unlike = len(set(printed)) > 1 and (shifted or 4 * self.agreed < 3 * _NAMED)
+        return bounds[:1] in (["51"], ["53"]) or (unlike and not self.shows_cards)
+
+    @property
     def took_cards(self) -> bool:
         """Whether the program surely worked on our cards, so its answers can be judged."""
         first, runs = self.transcripts[0], self.transcripts
+        if self.misdrawn:
+            return False
         if 3 * self.agreed >= _NAMED:
             return True
+        if self.dialogue.after and not self.agreed:
+            return False  # Our blind answer to a later prompt may have called the round off.
         if any(
             isinstance(run.trouble, Raised) and run.trouble.kind == "ValueError" for run in runs
         ):
@@ -184,18 +200,16 @@ def _answers(run: Transcript) -> list[str]:
 
 
 def _variants(program: Program, dialogue: Dialogue) -> Iterator[Dialogue]:
-    """A program may wait for Enter, or draw some more, between its cards and its result."""
-    for _ in range(5):
-        yield dialogue
-        [run] = program.run([dialogue.case(PROBES[0])])
-        if run.count("more") and not dialogue.more_draws:
-            dialogue = Dialogue(dialogue.before, dialogue.manner, dialogue.after, more_draws=True)
-        elif run.count("wants"):
-            dialogue = Dialogue(
-                dialogue.before, dialogue.manner, (*dialogue.after, ""), dialogue.more_draws
-            )
-        else:
-            return
+    """A program may wait for Enter or a yes, or draw more, between its cards and its result."""
+    waiting = [dialogue]
+    for each in waiting:
+        yield each
+        [run] = program.run([each.case(PROBES[0])])
+        if run.count("more") and not each.more_draws:
+            waiting.append(replace(each, more_draws=True))
+        elif run.count("wants") and len(each.after) < _DEEPEST_MENU:
+            answers = each.after[:1] or ("", "y")
+            waiting += [replace(each, after=(*each.after, answer)) for answer in answers]
 
 
 def _trial(program: Program, dialogue: Dialogue, words: Vocabulary) -> Trial:

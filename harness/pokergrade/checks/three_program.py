@@ -1,12 +1,14 @@
 """The check of the three-card program: it gets three cards, prints them with a result, and ends."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
+from pokergrade.checks.card_text import ranks_named
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.programs import failed_run, lines_of, screen_of
-from pokergrade.checks.three_categories import through_classify
+from pokergrade.checks.three_categories import Answers, through_classify, through_program
 from pokergrade.checks.three_dialogue import PROBES
 from pokergrade.checks.three_reading import UNCLEAR, said_in
 from pokergrade.checks.three_runs import Conversation, ProgramAsker, conversation
@@ -64,6 +66,7 @@ def check_naming_program(exam: Exam, criterion: Criterion) -> Verdict:
 
 def _hides_cards(exam: Exam, talk: Conversation) -> Iterator[Finding]:
     """However they are written or drawn, two different hands must not look the same."""
+    yield from _wrong_cards(exam, talk)
     free = [card for card in FULL_DECK if card not in _OTHER_CARDS]
     for place in range(3):
         hands = [
@@ -83,6 +86,25 @@ def _hides_cards(exam: Exam, talk: Conversation) -> Iterator[Finding]:
                     output=screen_of(exam, run),
                 )
                 return
+
+
+def _wrong_cards(exam: Exam, talk: Conversation) -> Iterator[Finding]:
+    """Suits may come in any order, and ranks count from 0, but a name must be the right one."""
+    replies = ["\n".join(ProgramAsker(exam, talk).reply(run)) for run in talk.trial.transcripts]
+    if not re.search(r"\b(king|queen|jack|[KQJ][CDHS♣♦♥♠])", "\n".join(replies), re.I):
+        return
+    wrong = [
+        (hand, run)
+        for hand, run, ranks in zip(
+            PROBES, talk.trial.transcripts, map(ranks_named, replies), strict=True
+        )
+        if len(ranks) == len(hand) and set(ranks) != {card % 13 for card in hand}
+    ]
+    if 2 * len(wrong) > len(PROBES):
+        message = "The program prints other cards than those it was given."
+        yield Finding(
+            message=message, cards=codes(wrong[0][0]), output=screen_of(exam, wrong[0][1])
+        )
 
 
 def _calls_illegal(exam: Exam, talk: Conversation, run: Transcript) -> bool:
@@ -134,3 +156,11 @@ def _fails_to_end(exam: Exam, talk: Conversation) -> Iterator[Finding]:
         if not charged:
             yield failed_run(exam, talk.program, talk.trial.dialogue.case(hand), run, hand)
             return
+    swept = None if answers else exam.once(through_program)
+    if (
+        isinstance(swept, Answers)
+        and isinstance(swept.asker, ProgramAsker)
+        and swept.asker.failed_late
+    ):
+        hand, run = swept.asker.failed_late
+        yield failed_run(exam, talk.program, talk.trial.dialogue.case(hand), run, hand)

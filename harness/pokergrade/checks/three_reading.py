@@ -1,5 +1,6 @@
 """Decides which three-card result each of a submission's answers means."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from pokergrade.checks.card_text import other_words
 from pokergrade.checks.wording import EITHER_WAY, Vocabulary, claim_for, without_colours
 from pokergrade.poker.categories import Three
+from pokergrade.runner.replies import Raised
 
 UNCLEAR, MISNAMED, SILENT = range(len(Three), len(Three) + 3)
 """Beside the results: an answer for a person to read, a five-card name, and no answer."""
@@ -62,12 +64,19 @@ def said_in(lines: Sequence[str], vocabulary: Vocabulary) -> Said:
     return Said(words=other_words(without_colours("\n".join(lines))))
 
 
+def refusal_in(raised: Raised, vocabulary: Vocabulary) -> Said | None:
+    """An exception that calls the cards illegal is an answer. Its being an error is not."""
+    text = raised.text.replace("invalid literal", "")
+    said = said_in([f"{re.sub('Error|Exception', '', raised.kind)} {text}"], vocabulary)
+    return said if said.result == Three.ILLEGAL_INPUT or said.either_way else None
+
+
 def _of_line(claims: Sequence[str]) -> int | None:
     """The first name in a line is its result. What follows explains it."""
     named = [_RESULTS.get(claim, MISNAMED) for claim in claims if claim not in EITHER_WAY]
     found = [each for each in named if each != Three.NOTHING] or named
     if set(found) == {Three.FLUSH, Three.STRAIGHT}:
-        return UNCLEAR
+        return Three.STRAIGHT_FLUSH
     return (min(found) if _agree(set(found)) else found[0]) if found else None
 
 

@@ -16,7 +16,7 @@ from pokergrade.checks.programs import (
 from pokergrade.checks.survey import Answered
 from pokergrade.checks.three_answers import NO_ANSWER, AnswerBook
 from pokergrade.checks.three_dialogue import PROBES, Trial, best_dialogue
-from pokergrade.checks.three_reading import UNCLEAR, Said, said_in
+from pokergrade.checks.three_reading import UNCLEAR, Said, refusal_in, said_in
 from pokergrade.checks.wording import vocabulary
 from pokergrade.poker.cards import Hand
 from pokergrade.poker.cases import Batch
@@ -24,7 +24,7 @@ from pokergrade.poker.oracle import Numbers
 from pokergrade.result import Finding, Verdict
 from pokergrade.runner.program import Program
 from pokergrade.runner.project import Unbuilt
-from pokergrade.runner.replies import Blocked
+from pokergrade.runner.replies import Blocked, Raised
 from pokergrade.runner.transcript import Transcript
 
 DRAWS_AGAIN = Said(UNCLEAR, words=frozenset({"again"}))
@@ -70,6 +70,8 @@ def conversation(exam: Exam) -> Conversation | Verdict:
     message = (
         "The grader could not tell how this program takes its cards, so a person should run it."
     )
+    if first.count("draw") or first.count("more"):
+        message += " If it draws them, check that it draws numbers from exactly 0 to 51."
     return Verdict(
         standing="manual", findings=(Finding(message=message, output=screen_of(exam, first)),)
     )
@@ -85,6 +87,8 @@ class ProgramAsker:
         self._program, self._trial = talk.program, talk.trial
         self._words = vocabulary(exam.rubric)
         self.book = AnswerBook()
+        self.failed_late: tuple[Hand, Transcript] | None = None
+        """A run that printed its result, and then crashed or hung."""
         self.halted: dict[int, Finding] = {}
 
     def ask(self, batch: Batch, seconds_a_hand: float, *, must_finish: bool) -> Numbers | None:
@@ -120,6 +124,10 @@ class ProgramAsker:
 
     def _number(self, hand: Hand, run: Transcript) -> int:
         said = said_in(self.reply(run), self._words)
+        if isinstance(run.trouble, Raised) and (refusal := refusal_in(run.trouble, self._words)):
+            return self.book.number(refusal)
+        if run.trouble and said.names_something and len(set(hand)) == len(hand):
+            self.failed_late = self.failed_late or (hand, run)
         if run.trouble and not said.names_something:
             return NO_ANSWER
         again = len(set(hand)) < len(hand) and not said.names_something and self._wants_another(run)

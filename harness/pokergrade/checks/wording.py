@@ -49,7 +49,8 @@ _HINTS = {
     "straight": r"sequence",
 }
 _DENIED_BEFORE = re.compile(
-    r"\b(?:no|not|non|never|neither|nor|without|(?:is|are|was|do|does|did|ca)nt|almost|nearly)"
+    r"\b(?:no|not|non|never|neither|nor|without|(?:is|are|was|do|does|did|ca)nt|almost|nearly"
+    r"|close to|short of|away from)"
     r"(?: (?:an?|any|be|even|quite|have|has|get|got|contain|hold|make|find|or|nor))* $"
 )
 _ASKED_BEFORE = re.compile(r"\b(?:check|test|look|try)(?:ing)?(?: (?:for|if|it|is|an?))* $")

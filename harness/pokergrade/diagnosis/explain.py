@@ -1,7 +1,7 @@
 """Puts each finding down to a misconception where the evidence fits one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,9 +49,7 @@ def explain(
         and any(finding.cards and not finding.diagnosis for finding in verdicts[each.id].findings)
     }
     marked = dict(verdicts)
-    shares = any(
-        each.diagnosis == SHARED_STATE for verdict in verdicts.values() for each in verdict.findings
-    )
+    shares = any(map(_shares, verdicts.values()))
     five = exam.rubric.assignment is Assignment.FIVE_CARD
     for name, category in list(failing.items()) if shares else ():
         if not five or _is_right_alone(exam, category, verdicts[name].findings[0]):
@@ -61,6 +59,17 @@ def explain(
             )
             del failing[name]
     cases = (_five_cases if five else _three_cases)(exam, set(failing.values())) if failing else {}
+    if sum(_shares(each) for each in marked.values()) > 1:
+        # Counts that only grow are never right again, which looks like a test that is never true.
+        cases = {
+            key: replace(
+                case,
+                fits=[
+                    replace(f, id=SHARED_STATE) if f.id == "never_true" else f for f in case.fits
+                ],
+            )
+            for key, case in cases.items()
+        }
     examples: dict[str, tuple[Finding, Category | None]] = {}
     costs: dict[str, list[str]] = {}
     for case in cases.values():
@@ -82,6 +91,10 @@ def explain(
         for name in costs
     ]
     return marked, sorted(diagnoses, key=lambda each: -sum(points[name] for name in each.criteria))
+
+
+def _shares(verdict: Verdict) -> bool:
+    return any(each.diagnosis == SHARED_STATE for each in verdict.findings)
 
 
 def _with_findings(verdict: Verdict, findings: Sequence[Finding]) -> Verdict:

@@ -59,7 +59,9 @@ def fit(answers: Answers, predictions: Iterable[Prediction], explained: Mask) ->
     for prediction in predictions:
         hands = mistakes(answers, prediction)
         fresh = hands & ~explained
-        if fresh.any() and (answers.given == prediction.answers)[fresh].all():
+        # A second fault may turn some of these mistakes into other ones.
+        alike = fresh.any() and (answers.given == prediction.answers)[fresh].mean() > 0.5
+        if alike and answers.wrong[fresh].all():
             candidates.append(Fit(prediction.id, hands & answers.wrong, prediction.about))
     chosen, covered = [], explained.copy()
     # The sort is stable, so of two that predict the same the earlier in the table is taken.

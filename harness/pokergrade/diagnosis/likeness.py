@@ -6,7 +6,7 @@ import numpy as np
 
 from pokergrade.poker.cards import RANKS, SUIT_NAMES, Hand
 from pokergrade.poker.cases import plainness
-from pokergrade.poker.oracle import Hands, Mask, equal_pairs
+from pokergrade.poker.oracle import Hands, Mask, equal_pairs, rank_sets, run_of
 
 _MOST_TRAITS = 3
 _TELLING = 0.7
@@ -53,6 +53,11 @@ def _traits(hands: Hands) -> Iterator[tuple[str, Mask]]:
     ace_high = np.sort((ranks + 12) % 13, axis=1)
     for suit, name in enumerate(SUIT_NAMES):
         yield f"the cards are all {name}", (suits == suit).all(axis=1)
+    for suit, name in enumerate(SUIT_NAMES):
+        yield f"the cards are not all {name}", ~(suits == suit).all(axis=1)
+    in_a_row = np.isin(rank_sets(hands), [run_of(lowest, size) for lowest in range(15 - size)])
+    yield "the ranks are in a row", in_a_row
+    yield "the ranks run up to the ace", in_a_row & (ace_high[:, 0] == 13 - size)
     for pairs, split in _SPLITS.items() if size == 5 else ():
         yield f"the suits are {split}", np.asarray(equal_pairs(suits) == pairs)
     counts = (ranks[:, :, None] == np.arange(13)).sum(axis=1)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from posixpath import basename, dirname
 
 from pokergrade.intake.matching import Match, match_file
@@ -30,9 +31,10 @@ class Layout:
     """The paths of files that are empty, or the starter's apart from comments and spacing."""
 
 
+@lru_cache(maxsize=64)
 def bare(source: Source) -> str:
     """The code without its comments and white space."""
-    return _NOT_CODE[source.language].sub(r"\g<kept>", source.text)
+    return _NOT_CODE[source.language].sub(lambda match: match["kept"] or "", source.text)
 
 
 def lay_out(submission: Submission, starters: Mapping[Language, Sequence[Source]]) -> Layout:

@@ -92,6 +92,13 @@ class Executables:
 
     def _mismatch(self, binding: Binding, op: str, said: str) -> Finding:
         owner, name = binding.class_name(op), binding.names(op)[0]
+        if binding.is_own(op):
+            return Finding(
+                message=f"`{op}` in the rubric's C++ binding does not compile against these "
+                "headers. "
+                "Either a header was changed, or the binding has a mistake.",
+                output=Output(text=said, label="The compiler said"),
+            )
         return Finding(
             message=f"`{owner}::{name}()` is not declared as the assignment asks, so it cannot be "
             "called. Use the header that was supplied.",

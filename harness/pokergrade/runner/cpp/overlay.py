@@ -37,12 +37,16 @@ def with_hooks(files: Iterable[File], binding: Binding, ops: Sequence[str]) -> d
 
 def with_our_draws(files: Iterable[File]) -> dict[File, str]:
     """The new text of each file that draws through `<random>`, which no linker can intercept."""
-    name = "uniform_int_distribution"
-    return {
-        file: file.text.replace(name, "pokergrade_distribution")
-        for file in files
-        if name in file.text
-    }
+    overlaid = {}
+    for file in files:
+        text = file.text.replace("uniform_int_distribution", "pokergrade_distribution")
+        if not re.search("distribution|shuffle|sample", text):
+            text = re.sub(
+                r"\b(mt19937(_64)?|default_random_engine)\b(?!::)", "pokergrade_engine", text
+            )
+        if text != file.text:
+            overlaid[file] = text
+    return overlaid
 
 
 def with_soft_asserts(text: str) -> str:

@@ -181,6 +181,8 @@ class PythonProject:
             return {name: home.path} if home else {}
         card, deck, hand = map(self._class_name, ("card", "deck", "hand"))
         homes = {name: home_of(name, self._job.layout) for name in (card, deck, hand)}
+        for name in re.findall(r"\bstudent\.(\w+)", self._job.binding):
+            homes.setdefault(name, home_of(name, self._job.layout))
         # A hand may accept only the cards of the class beside it.
         if (beside := homes[hand]) and defines(beside, card):
             homes[card] = beside

@@ -31,6 +31,8 @@ int planted(int op);
 int next_deal();
 void saw_added(const void* hand, int rank, int suit);
 void failed(int line);
+long printed();
+int draw();
 int draw_below(int bound);
 
 }  // namespace pokergrade

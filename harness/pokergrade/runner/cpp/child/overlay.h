@@ -25,8 +25,12 @@ struct Inside {
 template <class Call>
 bool answered(int op, Call call) {
     Inside inside(op);
+    long before = planted(op) ? printed() : 0;
     bool answer = (proceed(), call());
-    return planted(op) == 3 ? !answer : planted(op) ? planted(op) == 2 : answer;
+    bool given = planted(op) == 3 ? !answer : planted(op) ? planted(op) == 2 : answer;
+    // A method that prints its answer would print the wrong one.
+    if (given != answer && printed() != before) failed(0);
+    return given;
 }
 
 template <class Call>
@@ -79,6 +83,18 @@ struct pokergrade_distribution {
     explicit pokergrade_distribution(Number a = 0, Number b = 0x7FFFFFFE) : low(a), high(b) {}
     template <class Engine>
     Number operator()(Engine&) const { return low + pokergrade::draw_below(high - low + 1); }
+    void reset() {}
+    Number min() const { return low; }
+    Number max() const { return high; }
+};
+
+// Stands in for an engine whose numbers are used directly, as in `engine() % 52`.
+struct pokergrade_engine {
+    template <class... Seed>
+    explicit pokergrade_engine(Seed&&...) {}
+    template <class... Seed>
+    void seed(Seed&&...) {}
+    unsigned operator()() const { return pokergrade::draw(); }
 };
 
 }  // namespace std

@@ -10,6 +10,11 @@
 #include <cstdarg>
 #include <iostream>
 
+#ifdef __GLIBC__
+extern "C" pid_t __fork();  // Not a name that a student's global can take.
+#define fork __fork
+#endif
+
 namespace pokergrade {
 
 // A list of numbers with commas between them, read as it is needed.
@@ -32,7 +37,7 @@ static void event(const char* format, ...) {
     char text[1024] = "\x1e";
     std::vsnprintf(text + 1, sizeof text - 2, format, values);
     va_end(values);
-    if (write(2, text, std::strlen(std::strcat(text, "\x1f"))) < 0) _exit(0);
+    if (!send_text(2, std::strcat(text, "\x1f"))) _exit(0);
 }
 
 static int next_draw() {
@@ -47,6 +52,7 @@ static int next_draw() {
 int next_deal() { return deals.empty() ? -1 : deals.take(); }
 void proceed() { passing = true; }
 int planted(int op) { return op == fault_op ? fault_kind : 0; }
+long printed() { return lseek(1, 0, SEEK_END); }
 void failed(int line) { event("test %d", line); }
 
 void saw_added(const void* hand, int rank, int suit) {
@@ -113,11 +119,11 @@ static void forbid_processes() {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
     static char instructions[4096];
-    int file = open("../tools/filter", O_RDONLY);
-    long size = read(file, instructions, sizeof instructions);
+    int file = openat(AT_FDCWD, "../tools/filter", O_RDONLY);
+    long size = pread(file, instructions, sizeof instructions, 0);
     struct { unsigned short length; char* at; } filter = {(unsigned short)(size / 8), instructions};
     if (size < 0 || (size && prctl(PR_SET_SECCOMP, 2, &filter, 0, 0))) _exit(1);
-    close(file);
+    shut(file);
 #endif
 }
 
@@ -131,8 +137,8 @@ static void become_program(char* line, int transcript) {
     deals.at = std::strchr(draws.at, ' ') + 1;
     typed = std::strchr(deals.at, ' ') + 1;
     in_program = drawing = true;
-    close(begin_pipe);
-    close(done_pipe);
+    shut(begin_pipe);
+    shut(done_pipe);
     dup2(transcript, 1);
     dup2(transcript, 2);
     rlimit size = {most_bytes, most_bytes};
@@ -147,7 +153,7 @@ static void become_program(char* line, int transcript) {
 
 // Returns true in a forked process, which is to go on into the student's program.
 static bool run_cases() {
-    static int transcript = (take_over_input(), open("../transcript", O_RDWR | O_APPEND));
+    static int transcript = (take_over_input(), openat(AT_FDCWD, "../transcript", O_RDWR | O_APPEND));
     for (char* line = next_line(request); line; line = next_line(line)) {
         int status = 0;
         pid_t child = ftruncate(transcript, 0) ? -1 : fork();

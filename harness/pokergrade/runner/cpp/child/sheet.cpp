@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -14,30 +15,43 @@ static int begin_pipe, done_pipe;
 static char* request;
 static volatile char* reply;
 
+// A student's global named `read`, `write`, `open`, `close` or `dup` takes the place of that
+// library function for the whole executable, so the driver calls none of them.
+static bool send_text(int to, const char* text) {
+    iovec whole = {const_cast<char*>(text), std::strlen(text)};
+    return writev(to, &whole, 1) > 0;
+}
+
+static void shut(int file) {
+    if (std::FILE* stream = fdopen(file, (fcntl(file, F_GETFL) & O_ACCMODE) == O_WRONLY ? "w" : "r"))
+        std::fclose(stream);
+}
+
 static void open_sheet() {
-    begin_pipe = dup(0);
-    done_pipe = dup(1);
-    dup2(open("/dev/null", O_RDONLY), 0);
+    begin_pipe = fcntl(0, F_DUPFD, 3);
+    done_pipe = fcntl(1, F_DUPFD, 3);
+    dup2(openat(AT_FDCWD, "/dev/null", O_RDONLY), 0);
     dup2(2, 1);
-    int file = open("../sheet", O_RDWR);
+    int file = openat(AT_FDCWD, "../sheet", O_RDWR);
     void* mapped = mmap(0, REQUEST_BYTES + REPLY_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (mapped == MAP_FAILED) {
         std::perror("the sheet");
         _exit(1);
     }
-    close(file);
+    shut(file);
     request = static_cast<char*>(mapped);
 }
 
 static void await_request() {
     char byte;
-    if (read(begin_pipe, &byte, 1) != 1) _exit(0);
+    iovec one = {&byte, 1};
+    if (readv(begin_pipe, &one, 1) != 1) _exit(0);
     reply = request + REQUEST_BYTES;
 }
 
 static void finish_request() {
     std::fflush(stdout);
-    if (write(done_pipe, "\n", 1) != 1) _exit(0);
+    if (!send_text(done_pipe, "\n")) _exit(0);
 }
 
 static bool requested(const char* kind) { return !std::strncmp(request, kind, std::strlen(kind)); }

@@ -48,7 +48,7 @@ int draw_below(int bound) {
 }
 
 // A number that gives the card whether it is taken modulo 52 or scaled down.
-static int draw() {
+int draw() {
     int card = next_draw();
     if (card < 0) return next(rand_state) % (RAND_MAX + 1ULL);
     return static_cast<int>((card + 0.5) / 52 * RAND_MAX) / 52 * 52 + card;

@@ -16,6 +16,7 @@ class Draws:
         self._numbers = numbers
         self._drawn: list[int] = []
         self._done = False
+        self._bound = 0
 
     def take_over(self) -> None:
         for kind in (random.Random, random.SystemRandom):
@@ -23,13 +24,13 @@ class Draws:
         for name in ("random", "shuffle"):
             vars(random)[name] = getattr(vars(random)["_inst"], name)
 
-    def _next(self, *, distinct: bool = False) -> int | None:
+    def _next(self, *, distinct: bool = False, bound: int = 52) -> int | None:
         if self._done:
             return None
         card = self._numbers.pop(0) if self._numbers else -2
         if distinct and card in self._drawn:
             card = -1
-        event("more" if card < 0 else "draw")
+        event("more" if card < 0 else f"draw {bound}")
         if card == -1:
             _exit(0)
         self._done = card < 0
@@ -41,8 +42,9 @@ class Draws:
 
         def randbelow(generator: Any, bound: int) -> Any:
             # Cards may be taken out of a list that is one shorter each time.
-            shrunk = bound < 52 and bound == 52 - len(self._drawn)
-            if (card := self._next(distinct=shrunk)) is None:
+            shrunk = bound < 52 and bound == 52 - len(self._drawn) == self._bound - 1
+            self._bound = bound
+            if (card := self._next(distinct=shrunk, bound=bound)) is None:
                 return below(generator, bound)
             return (card - shrunk * sum(other < card for other in self._drawn)) % bound
 

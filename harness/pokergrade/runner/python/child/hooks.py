@@ -1,6 +1,7 @@
 """The overlay: wraps the student's bound methods, to watch them, rig the deck or plant a fault."""
 
 import functools
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -37,8 +38,10 @@ class Hooks:
                     found = next((vars(k)[method] for k in kind.__mro__ if method in vars(k)), None)
                     if callable(found) and not isinstance(found, staticmethod):
                         setattr(kind, method, self._hooked(op, found))
-                    elif self.fault == (op, 3) and op in ("rank", "suit"):
-                        self._spoil_attribute(kind, method)
+                if self.fault[0] in {"rank", "suit"} & set(methods.values()):
+                    self._spoil_attributes(
+                        kind, {n for n, op in methods.items() if op == self.fault[0]}
+                    )
 
     def inside(self, op: str, work: Callable[[], Any]) -> Any:
         # Tests may make millions of calls, so only the first of each kind is told.
@@ -68,13 +71,14 @@ class Hooks:
 
         return hooked
 
-    def _spoil_attribute(self, kind: Any, name: str) -> None:
-        """As the tests read it, and not as the classes do."""
+    def _spoil_attributes(self, kind: Any, names: set[str]) -> None:
+        """As the tests read them, and not as the classes do."""
         read = kind.__getattribute__
 
         def spoilt(card: Any, asked: str) -> Any:
-            by_tests = asked == name and sys._getframe(1).f_code.co_filename == self.tests_file
-            return _spoilt(read(card, asked)) if by_tests else read(card, asked)
+            value = read(card, asked)
+            by_tests = asked in names and sys._getframe(1).f_code.co_filename == self.tests_file
+            return _spoilt(value) if by_tests and not callable(value) else value
 
         kind.__getattribute__ = spoilt
 
@@ -85,6 +89,7 @@ class Hooks:
             event(f"added {id(arguments[0])} {self._read('rank', card)} {self._read('suit', card)}")
         if op == "shuffle" and kind:
             return None
+        before = _printed() if kind else None
         result = method(*arguments, **named)
         if op == "deal" and result is not None and (kind or self.deals):
             card = 20 if kind else self.deals.pop(0)
@@ -95,13 +100,23 @@ class Hooks:
             return _spoilt(result)
         # An answer that is already as the fault would have it keeps its own form.
         answer = not result if kind == 3 else kind == 2
-        return result if answer == bool(result) else answer
+        if answer == bool(result):
+            return result
+        if _printed() != before:
+            event("test printed")  # A method that prints its answer would print the wrong one.
+        return answer
 
     def _read(self, op: str, card: Any) -> int:
         try:
             return int(self._binding[op](card))
         except Exception:
             return -1
+
+
+def _printed() -> tuple[int, int]:
+    """How much has been printed, also into a stream that a test has put in place."""
+    captured = sys.stdout.tell() if isinstance(sys.stdout, io.StringIO) else 0
+    return os.fstat(1).st_size, captured
 
 
 def _spoilt(value: Any) -> Any:

@@ -45,6 +45,8 @@ class Programs:
         for name in self._plan["preload"]:
             with contextlib.suppress(Exception):
                 __import__(name)
+        if self._testing:
+            self._testing.calm_hypothesis()
         gc.freeze()
 
     def run(self, cases: list[str], sheet: mmap, private: tuple[int, ...]) -> None:

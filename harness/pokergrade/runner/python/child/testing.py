@@ -112,3 +112,18 @@ def run_pytest(module: ModuleType) -> None:
     here = os.path.dirname(file)
     where = ["-c", os.devnull, f"--rootdir={here}", f"--confcutdir={here}"]
     pytest.main([*off, *where, "--capture=no", "--assert=plain", file], plugins=[_Outcomes()])
+
+
+def calm_hypothesis() -> None:
+    """Our clock jumps, which Hypothesis would take for slowness."""
+    if hypothesis := sys.modules.get("hypothesis"):
+        checks = list(hypothesis.HealthCheck)
+        hypothesis.settings.register_profile(
+            "graded",
+            deadline=None,
+            database=None,
+            derandomize=True,
+            suppress_health_check=checks,
+            phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate],
+        )
+        hypothesis.settings.load_profile("graded")

@@ -1,0 +1,131 @@
+"""Tests earn points by noticing planted faults, in whatever manner they are written."""
+
+import pytest
+
+from grader import FIVE, copy_of, criterion, graded, lost, rubric_file
+from pokergrade import check
+from samples import faults
+
+HANDS = {
+    "royal_flush": "TS JS QS KS AS",
+    "straight_flush": "AS 2S 3S 4S 5S",
+    "four_of_a_kind": "7C 7D 7H 7S 2C",
+    "full_house": "7C 7D 7H 2S 2C",
+    "flush": "2H 5H 7H 9H QH",
+    "straight": "AC 2D 3H 4S 5C",
+    "three_of_a_kind": "7C 7D 7H 3S 2C",
+    "two_pair": "7C 7D 3H 3S 2C",
+    "one_pair": "7C 7D 4H 3S 2C",
+}
+OPENING = f"""
+from card import Card
+from deck import Deck
+from poker_hand import PokerHand
+HANDS = {HANDS}
+NOTHING = "2C 5D 7H 9S QC"
+def ask(name, text):
+    hand = PokerHand()
+    for rank, suit in text.split():
+        hand.add_card(Card("A23456789TJQK".index(rank) + 1, "CDHS".index(suit)))
+    return getattr(hand, "is_" + name)()
+"""
+ASSERTS = ["assert Card(2, 0).rank == 2", "assert len(Deck()) == 52"]
+ASSERTS += [f"assert ask({n!r}, {h!r}) and not ask({n!r}, NOTHING)" for n, h in HANDS.items()]
+PRINTS = (
+    "print(Card(), Deck().is_empty())\nfor n, h in HANDS.items(): print(ask(n, h), ask(n, NOTHING))"
+)
+THOROUGH = {
+    "bare asserts": "\n".join(ASSERTS),
+    "prints": PRINTS,
+    "functions": "\n".join(f"def test_{n}(): {line}" for n, line in enumerate(ASSERTS)),
+    "unittest": "import unittest\nclass T(unittest.TestCase):\n def test_all(self):\n  "
+    + "\n  ".join(f"self.assertTrue({line[7:]})" for line in ASSERTS),
+    "pytest": "import pytest\n@pytest.fixture\ndef deck(): return Deck()\n"
+    "def test_deck(deck): assert "
+    "len(deck) == 52 and Card() == Card()\n"
+    "@pytest.mark.parametrize('n', HANDS)\ndef test_hand(n): assert ask(n, HANDS[n]) and not "
+    "ask(n, NOTHING)",
+    "hypothesis": "from hypothesis import given, settings, strategies as "
+    "st\n@settings(max_examples=5)\n@given(st.integers(1, 13))\n"
+    "def test_rank(rank): assert Card(rank, 0).rank == rank\ndef test_rest():\n "
+    + "\n ".join(ASSERTS[1:]),
+}
+
+
+def own_tests(tmp_path, code, fault=None):
+    folder = tmp_path / "work"
+    chosen = [each for each in faults() if (each.assignment, each.name) == ("five_card", fault)]
+    chosen[0].build(folder) if fault else copy_of("five_card", folder)
+    (folder / "test_poker.py").write_text(OPENING + code + "\n")
+    return criterion(graded(folder, "five_card", {"own_tests", *FIVE}), "own_tests")
+
+
+@pytest.mark.parametrize("code", THOROUGH.values(), ids=THOROUGH)
+def test_thorough_tests_get_full_marks(code, tmp_path):
+    assert own_tests(tmp_path, code).score == 7
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "assert True",
+        "import random, time\nprint('PASS', random.random(), time.time(), object())",
+        "for n, h in HANDS.items(): ask(n, h); ask(n, NOTHING); print(n, 'passed')",
+        "raise SystemExit",
+    ],
+)
+def test_tests_that_notice_nothing_earn_nothing(code, tmp_path):
+    assert own_tests(tmp_path, code).score == 0
+
+
+def test_what_is_untested_is_listed(tmp_path):
+    result = own_tests(
+        tmp_path, "\n".join(ASSERTS[1:-1]).replace(" and not ask('flush', NOTHING)", "")
+    )
+    assert result.score == 5.6
+    assert (
+        "any answer of `is_one_pair()`, or `is_flush()` saying no, or anything about `Card`."
+        in result.findings[0].message
+    )
+
+
+@pytest.mark.parametrize("manner", ["bare asserts", "unittest"])
+def test_an_honest_failure_hides_no_later_test(manner, tmp_path):
+    assert own_tests(tmp_path, THOROUGH[manner], "ace_not_low").score == 7
+
+
+def test_a_run_that_gives_up_at_the_students_own_bug_waits_for_a_person(tmp_path):
+    code = (
+        "print(Card())\nif not ask('straight', HANDS['straight']): "
+        "exit(1)\nprint(PokerHand.is_flush)\n"
+    ) + PRINTS
+    assert own_tests(tmp_path, code, "ace_not_low").status == "manual"
+
+
+def test_a_failed_assert_in_cpp_hides_no_later_test(tmp_path):
+    edit = (
+        "testPoker.cpp",
+        "int main() {",
+        "#include <cassert>\nint main() {\n    assert(1 == 2);",
+    )
+    assert (
+        lost(
+            graded(
+                copy_of("five_card", tmp_path / "w", edit, language="cpp"),
+                "five_card",
+                {"own_tests"},
+            )
+        )
+        == set()
+    )
+
+
+@pytest.mark.parametrize("language", ["python", "cpp"])
+def test_invalid_input_is_optional_and_asks_for_errors(language, tmp_path):
+    rubric = rubric_file(tmp_path, "five_card", (), [{"id": "invalid_input", "points": 5}])
+    folder = copy_of("five_card", tmp_path / "work", language=language)
+    assert check(folder, rubric=rubric).score == 5
+    [file] = folder.glob("[cC]ard.[pc][yp]*")
+    file.write_text(file.read_text().replace("rank > KING", "rank > KING + 1"))
+    result = check(folder, rubric=rubric)
+    assert (result.score, "a rank of 14" in result.criteria[0].findings[0].message) == (4, True)
