@@ -54,12 +54,12 @@ criteria:
     points: 6
     hint: Two cards share a rank, wherever they are in the hand.
   - id: program
-    title: The program
+    title: Program
     points: 7
     hint: Shuffle, deal two hands, and for each print the first category that matches and the cards.
 
   - id: own_tests
-    title: Your tests
+    title: Own tests
     group: tests
     points: 7
     hint: Try each question on a hand where it should say yes and on one where it should say no.
@@ -71,7 +71,7 @@ criteria:
     hint: Hand in every file of the starter, under exactly the same name, with any headers unchanged.
 
   - id: author
-    title: Your name
+    title: Author
     group: style
     points: 3
   - id: description

@@ -34,7 +34,7 @@ criteria:
     points: 3
     hint: Three consecutive ranks, in any order. A-2-3 and Q-K-A count, and K-A-2 does not.
   - id: program
-    title: The program
+    title: Program
     points: 3
     hint: Get three cards, typed in or drawn at random, then print the hand and its result.
 

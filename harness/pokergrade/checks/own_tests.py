@@ -98,6 +98,13 @@ def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
     untested = [group.name for group in groups if group.failed]
     if groups and not untested:
         return Verdict(tried=tried, groups=groups)
+    if any(exam.once(each).standing == "blocked" for each in (card_verdict, deck_verdict)):
+        # Tests that need a class which cannot be loaded or built are blocked with it.
+        causes = [
+            each.plain.trouble.cause for each in suites if isinstance(each.plain.trouble, Blocked)
+        ]
+        if causes:
+            return Verdict(standing="blocked", findings=tuple(causes[:1]))
     if stopped := next((each for each in suites if _stopped_early(exam, each, own_fault)), None):
         return _unfinished(exam, stopped, judged=bool(shown) or (own_fault and bool(stopped.used)))
     if not groups:

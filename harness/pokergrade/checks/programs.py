@@ -88,7 +88,13 @@ def failed_run(
     assert transcript.trouble
     name = f"`{basename(program.path)}`"
     finding = describe(
-        exam.student, transcript.trouble, name, about, (), lambda: program.inspect(case)
+        exam.student,
+        transcript.trouble,
+        name,
+        about,
+        (),
+        lambda: program.inspect(case),
+        program.seconds,
     )
     evidence = {"cards": codes(cards), "output": screen_of(exam, transcript)}
     return finding.model_copy(update=evidence) if finding.given else finding

@@ -61,6 +61,7 @@ def describe(
     about: str,
     here: tuple[Location, ...],
     inspect: Callable[[], Inspection | None],
+    seconds: float | None = None,
 ) -> Finding:
     """What `name` did. The finding has no `given` when the case is beside the point."""
     on = f" on {about}" if about else ""
@@ -83,7 +84,10 @@ def describe(
         case Crashed(how, frames):
             message, given = f"{name} {how}{on}.", "no answer"
         case Overran(frames):
-            limits = f"{student.limits.call_seconds:g} s of time or {student.limits.memory_mb} MB"
+            limits = (
+                f"{seconds or student.limits.call_seconds:g} s of time or "
+                f"{student.limits.memory_mb} MB"
+            )
             message = f"{name} never finished{on}: it passed the limit of {limits} of memory."
             message, given = f"{message} Look for a loop that does not end.", "no answer"
     if not frames and not isinstance(trouble, Overran) and (seen := inspect()):

@@ -24,8 +24,7 @@ _PLAIN_ERRORS = {
     r"expected declaration before '\}'|extraneous closing brace": "There is one `}` too many.",
     r"expected '\)'": "A `(` is never closed.",
     rf"{_NAME} was not declared|undeclared identifier {_NAME}": (
-        "`{}` is not known here. Check its spelling, and that it is declared above. A method "
-        "needs its class before its name, as in `Deck::shuffle`."
+        "`{}` is not known here. Check its spelling, and that it is declared above."
     ),
     rf"{_NAME} does not name a type|unknown type name {_NAME}": (
         "`{}` is not a known type here. Check its spelling, the `#include` lines, and whether it "
