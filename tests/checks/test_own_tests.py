@@ -1,5 +1,7 @@
 """Tests earn points by noticing planted faults, in whatever manner they are written."""
 
+import re
+
 import pytest
 
 from grader import FIVE, copy_of, criterion, graded, lost, rubric_file
@@ -129,3 +131,29 @@ def test_invalid_input_is_optional_and_asks_for_errors(language, tmp_path):
     file.write_text(file.read_text().replace("rank > KING", "rank > KING + 1"))
     result = check(folder, rubric=rubric)
     assert (result.score, "a rank of 14" in result.criteria[0].findings[0].message) == (4, True)
+
+
+def test_a_slip_in_the_tests_is_a_note_and_hides_nothing(tmp_path):
+    result = own_tests(tmp_path, "name = Card().get_name()\n" + THOROUGH["bare asserts"])
+    assert (result.score, "`AttributeError`" in result.notes[0].message) == (7, True)
+
+
+def test_a_deck_may_be_tested_through_its_list(tmp_path):
+    deck = "d = Deck(); d.deal_card(); assert len(d.cards) == 51"
+    assert own_tests(tmp_path, "\n".join([ASSERTS[0], deck, *ASSERTS[2:]])).score == 7
+
+
+@pytest.mark.parametrize(("printed", "counts"), [("answer", True), ("'checking'", False)])
+def test_what_a_method_prints_counts_only_if_it_tells_the_answer(printed, counts, tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    text = (folder / "poker_hand.py").read_text()
+    text = re.sub(
+        r"(    def is_.*\n.*\n(?:.*require.*\n)?) +return (.*)",
+        rf"\1        answer = \2; print({printed}); return answer",
+        text,
+    )
+    (folder / "poker_hand.py").write_text(text)
+    (folder / "test_poker.py").write_text(
+        OPENING + "for n, h in HANDS.items(): ask(n, h); ask(n, NOTHING)"
+    )
+    assert (graded(folder, "five_card", {"own_tests"}).score > 3.5) == counts

@@ -29,6 +29,7 @@ BIASED = {
         f"for i in range(51, 0, -1): j = random.randrange(i); {SWAP}",
         "shuffle_never_stays",
     ),
+    "stops a step early": (f"for i in range(50): j = random.randint(i, 51); {SWAP}", None),
     "too few swaps": (f"for _ in range(52): i, j = random.choices(range(52), k=2); {SWAP}", None),
     "in pairs": (
         (

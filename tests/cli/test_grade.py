@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from grader import COMMAND, THREE, copy_of, pokergrade, rubric_file
-from samples import ROOT
+from samples import ROOT, correct
 
 FLUSH = 'return "Flush"'
 
@@ -82,10 +82,12 @@ def test_two_runs_agree_byte_for_byte_under_load(unruly_class, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("assignment", ["five_card", "three_card"])
-def test_the_sample_class_agrees_under_load(assignment, tmp_path):
-    source = ROOT / "fixtures" / "class" / assignment
-    same_on_a_busy_machine(source, assignment.replace("_", "-"), tmp_path)
+def test_eight_cpp_submissions_at_once_get_the_grades_of_one_at_a_time(tmp_path):
+    sample = ROOT / "fixtures" / "class" / "five_card"
+    folders = [each.parent for each in sample.glob("*/PokerHand.cpp")] + correct("five_card", "cpp")
+    for folder in folders[:8]:
+        shutil.copytree(folder, tmp_path / "class" / folder.name)
+    same_on_a_busy_machine(tmp_path / "class", "five-card", tmp_path)
 
 
 def test_a_hidden_criterion_shows_a_student_only_its_title_and_score(tmp_path):

@@ -98,3 +98,38 @@ def test_an_exception_is_explained(tmp_path):
     )
     result = graded(copy_of("five_card", tmp_path / "work", edit), "five_card", {"two_pair"})
     assert "Cards have no order of their own" in result.criteria[0].findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("assignment", "edit", "expected"),
+    [
+        ("three_card", ("project2.py", "return card // 13", "return card % 4"), {}),
+        (
+            "three_card",
+            (
+                "project2.py",
+                "run = middle == low + 1 and high == middle + 1",
+                (
+                    "x, y, z = map(rank_of, sorted([card1, card2, card3])); run = y == x + 1 and "
+                    "z == y + 1"
+                ),
+            ),
+            {"assumes_sorted": ("straight",)},
+        ),
+        (
+            "five_card",
+            (
+                "poker_hand.py",
+                "self.cards[0].suit for card in self.cards)",
+                "self.cards[0].suit for card in self.cards[:2])",
+            ),
+            {"flush_skips_card": ("royal_flush", "straight_flush", "flush")},
+        ),
+    ],
+)
+def test_other_forms_of_a_fault(assignment, edit, expected, tmp_path):
+    result = graded(
+        copy_of(assignment, tmp_path / "work", edit), assignment, CATEGORIES[assignment]
+    )
+    assert result.score < result.max_score
+    assert {each.id: each.criteria for each in result.diagnoses} == expected

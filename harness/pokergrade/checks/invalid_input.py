@@ -13,11 +13,12 @@ from pokergrade.runner.calls import DEALT, TWIN, Call, building, call, card_of_r
 from pokergrade.runner.replies import Raised
 
 _HAND = parse_hand("2C 5D 7H 9S QC")
+_SLIPS = ("NameError", "UnboundLocalError", "AttributeError", "NotImplementedError", "SystemExit")
 _SIXTH = parse_hand("KD")[0]
 
 
 def check_invalid_input(exam: Exam, criterion: Criterion) -> Verdict:
-    """Any exception will do, once the proper use just before it has worked."""
+    """Any exception but a slip of the pen will do, once the proper use has worked."""
     # An instructor's binding may call the ace 14.
     too_high = 15 if exam.rubric.binding else 14
     deals = len(exam.once(new_deck).faces) or len(FULL_DECK)
@@ -51,7 +52,7 @@ def _refuses(what: str, proper: Sequence[Call], misuse: Call) -> Trial:
                 ),
                 frames=written_at(student, misuse.op),
             )
-        elif not isinstance(run.trouble, Raised):
+        elif not isinstance(run.trouble, Raised) or run.trouble.kind in _SLIPS:
             yield finding_of(student, run, about=what).model_copy(
                 update={"cards": (), "call": None}
             )

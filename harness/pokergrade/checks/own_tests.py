@@ -1,7 +1,7 @@
 """The check of the student's own tests: do they notice a fault that is planted in the classes?"""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pokergrade.checks.card import card_verdict
@@ -96,8 +96,9 @@ def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
     )
     tried = f"your tests, with {sum(len(aim.faults) for aim in aims)} faults planted one at a time"
     untested = [group.name for group in groups if group.failed]
+    notes = () if own_fault else tuple(_failing_checks(suites))
     if groups and not untested:
-        return Verdict(tried=tried, groups=groups)
+        return Verdict(tried=tried, groups=groups, notes=notes)
     if any(exam.once(each).standing == "blocked" for each in (card_verdict, deck_verdict)):
         # Tests that need a class which cannot be loaded or built are blocked with it.
         causes = [
@@ -115,7 +116,10 @@ def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
             ),
         )
     return Verdict(
-        tried=tried, groups=groups, findings=(_untested(exam, suites[0], untested, bool(shown)),)
+        tried=tried,
+        groups=groups,
+        findings=(_untested(exam, suites[0], untested, bool(shown)),),
+        notes=notes,
     )
 
 
@@ -137,6 +141,22 @@ def _aims(exam: Exam) -> tuple[list[_Aim], bool]:
         )
         own_fault |= faulty
     return aims, own_fault
+
+
+def _failing_checks(suites: Sequence[_Suite]) -> Iterator[Finding]:
+    """Lines that fail although the classes are right."""
+    for suite in suites:
+        events = (piece.text for piece in suite.plain.pieces if piece.kind == "test")
+        if failed := next(
+            filter(None, (re.match(r"failed (\d{1,6}) ?(\w*)", each) for each in events)), None
+        ):
+            how = f" with `{failed[2]}`" if failed[2] else ""
+            yield Finding(
+                message=(
+                    f"This line of your tests fails{how}, though we found no fault in your classes."
+                ),
+                frames=(Location(file=suite.program.path, line=int(failed[1])),),
+            )
 
 
 def _stopped_early(exam: Exam, suite: _Suite, own_fault: bool) -> bool:
@@ -183,9 +203,13 @@ def _untested(exam: Exam, suite: _Suite, untested: Sequence[str], some_shown: bo
     ]
     rest = [name for name in untested if name.partition(" saying")[0] not in never]
     listed = ", or ".join([*([f"any answer of {', '.join(never)}"] if never else []), *rest])
+    advice = "Assert or print what each method returns."
+    if any("saying" in name for name in untested):
+        advice = (
+            "Try each question on a hand where it should say yes, and on one where it "
+            "should say no."
+        )
     return Finding(
-        message=f"Your tests never show {listed}. A fault there went "
-        "unnoticed. Try "
-        "each question on a hand where it should say yes, and on one where it should say no.",
+        message=f"Your tests never show {listed}. A fault there went unnoticed. {advice}",
         frames=here,
     )

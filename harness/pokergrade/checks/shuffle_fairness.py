@@ -46,6 +46,13 @@ def fairness(student: Student, deck: NewDeck) -> Fairness | None:
             "Each shuffle reads the clock, most likely for a seed. Two shuffles in the same moment "
             "may then come out alike. Seed once, when the program starts."
         )
+        if found.clock_readings >= 10 * MANY_SHUFFLES:
+            message = (
+                "The clock is read over and over in each shuffle. If that is for a seed, a real "
+                "clock gives every swap the same number, and the cards are hardly mixed. "
+                "Seed once, "
+                "when the program starts."
+            )
         note = Finding(message=message, frames=here)
     if bias := bias_of(distinct):
         return Fairness(_finding(name, bias).model_copy(update={"frames": here}), note)
@@ -64,6 +71,8 @@ def _finding(name: str, bias: Bias) -> Finding:
         )
     unmixed = np.trace(bias.ratios) > 1.3 * len(bias.ratios) and not bias.cause
     why = " Cards stay near their old places too often, as after too few swaps." if unmixed else ""
+    if not (bias.cause or unmixed):
+        why = " Check where your loop and your random range start and stop."
     return Finding(
         message=f"{name} is not fair: in {MANY_SHUFFLES:,} shuffles, cards went to some places "
         "far more "

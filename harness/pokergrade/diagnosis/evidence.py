@@ -52,10 +52,13 @@ def _raised(case: Case) -> Mask:
 def example(exam: Exam, case: Case, fit: Fit) -> Finding:
     """The plainest hand that shows a misconception, and the method to look at."""
     answers, rows = case.answers, np.flatnonzero(fit.hands)
+    count = len(rows)
+    if isinstance(fit.about, Three) and (answers.right[rows] == fit.about).any():
+        rows = rows[answers.right[rows] == fit.about]
     named = rows[rows < len(exam.rubric.hands)]
     row = named[0] if len(named) else rows[plainness(answers.hands[rows]).argmin()]
     hand, student = tuple(answers.hands[row].tolist()), exam.student
-    counts = {"cards": codes(hand), "failed": len(rows), "tried": len(rows)}
+    counts = {"cards": codes(hand), "failed": count, "tried": count}
     if isinstance(case.category, Five):
         expected, given = ("yes", "no") if answers.right[row] else ("no", "yes")
         asking, frames = (

@@ -48,7 +48,7 @@ MESSAGES = {
     "shared_state": "Something is shared that should start afresh. One hand, deck or call "
     "leaves cards "
     "or counts behind for the next. Look for a list or counter that is made only once.",
-    "shuffle_any_position": "Your shuffle swaps each card with any of the 52, which makes "
+    "shuffle_any_position": "Your shuffle swaps each card with any place in the deck, which makes "
     "some orders "
     "more likely than others. Think about which places are still open at each step.",
     "shuffle_never_stays": "Your shuffle never lets a card keep its place. In a fair one, "

@@ -43,7 +43,7 @@ class Shapes:
         hands, size = self.traits.hands, self.traits.size
         by_rank = [np.argsort((hands + turn) % 13, axis=1, kind="stable") for turn in (0, 12)]
         for cards in (hands, *(np.take_along_axis(hands, order, axis=1) for order in by_rank)):
-            for count in range(max(size - 2, 2), size):
+            for count in range(2, size):
                 for places in combinations(range(size), count):
                     same = equal_pairs(cards[:, places] // 13) == count * (count - 1) // 2
                     yield "flush_skips_card", np.asarray(same)

@@ -27,7 +27,16 @@ _OVERLAPS = (
 
 def three_card_fits(answers: Answers) -> list[Fit]:
     """The misconceptions that account for the wrong results."""
-    return fit(answers, _predictions(answers), np.zeros(len(answers.hands), bool))
+    fits = fit(answers, _predictions(answers), np.zeros(len(answers.hands), bool))
+    unexplained = answers.wrong & ~np.logical_or.reduce(
+        [each.hands for each in fits], initial=False
+    )
+    # A broken test for a flush or a straight also hides the results that are built from it.
+    shaky = any(
+        unexplained[answers.right == part].mean() > 0.2 for part in (Three.FLUSH, Three.STRAIGHT)
+    )
+    built = (Three.STRAIGHT_FLUSH, Three.ROYAL_STRAIGHT_FLUSH)
+    return [each for each in fits if not (shaky and each.about in built)]
 
 
 def _first_match(tests: Tests, order: Sequence[Three] = RESULTS) -> Numbers:
@@ -69,6 +78,11 @@ def _predictions(answers: Answers) -> Iterator[Prediction]:
         yield from (predict(name, {result: constant}, result) for result in RESULTS)
     for name, straight in shapes.straights():
         yield from (predict(name, changed) for changed in _runs(shapes, straight, shapes.flush))
+    # Sorting the cards' numbers sorts them by suit first, so the ranks are still out of order.
+    by_number = np.sort(hands, axis=1) % 13
+    looks_sorted = np.asarray((np.diff(by_number.astype(int), axis=1) > 0).all(axis=1))
+    for straight in (looks_sorted, looks_sorted | shapes.ace_high):
+        yield predict("assumes_sorted", {Three.STRAIGHT: straight & shapes.straight})
     for name, flush in shapes.flushes():
         yield from (predict(name, changed) for changed in _runs(shapes, shapes.straight, flush))
     for name, royal in shapes.royals():

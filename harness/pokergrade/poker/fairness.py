@@ -43,6 +43,9 @@ def bias_of(orders: Numbers) -> Bias | None:
     fair = np.full((size, size), count / size)
     stays, each = float(np.trace(moves)), count / size
     lumpy = _unlikely(moves.max(), each, size**2) or _unlikely(stays, count)
+    # A loop that stops a step early never exchanges the last two cards.
+    exchanged = np.diag(moves, 1) + np.diag(moves, -1)
+    lumpy |= _unlikely(exchanged.min(), 2 * each, size)
     enough = count >= _FEWEST_FOR_CHI_SQUARE
     rough = enough and _deviations(moves, fair, size) > _DEVIATIONS
     tilted = (
@@ -58,7 +61,9 @@ def bias_of(orders: Numbers) -> Bias | None:
     )
     if not (lumpy or rough or tilted or clinging):
         return None
-    sharp = lumpy and (stays > 1.5 * count or stays < count / 2 or moves.max() > 4 * each)
+    sharp = lumpy and (
+        stays > 1.5 * count or stays < count / 2 or moves.max() > 4 * each or not exchanged.all()
+    )
     ratios = moves / fair if sharp else (bands.T @ moves @ bands) / (bands.T @ fair @ bands)
     return Bias(_cause(moves, count, bands), not (lumpy or rough or tilted), ratios)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
@@ -38,14 +39,15 @@ def cache_home() -> Path:
 class Cache:
     """What has been built with one compiler and one set of flags."""
 
-    def __init__(self, bench: Bench, flags: Sequence[str], fallback: Path) -> None:
+    def __init__(self, bench: Bench, flags: Sequence[str], scratch: Path) -> None:
         self._bench, self._flags = bench, (STANDARD, *flags)
+        self._scratch = scratch
         compiler = bench.compiler
         identity = (compiler.command, compiler.flags, os.stat(compiler.command[0]).st_mtime, flags)
         name = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
         self.folder = cache_home() / name
         if not (self.folder.is_absolute() and _is_mine(self.folder)):
-            self.folder = fallback / name
+            self.folder = scratch / name
             self.folder.mkdir(exist_ok=True)
 
     def driver(self) -> Path:
@@ -71,7 +73,7 @@ class Cache:
     def _built(self, target: Path, *arguments: str | Path) -> Path:
         """Several workers may build it at once. Each puts a whole file in place."""
         if not target.exists():
-            with scratch_folder(self.folder) as folder:
+            with scratch_folder(self._scratch) as folder:
                 also = (CHILD, self.folder)
                 bench = replace(self._bench, folder=folder, seconds=_OWN_SECONDS, also_read=also)
                 outcome = bench.compile(*self._flags, *arguments, "-o", "built")
@@ -80,7 +82,9 @@ class Cache:
                     raise GraderError(
                         f"{bench.compiler.name} could not build {target.name}: {said}"
                     )
-                (folder / "built").replace(target)
+                draft = target.with_suffix(f".{os.getpid()}")
+                shutil.move(folder / "built", draft)
+                draft.replace(target)
         return target
 
 

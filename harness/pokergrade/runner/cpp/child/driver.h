@@ -32,6 +32,7 @@ int next_deal();
 void saw_added(const void* hand, int rank, int suit);
 void failed(int line);
 long printed();
+void saw_answer(bool answer, long printed);
 int draw();
 int draw_below(int bound);
 

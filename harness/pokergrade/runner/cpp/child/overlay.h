@@ -29,7 +29,7 @@ bool answered(int op, Call call) {
     bool answer = (proceed(), call());
     bool given = planted(op) == 3 ? !answer : planted(op) ? planted(op) == 2 : answer;
     // A method that prints its answer would print the wrong one.
-    if (given != answer && printed() != before) failed(0);
+    if (planted(op)) saw_answer(answer, printed() - before);
     return given;
 }
 

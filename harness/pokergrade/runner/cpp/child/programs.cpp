@@ -53,7 +53,13 @@ int next_deal() { return deals.empty() ? -1 : deals.take(); }
 void proceed() { passing = true; }
 int planted(int op) { return op == fault_op ? fault_kind : 0; }
 long printed() { return lseek(1, 0, SEEK_END); }
-void failed(int line) { event("test %d", line); }
+void failed(int line) { event("test failed %d", line); }
+
+void saw_answer(bool answer, long length) {
+    static long lengths[2] = {-1, -1};
+    if (lengths[answer] < 0) lengths[answer] = length;
+    if (lengths[!answer] >= 0 && lengths[0] != lengths[1]) event("test printed");
+}
 
 void saw_added(const void* hand, int rank, int suit) {
     if (fault_op < 0) event("added %p %d %d", hand, rank, suit);

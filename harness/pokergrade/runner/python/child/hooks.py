@@ -23,6 +23,7 @@ class Hooks:
         self._methods = methods
         self._wrapped: set[type] = set()
         self._told: set[str] = set()
+        self._lengths: dict[bool, int] = {}
         self.depth = 0
         self.deals: list[int] = []
         self.fault = ("", 0)
@@ -77,7 +78,9 @@ class Hooks:
 
         def spoilt(card: Any, asked: str) -> Any:
             value = read(card, asked)
-            by_tests = asked in names and sys._getframe(1).f_code.co_filename == self.tests_file
+            by_tests = asked in names and sys._getframe(1).f_code.co_filename.startswith(
+                (self.tests_file, "<doctest")
+            )
             return _spoilt(value) if by_tests and not callable(value) else value
 
         kind.__getattribute__ = spoilt
@@ -89,10 +92,12 @@ class Hooks:
             event(f"added {id(arguments[0])} {self._read('rank', card)} {self._read('suit', card)}")
         if op == "shuffle" and kind:
             return None
-        before = _printed() if kind else None
+        if op == "deal" and kind:
+            return self._binding["card"](8, 1)  # Always one card, and none is taken from the deck.
+        before = _printed() if kind else 0
         result = method(*arguments, **named)
-        if op == "deal" and result is not None and (kind or self.deals):
-            card = 20 if kind else self.deals.pop(0)
+        if op == "deal" and result is not None and self.deals:
+            card = self.deals.pop(0)
             return self._binding["card"](card % 13 + 1, card // 13)
         if not kind:
             return result
@@ -100,11 +105,11 @@ class Hooks:
             return _spoilt(result)
         # An answer that is already as the fault would have it keeps its own form.
         answer = not result if kind == 3 else kind == 2
-        if answer == bool(result):
-            return result
-        if _printed() != before:
-            event("test printed")  # A method that prints its answer would print the wrong one.
-        return answer
+        # A method that prints its answer would print the wrong one.
+        self._lengths.setdefault(bool(result), _printed() - before)
+        if len(set(self._lengths.values())) > 1:
+            event("test printed")
+        return result if answer == bool(result) else answer
 
     def _read(self, op: str, card: Any) -> int:
         try:
@@ -113,10 +118,10 @@ class Hooks:
             return -1
 
 
-def _printed() -> tuple[int, int]:
+def _printed() -> int:
     """How much has been printed, also into a stream that a test has put in place."""
     captured = sys.stdout.tell() if isinstance(sys.stdout, io.StringIO) else 0
-    return os.fstat(1).st_size, captured
+    return os.fstat(1).st_size + captured
 
 
 def _spoilt(value: Any) -> Any:

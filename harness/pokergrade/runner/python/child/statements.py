@@ -56,7 +56,13 @@ def statements_of(file: str, rewrite: Callable[[list[Any]], None] | None) -> lis
         rewrite(tree.body)
     future = (node for node in tree.body if getattr(node, "module", None) == "__future__")
     lazy = any(alias.name == "annotations" for node in future for alias in node.names)
-    return [Statement(node, file, _LAZY_ANNOTATIONS * lazy) for node in tree.body]
+    # Compiled alone, a later string would become the module's docstring.
+    kept = [*tree.body[:1], *(node for node in tree.body[1:] if not _is_remark(node))]
+    return [Statement(node, file, _LAZY_ANNOTATIONS * lazy) for node in kept]
+
+
+def _is_remark(node: Any) -> bool:
+    return isinstance(node, _ast.Expr) and isinstance(node.value, _ast.Constant)
 
 
 def _is_harmless(node: Any) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 from hooks import event
 
 FAILED = "__pokergrade_failed__"
-_SIMPLE = (ast.Assert, ast.Expr)
+_SIMPLE = (ast.Assert, ast.Expr, ast.Assign, ast.AugAssign)
 _GUARD = f"try: pass\nexcept AssertionError: {FAILED}()"
 _WIDE_GUARD = f"try: pass\nexcept Exception: {FAILED}()"
 
@@ -36,7 +36,7 @@ def soften(body: list[Any], guard: str = _WIDE_GUARD) -> None:
 def failed() -> None:
     """Called where a softened statement has raised."""
     kind, _, traceback = sys.exc_info()
-    event(f"test {getattr(kind, '__name__', '')} {traceback and traceback.tb_lineno}")
+    event(f"test failed {traceback and traceback.tb_lineno} {getattr(kind, '__name__', '')}")
 
 
 class Uncalled:
