@@ -27,6 +27,7 @@ CASES = {
         "def typed(x: int): ...\nKING *= typed.__annotations__['x'](1)\nassert KING",
         set(),
     ),
+    "names one rank off": ("card.py", "RANK_NAMES = RANK_NAMES[-1:] + RANK_NAMES[:-1]", {"card"}),
     "shuffle doubles": (
         "deck.py",
         (

@@ -1,5 +1,6 @@
 """The check of `Card`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
@@ -12,6 +13,8 @@ from pokergrade.rubric import Criterion
 from pokergrade.runner.calls import DEALT, TWIN, call
 from pokergrade.runner.replies import Value
 from pokergrade.runner.student import Student
+
+_RANKS_IN_WORDS = {"ace": 1, "jack": 11, "queen": 12, "king": 13}
 
 
 def check_card(exam: Exam, criterion: Criterion) -> Verdict:
@@ -81,6 +84,25 @@ def prints_unlike_others(exam: Exam) -> Iterator[Finding]:
             tried=len(FULL_DECK),
             frames=written_at(exam.student, "text"),
         )
+    elif misnamed := [(t, cards[0]) for t, cards in by_text.items() if _misnames(str(t), cards[0])]:
+        text, card = misnamed[0]
+        yield Finding(
+            message="A card prints under the name of another rank.",
+            cards=codes([card]),
+            call=spell(exam.student, call("text", card)),
+            given=shown(text),
+            frames=written_at(exam.student, "text"),
+        )
+
+
+def _misnames(text: str, card: Card) -> bool:
+    """The text is the student's choice, short of calling an ace a king."""
+    named = {
+        _RANKS_IN_WORDS[word]
+        for word in re.findall(r"[a-z]+", text.lower())
+        if word in _RANKS_IN_WORDS
+    }
+    return bool(named) and rank_of(card) not in named
 
 
 _MAKING_TWINS = [call("card", slot) for slot in range(2 * TWIN)]

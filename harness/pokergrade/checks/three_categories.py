@@ -60,7 +60,8 @@ def check_result(exam: Exam, criterion: Criterion) -> Verdict:
     if isinstance(answers, Verdict):
         return answers
     verdict = _judge(exam, criterion, answers)
-    if criterion.check == Three.ILLEGAL_INPUT.id and verdict.standing == "forfeit":
+    names_the_rest = set(answers.meanings.tolist()) >= set(RESULTS[1:])
+    if criterion.check == RESULTS[0].id and verdict.standing == "forfeit" and names_the_rest:
         # The program may turn duplicates away before it calls `classify`.
         by_program = exam.once(through_program)
         if isinstance(by_program, Answers) and by_program is not answers:

@@ -159,13 +159,15 @@ class Operations:
         readings = world.clock_readings
         try:
             dealer = shortcuts.dealer(self._binding)
-            cards = shortcuts.dealt(dealer(new_deck()), size)
-            face = shortcuts.face_reader(self._binding, cards, by_text=by_text)
-            places = {face(card): _ZERO + place for place, card in enumerate(cards)}
+            deal = dealer(new_deck())
+            face = shortcuts.face_reader(self._binding, [deal() for _ in range(size)], by_text)
+            deal = dealer(new_deck())
+            places = {face(deal()): _ZERO + place for place in range(size)}
             for _ in range(count):
                 shuffle(deck := new_deck())
-                faces = map(face, shortcuts.dealt(dealer(deck), size))
-                self._sheet.write(bytes([places.get(each, 255) for each in faces]) + b"\n")
+                deal = dealer(deck)
+                order = [places.get(face(deal()), 255) for _ in range(size)]
+                self._sheet.write(bytes(order) + b"\n")
         except BaseException as error:
             self.reply(trouble_of(error, self._loader))
         else:

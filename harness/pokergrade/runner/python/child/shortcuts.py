@@ -39,11 +39,7 @@ def dealer(binding: Binding) -> Callable[[Any], Callable[[], Any]]:
     return attrgetter(name) if name else lambda deck: partial(binding["deal"], deck)
 
 
-def dealt(deal: Callable[[], Any], count: int) -> list[Any]:
-    return [deal() for _ in range(count)]
-
-
-def face_reader(binding: Binding, cards: list[Any], *, by_text: bool) -> Callable[[Any], Any]:
+def face_reader(binding: Binding, cards: list[Any], by_text: bool) -> Callable[[Any], Any]:
     """The quickest way to tell these cards, and others like them, apart."""
     plain = attrgetter("rank", "suit")
     with suppress(Exception):
