@@ -66,7 +66,7 @@ def everything(status):
 OTHERS = {
     "no cards shown": (TYPED + "print(name(a, b, c))", {"program": "partial"}),
     "ranks alone": (TYPED + "print(a % 13, b % 13, c % 13, name(a, b, c))", {"program": "partial"}),
-    "no result": (TYPED + "print(a, b, c)", {**everything("failed"), "program": "partial"}),
+    "no result": (TYPED + "print(a, b, c)", everything("failed")),
     "other cards": (
         TYPED + "print(*(card_name(n // 4 + n % 4 * 13) for n in (a, b, c)), name(a, b, c))",
         {"program": "partial"},
@@ -109,9 +109,12 @@ def test_a_rubric_can_add_wordings_and_get_past_a_menu(tmp_path):
     assert statuses(three(tmp_path, main, menu_input="sesame", wordings={"one_pair": "Paar"})) == {}
 
 
-def test_a_program_must_print_what_its_classify_finds(tmp_path):
-    main = TYPED + "print(a, b, c, classify(a, b, b))"
-    assert statuses(three(tmp_path, main, function="classify")) == {"program": "partial"}
+@pytest.mark.parametrize(
+    ("printed", "status"), [("classify(a, b, b)", "partial"), ("'\\nFlush'", "failed")]
+)
+def test_a_program_must_print_what_its_classify_finds(printed, status, tmp_path):
+    main = TYPED + f"print(a, b, c, {printed})"
+    assert statuses(three(tmp_path, main, function="classify")) == {"program": status}
 
 
 def test_duplicates_may_be_turned_away_before_classify(tmp_path):
