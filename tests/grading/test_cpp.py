@@ -337,3 +337,21 @@ def test_a_python_binding_may_call_the_students_functions(tmp_path):
     (folder / "rules.py").write_text("def suited(hand): return hand.is_flush()")
     (tmp_path / "b.py").write_text("import student\ndef flush(hand): return student.suited(hand)")
     assert lost(graded(folder, "five_card", {"flush"}, binding="b.py")) == set()
+
+
+@pytest.mark.parametrize(
+    "text", ["/* " * 200_000, '"\\' * 300_000, "class Deck x\n" * 60_000], ids=len
+)
+def test_text_that_is_slow_to_read_blocks_only_its_file(text, tmp_path):
+    folder = five(tmp_path)
+    append(folder / "Deck.cpp", text)
+    assert lost(graded(folder, "five_card", {"card", "deck", "layout"}), "behaviour") == {"deck"}
+
+
+def test_classes_in_a_namespace(tmp_path):
+    folder = five(tmp_path)
+    for path in folder.glob("[A-Z]*.*"):
+        head, mark, rest = re.split(r"(#include.*\n)(?![\s\S]*#include)", path.read_text())
+        body, end, _ = rest.partition("#endif")
+        path.write_text(f"{head}{mark}namespace poker {{\n{body}}}\n{end}\n")
+    assert lost(graded(folder, "five_card", {"card", "deck", "flush"})) == set()

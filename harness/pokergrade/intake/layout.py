@@ -10,7 +10,7 @@ from pokergrade.intake.matching import Match, match_file
 from pokergrade.intake.submission import Language, Source, Submission
 
 # A quoted string is matched only so that no comment is seen inside it.
-_STRING = r"""(?P<kept>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+_STRING = r"""(?P<kept>"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)"""
 _NOT_CODE = {
     "python": re.compile(rf"\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|#[^\n]*|\s+|{_STRING}", re.S),
     "cpp": re.compile(rf"/\*.*?(?:\*/|\Z)|//[^\n]*|\s+|{_STRING}", re.S),

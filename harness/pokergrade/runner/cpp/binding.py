@@ -99,8 +99,7 @@ class Binding:
         return self.class_name("card")
 
     def _namespaces(self, files: list[File]) -> list[str]:
-        opened = (
-            re.findall(r"^\s*namespace\s+(\w+)\s*\{\s*(?:.|\n)*?\bclass\b", file.text, re.M)[:1]
-            for file in files
-        )
-        return sorted({name for names in opened for name in names})
+        nodes = (node for file in files for node in walk(parse(file.text), into_bodies=False))
+        opened = (node for node in nodes if node.type == "namespace_definition")
+        names = (text_of(node.child_by_field_name("name")) for node in opened if not scopes(node))
+        return sorted(set(filter(None, names)))

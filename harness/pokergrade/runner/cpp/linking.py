@@ -92,7 +92,11 @@ def _why_absent(function: str, parts: Sequence[Compiled], sources: Sources) -> F
         file.at(file.text.count("\n", 0, match.start()) + 1)
         for file in sources.files
         if (not scopes or f"class {scopes[-1]}" in file.text)
-        and (match := re.search(rf"^[^/\n]*\b{re.escape(name)}\s*\(.*;", file.text, re.M))
+        and (
+            match := re.search(
+                rf"^[^/\n]{{0,200}}\b{re.escape(name)}\s*\(.{{0,200}};", file.text, re.M
+            )
+        )
     )
     frames = tuple(declared)[:1]
     return Finding(

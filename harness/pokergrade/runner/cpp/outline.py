@@ -7,6 +7,9 @@ from functools import cache, lru_cache
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
+MOST_CHARACTERS = 100_000
+"""What comes later in a file is built but not read, as recovering from errors can be quadratic."""
+_MOST_UNCLOSED = 50
 _CLASSES = ("class_specifier", "struct_specifier")
 
 
@@ -32,6 +35,10 @@ def _parser() -> Parser:
 @lru_cache(maxsize=64)
 def parse(text: str) -> Node:
     """The root of the syntax tree. Its offsets count the bytes of the text in UTF-8."""
+    text = text[:MOST_CHARACTERS]
+    # Each comment that is never closed is scanned to the end of the file.
+    if text.count("/*", unclosed := text.rfind("*/") + 1) > _MOST_UNCLOSED:
+        text = text[: text.index("/*", unclosed)]
     return _parser().parse(text.encode(errors="replace")).root_node
 
 

@@ -83,7 +83,7 @@ class Sources:
         named = [each for each in writers if plain_name(each.source.path) == plain_name(name)]
         own = [each for each in named if len(each.members) > 1] or writers
         candidates = [*closure(near), *closure(own[:1]), *self.files]
-        opening = re.compile(rf"^\s*(class|struct)\s+{name}\b[^;]*\{{", re.M)
+        opening = re.compile(rf"^[ \t]*(class|struct)\s+{name}\b[^;]{{0,200}}\{{", re.M)
         defining = (
             each for each in candidates if name in classes(each.text) or opening.search(each.text)
         )
