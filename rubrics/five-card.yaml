@@ -62,7 +62,7 @@ criteria:
     title: Own tests
     group: tests
     points: 7
-    hint: Try each question on a hand where it should say yes and on one where it should say no.
+    hint: A good test would fail, or print something else, if the method that it tries were broken.
 
   - id: files
     title: Files

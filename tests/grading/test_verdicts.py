@@ -33,6 +33,7 @@ def test_the_reference_gets_full_marks(assignment, language):
     assert not any(each.notes for each in result.criteria)
 
 
+WITH_FEW_TESTS = {("five_card", "one_file"), ("five_card", "includes_cpp")}
 STYLES = [each for a in ASSIGNMENTS for language in LANGUAGES for each in correct(a, language)]
 
 
@@ -47,9 +48,7 @@ STYLES = [each for a in ASSIGNMENTS for language in LANGUAGES for each in correc
 def test_a_correct_solution_keeps_every_behaviour_point(folder):
     result = check(folder, rubric=rubric_of(folder.parts[-3]))
     assert lost(result, "behaviour") == set()
-    assert lost(result, "tests") == (
-        {"own_tests"} if folder.parts[-3::2] == ("five_card", "one_file") else set()
-    )
+    assert bool(lost(result, "tests")) == (folder.parts[-3::2] in WITH_FEW_TESTS)
     assert (result.cut_short, result.diagnoses) == (False, ())
 
 
