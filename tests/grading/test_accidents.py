@@ -141,7 +141,9 @@ def test_a_syntax_error_in_card_blocks_everything_for_one_reason(tmp_path):
 def test_source_that_strains_the_parser_is_only_a_syntax_error(code, tmp_path):
     folder = copy_of("five_card", tmp_path / "work")
     append(folder / "deck.py", code)
-    assert lost(graded(folder, "five_card", {"card", "deck"})) <= {"deck"}
+    append(folder / "test_poker.py", code)
+    result = graded(folder, "five_card", {"card", "deck", "own_tests"})
+    assert lost(result) <= {"deck", "own_tests"}
 
 
 def test_files_named_like_libraries_change_nothing(tmp_path):

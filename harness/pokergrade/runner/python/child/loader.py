@@ -10,6 +10,8 @@ from typing import Any
 from imports import Imports
 from statements import DEFINITIONS, IMPORTS, Statement, statements_of
 
+_SURE_TO_COMPILE = 40_000
+
 
 class Unloadable(ImportError):
     """Raised where a file is needed that has a syntax error."""
@@ -82,9 +84,9 @@ class Loader:
 
     def prepare(self, program: str, rewrite: Any) -> None:
         """Compile a program and the files beside it once, before any fork."""
-        self._statements(program, rewrite)
-        for path in list(self._plan["files"])[:20]:
-            self._statements(path)
+        for path in (program, *list(self._plan["files"])[:20]):
+            if os.path.getsize(self._whole[path]) < _SURE_TO_COMPILE:
+                self._statements(path, rewrite if path == program else None)
 
     def run_main(self, path: str, name: str, watch: Callable[[dict[str, Any]], None]) -> None:
         """Run a file whole, as a program. `watch` sees its names after each statement."""
@@ -103,11 +105,16 @@ class Loader:
 
     def _statements(self, path: str, rewrite: Any = None) -> list[Statement] | None:
         if path not in self._compiled and path not in self._unloadable:
+            # Python 3.10 can crash as it compiles, so the whole file counts as a statement.
+            self._report({"running": [path, 0, 0]})
             try:
+                if [path, 0, 0] in self._plan["skip"]:
+                    raise SyntaxError("an expression is too long")
                 self._compiled[path] = statements_of(self._whole[path], rewrite)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 text, line = getattr(error, "msg", None) or str(error), getattr(error, "lineno", 1)
                 self._unloadable[path] = self._cause({"syntax": text, "at": [path, line or 1, 0]})
+            self._report({"running": self.running[-1] if self.running else None})
         return self._compiled.get(path)
 
     def _new_module(self, name: str, path: str) -> ModuleType:
