@@ -11,9 +11,9 @@ ALLOWED = command -v $${CXX:-g++} >/dev/null || command -v clang++ >/dev/null ||
 OR_PYTHON_ALONE = || { [ $$? = "$$($(ALLOWED))" ] && echo "Note: only Python was graded."; }
 
 demo: $(VENV)/.installed
-	$(BIN)/pokergrade grade fixtures/class/five_card --rubric five-card --out $(DEMO)/five-card \
+	@$(BIN)/pokergrade grade fixtures/class/five_card --rubric five-card --out $(DEMO)/five-card \
 		$(GRADE) $(OR_PYTHON_ALONE)
-	$(BIN)/pokergrade grade fixtures/class/three_card --rubric three-card --out $(DEMO)/three-card \
+	@$(BIN)/pokergrade grade fixtures/class/three_card --rubric three-card --out $(DEMO)/three-card \
 		$(GRADE) $(OR_PYTHON_ALONE)
 
 test: $(VENV)/.dev

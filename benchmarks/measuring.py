@@ -25,11 +25,13 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
 
-def class_run(solution: Path, students: int, folder: Path) -> float:
-    """CPU seconds a student to grade copies of a solution on its classes, start-up included."""
+def class_run(solution: Path, students: int, folder: Path, *, whole: bool = False) -> float:
+    """CPU seconds a student to grade copies of a solution, by default on its classes alone."""
     rubric = yaml.safe_load((ROOT / "rubrics" / "five-card.yaml").read_text(encoding="utf-8"))
     rubric["criteria"] = [
-        each for each in rubric["criteria"] if "group" not in each and each["id"] != "program"
+        each
+        for each in rubric["criteria"]
+        if whole or ("group" not in each and each["id"] != "program")
     ]
     (folder / "rubric.yaml").write_text(yaml.safe_dump(rubric))
     for number in range(students):

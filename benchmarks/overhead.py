@@ -42,9 +42,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         graded = class_run(SOLUTION, STUDENTS, Path(name))
         result = json.loads(Path(name, "out/students/s0/result.json").read_text(encoding="utf-8"))
+    with tempfile.TemporaryDirectory() as name:
+        whole = class_run(SOLUTION, STUDENTS, Path(name), whole=True)
     bare = sorted(bare_loop() for _ in range(5))[2]
     print(f"Judged: {result['criteria'][-1]['tried']}")
     print(f"CPU a student, in a class of {STUDENTS}: {graded / bare:.2f} times the bare loop")
+    print(f"With the program, tests and style too: {whole / bare:.2f} times")
     print(f"Largest process: {peak_megabytes():.0f} MB")
 
 

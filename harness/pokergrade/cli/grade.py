@@ -64,10 +64,13 @@ def grade(
             jobs=jobs or _cores(),
             on_result=lambda _: bar.update(task, advance=1, refresh=True),
         )
-    mean = points(sum(result.score for result in results) / len(results))
-    print(f"Graded {len(results)}, with a mean of {mean} out of {points(results[0].max_score)}.")
+    scores = [result.score for result in results if not (result.provisional or result.problem)]
+    print(f"Results for {len(results)} submissions.")
+    if scores:
+        mean, most = points(sum(scores) / len(scores)), points(results[0].max_score)
+        print(f"The {len(scores)} that are fully marked have a mean of {mean} out of {most}.")
     if waiting := sum(bool(r.problem or r.provisional or r.cut_short) for r in results):
-        print(f"{waiting} of them should be looked at, and are listed first in the index.")
+        print(f"{waiting} should be looked at, and are listed first in the index.")
     print(f"Reports: {(out / 'index.html').absolute()}\nGrades:  {(out / 'grades.csv').absolute()}")
     failed = [each for each in results if any(c.status is Status.ERROR for c in each.criteria)]
     if failed:
