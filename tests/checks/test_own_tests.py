@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from grader import FIVE, copy_of, criterion, graded, lost, rubric_file
+from grader import FIVE, append, copy_of, criterion, graded, lost, rubric_file
 from pokergrade import check
 from samples import faults
 
@@ -157,3 +157,10 @@ def test_what_a_method_prints_counts_only_if_it_tells_the_answer(printed, counts
         OPENING + "for n, h in HANDS.items(): ask(n, h); ask(n, NOTHING)"
     )
     assert (graded(folder, "five_card", {"own_tests"}).score > 3.5) == counts
+
+
+def test_methods_attached_after_the_class_is_made_are_watched(tmp_path):
+    edit = ("poker_hand.py", "def is_two_pair(", "def two_pairs(")
+    folder = copy_of("five_card", tmp_path / "work", edit)
+    append(folder / "poker_hand.py", "PokerHand.is_two_pair = PokerHand.two_pairs")
+    assert lost(graded(folder, "five_card", {"own_tests"})) == set()

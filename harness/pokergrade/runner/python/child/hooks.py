@@ -21,7 +21,8 @@ class Hooks:
     def __init__(self, binding: dict[str, Any], methods: dict[str, dict[str, str]]) -> None:
         self._binding = binding
         self._methods = methods
-        self._wrapped: set[type] = set()
+        self._wrapped: dict[type, list[int]] = {}
+        self._hooks: dict[int, Any] = {}
         self._told: set[str] = set()
         self._lengths: dict[bool, int] = {}
         self.depth = 0
@@ -31,18 +32,26 @@ class Hooks:
         self.tests_file = ""
 
     def wrap_classes(self, namespace: dict[str, Any]) -> None:
-        """Wrap the methods of each new bound class, whether written, inherited or generated."""
+        """Wrap each bound method, whether written, inherited, generated or attached later."""
         for name, methods in self._methods.items():
-            if isinstance(kind := namespace.get(name), type) and kind not in self._wrapped:
-                self._wrapped.add(kind)
-                for method, op in methods.items():
-                    found = next((vars(k)[method] for k in kind.__mro__ if method in vars(k)), None)
-                    if callable(found) and not isinstance(found, staticmethod):
-                        setattr(kind, method, self._hooked(op, found))
-                if self.fault[0] in {"rank", "suit"} & set(methods.values()):
-                    self._spoil_attributes(
-                        kind, {n for n, op in methods.items() if op == self.fault[0]}
-                    )
+            kind = namespace.get(name)
+            if isinstance(kind, type) and self._wrapped.get(kind) != _members(kind):
+                self._wrap(kind, methods)
+                self._wrapped[kind] = _members(kind)
+
+    def _wrap(self, kind: type, methods: dict[str, str]) -> None:
+        for method, op in methods.items():
+            found = next((vars(k)[method] for k in kind.__mro__ if method in vars(k)), None)
+            if (
+                callable(found)
+                and not isinstance(found, staticmethod)
+                and id(found) not in self._hooks
+            ):
+                hook = self._hooked(op, found)
+                self._hooks[id(hook)] = hook
+                setattr(kind, method, hook)
+        if kind not in self._wrapped and self.fault[0] in {"rank", "suit"} & set(methods.values()):
+            self._spoil_attributes(kind, {n for n, op in methods.items() if op == self.fault[0]})
 
     def inside(self, op: str, work: Callable[[], Any]) -> Any:
         # Tests may make millions of calls, so only the first of each kind is told.
@@ -116,6 +125,10 @@ class Hooks:
             return int(self._binding[op](card))
         except Exception:
             return -1
+
+
+def _members(kind: type) -> list[int]:
+    return list(map(id, vars(kind).values()))
 
 
 def _printed() -> int:
