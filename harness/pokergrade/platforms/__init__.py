@@ -1,0 +1,1 @@
+"""What pokergrade hands to other systems, and to students."""

@@ -1,0 +1,1 @@
+"""Grading on GitHub, GitLab, Gradescope and Classroom 50."""

@@ -1,0 +1,1 @@
+"""The kit that students start from and check their work with."""

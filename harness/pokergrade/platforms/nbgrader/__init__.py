@@ -1,0 +1,1 @@
+"""Releases to an nbgrader course, and records grades in it."""
