@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from pokergrade.cli import check, doctor, grade, rubric
+from pokergrade.cli import check, doctor, grade, release, rubric
 from pokergrade.errors import GraderError, UsageError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command()(check.check)
 app.command()(grade.grade)
+app.command()(release.release)
 app.add_typer(rubric.app, name="rubric")
 app.command()(doctor.doctor)
 

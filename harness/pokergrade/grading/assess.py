@@ -10,7 +10,7 @@ from pokergrade.checks.files import naming_faults, notes_on_copies
 from pokergrade.checks.five_properties import pairs
 from pokergrade.checks.table import CHECKS
 from pokergrade.diagnosis import explain
-from pokergrade.grading.supplied import binding, starters
+from pokergrade.grading.supplied import binding, confirm_tests, names_in_tests, starters
 from pokergrade.intake import Layout, Submission, lay_out
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cases import first_tier
@@ -39,6 +39,7 @@ def prepare(rubric: Rubric, settings: Settings) -> None:
     """Read the rubric's own files, and work out what is asked, for forked workers to share."""
     for language in starters(rubric):
         binding(rubric, language)
+    confirm_tests(rubric)
     named = tuple(hand.cards for hand in rubric.hands)
     first_tier(named, settings.seed)
     if rubric.assignment is Assignment.FIVE_CARD:
@@ -98,9 +99,15 @@ def _examine(
     settings: Settings,
 ) -> tuple[dict[str, Verdict], list[Diagnosis], Project]:
     with scratch_folder(settings.scratch) as root:
-        own = binding(rubric, layout.language)
         job = Job(
-            layout, submission.data, rubric, Workspace(root), settings.seed, settings.sandboxed, own
+            layout,
+            submission.data,
+            rubric,
+            Workspace(root),
+            settings.seed,
+            settings.sandboxed,
+            binding(rubric, layout.language),
+            names_in_tests(criteria),
         )
         student = Student(_project(job), job)
         exam = Exam(student, layout, rubric, criteria, settings.seed, settings.exhaustive)

@@ -11,11 +11,13 @@ from typing import get_args
 
 from pokergrade.errors import UsageError
 from pokergrade.intake import Language, Source, read_submission
-from pokergrade.rubric import Rubric, starter_folder
+from pokergrade.rubric import Criterion, Rubric, starter_folder
 from pokergrade.rubric.document import read_text
+from pokergrade.rubric.options import PytestOptions
 from pokergrade.runner.calls import OPERANDS
 
 _ENDINGS: dict[Language, str] = {"python": ".py", "cpp": ".cpp"}
+_STUDENTS_NAME = r"""\bstudent(?:\.|, *["'])(\w+)"""
 
 
 def starters(rubric: Rubric) -> dict[Language, Sequence[Source]]:
@@ -50,6 +52,20 @@ def binding(rubric: Rubric, language: Language) -> str:
             cure = f"Did you mean `{near[0]}`?" if near else f"Choose from {', '.join(OPERANDS)}."
             raise UsageError(f"`{path}`, line {line}: `{name}` is not an operation. {cure}")
     return text
+
+
+def names_in_tests(criteria: Sequence[Criterion]) -> list[str]:
+    """The student's classes and functions that the instructor's tests name."""
+    files = (each.options.file for each in criteria if isinstance(each.options, PytestOptions))
+    texts = (read_text(Path(file)) for file in files)
+    return sorted({name for text in texts for name in re.findall(_STUDENTS_NAME, text)})
+
+
+def confirm_tests(rubric: Rubric) -> None:
+    """Refuse a file of the instructor's tests that is not Python."""
+    for each in rubric.criteria:
+        if isinstance(each.options, PytestOptions):
+            _functions(each.options.file, read_text(Path(each.options.file)), "python")
 
 
 def _functions(path: str, text: str, language: Language) -> dict[str, int]:

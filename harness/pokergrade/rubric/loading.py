@@ -10,8 +10,8 @@ from pokergrade.errors import UsageError
 from pokergrade.poker.assignments import Assignment
 from pokergrade.rubric.document import Document
 from pokergrade.rubric.hands import HandFile, NamedHand
-from pokergrade.rubric.model import Rubric
-from pokergrade.rubric.options import ALL_CHECKS
+from pokergrade.rubric.model import Criterion, Rubric
+from pokergrade.rubric.options import ALL_CHECKS, PytestOptions
 from pokergrade.rubric.section import suggest
 
 BUILT_IN = tuple(assignment.value for assignment in Assignment)
@@ -47,7 +47,7 @@ def load_rubric(rubric: str | os.PathLike[str]) -> Rubric:
 
 
 def _own_files(rubric: Rubric, path: Path, document: Document) -> dict[str, Any]:
-    """The starter and the bindings, under paths that hold from any folder."""
+    """The starter, the bindings and the tests, under paths that hold from any folder."""
     starter = rubric.starter and os.path.abspath(path.parent / rubric.starter)
     if starter and not os.path.isdir(starter):
         message = f"`{rubric.starter}` is not a folder. Put it beside the rubric."
@@ -64,7 +64,18 @@ def _own_files(rubric: Rubric, path: Path, document: Document) -> dict[str, Any]
                 f"`{name}` cannot be used. List one `.py` file, one `.cpp` file, or one of each."
             )
             raise document.error_at(("binding",), message)
-    return {"starter": starter, "binding": tuple(bindings)}
+    criteria = [_with_tests(*each, path, document) for each in enumerate(rubric.criteria)]
+    return {"starter": starter, "binding": tuple(bindings), "criteria": tuple(criteria)}
+
+
+def _with_tests(index: int, criterion: Criterion, path: Path, document: Document) -> Criterion:
+    if not isinstance(options := criterion.options, PytestOptions):
+        return criterion
+    whole = os.path.abspath(path.parent / options.file)
+    if not (os.path.isfile(whole) and whole.endswith(".py")):
+        message = f"`{options.file}` is not a `.py` file. Put the tests beside the rubric."
+        raise document.error_at(("criteria", index, "options", "file"), message)
+    return criterion.model_copy(update={"options": options.model_copy(update={"file": whole})})
 
 
 def starter_folder(rubric: Rubric, language: str) -> Path:

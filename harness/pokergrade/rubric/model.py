@@ -1,5 +1,6 @@
 """The typed rubric."""
 
+from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
@@ -112,6 +113,8 @@ class Rubric(Section):
     """More names that a category may be printed under, by its id."""
     menu_input: Listed = ()
     """Lines to type first, to get a program past a menu that the grader cannot."""
+    graded_later: Points = Decimal(0)
+    """The points of the hidden criteria that `release` left out of this rubric."""
 
     @model_validator(mode="after")
     def _consistent(self) -> "Rubric":

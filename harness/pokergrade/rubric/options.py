@@ -2,7 +2,7 @@
 
 from pokergrade.poker.assignments import Assignment
 from pokergrade.rubric.hands import NamedHand
-from pokergrade.rubric.section import Section
+from pokergrade.rubric.section import Listed, Section
 from pokergrade.rubric.style_options import STYLE_CHECKS
 
 
@@ -15,6 +15,15 @@ class CategoryOptions(Options):
 
     hands: tuple[NamedHand, ...] = ()
     """More hands, for this criterion alone."""
+
+
+class PytestOptions(Options):
+    """The options of a criterion that the instructor's own tests decide."""
+
+    file: str
+    """A file of pytest tests, relative to the rubric."""
+    tests: Listed = ()
+    """The test functions and classes that count. By default, all in the file."""
 
 
 _OWN_CHECKS: dict[Assignment, dict[str, type[Section]]] = {
@@ -31,6 +40,7 @@ _SHARED_CHECKS: dict[str, type[Section]] = {
     "program": Options,
     "files": Options,
     "manual": Options,
+    "pytest": PytestOptions,
     **STYLE_CHECKS,
 }
 

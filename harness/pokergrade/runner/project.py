@@ -27,6 +27,8 @@ class Job:
     sandboxed: bool
     binding: str = ""
     """The text of the rubric's own binding for this language."""
+    names: Sequence[str] = ()
+    """More classes and functions to find, which the instructor's tests use."""
 
     def start(
         self,

@@ -16,13 +16,14 @@ def score(assessment: Assessment, rubric: Rubric) -> Result:
     earned = [_earned(*pair) for pair in zip(graded, verdicts, strict=True)]
     rules = [rule for rule in rubric.penalties if rule.id in assessment.broken_rules]
     total = sum(filter(None, earned), Fraction()) - sum(Fraction(rule.points) for rule in rules)
+    later = sum(each.points for each in rubric.criteria if each not in graded)
     return Result(
         **assessment.model_dump(exclude={"verdicts", "broken_rules"}),
         rubric=rubric.title,
         feedback=rubric.feedback,
         score=float(max(total, Fraction())),
         max_score=float(sum(each.points for each in graded)),
-        graded_later=float(sum(each.points for each in rubric.criteria if each not in graded)),
+        graded_later=float(rubric.graded_later + later),
         criteria=tuple(map(_marked, graded, verdicts, earned)),
         penalties=tuple(
             Penalty(id=rule.id, points=float(rule.points), message=assessment.broken_rules[rule.id])

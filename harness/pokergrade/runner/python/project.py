@@ -79,7 +79,8 @@ class PythonProject:
         self._job = job
         self._sources = job.layout.sources
         self._names = _default_names() | names_used(job.binding)
-        self._homes = self._find_homes()
+        more = {name: home.path for name in job.names if (home := home_of(name, job.layout))}
+        self._homes = more | self._find_homes()
         self._skipped: dict[Statement, str] = {}
         self._definitions_only = False
         self.toolchain = f"Python {platform.python_version()}"

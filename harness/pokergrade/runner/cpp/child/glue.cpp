@@ -6,13 +6,13 @@ namespace pokergrade {
 #define MAKE(slot, value) (delete slot, slot = nullptr, slot = new auto(value), 1)
 
 #ifdef HAS_card
-static decltype(binding::card(1, 0))* cards[256];
+static decltype(binding::card(1, 0))* cards[2048];
 #endif
 #ifdef HAS_deck
-static decltype(binding::deck())* decks[2];
+static decltype(binding::deck())* decks[256];
 #endif
 #ifdef HAS_hand
-static decltype(binding::hand())* hands[2];
+static decltype(binding::hand())* hands[256];
 #endif
 
 static long perform(int op, int at, int other) {

@@ -12,6 +12,7 @@ from typing import Any
 
 import student
 from loader import Loader, Prompted, Unloadable
+from objects import Objects
 from operations import Operations
 from packages import Packages
 from world import World
@@ -51,6 +52,7 @@ class Driver:
         self._world.take_over()
         binding = _binding()
         self._operations = Operations(sheet, self._loader, binding)
+        self._objects = Objects(self._loader, binding)
         self._programs: Any = None
         if plan["program"]:
             from hooks import Hooks
@@ -79,6 +81,8 @@ class Driver:
                 self._operations.ask_about(int(asked), lines[0].encode())
             case ["shuffles", count, size, by_text]:
                 self._operations.shuffle_decks(int(count), int(size), by_text == "1", self._world)
+            case ["objects"]:
+                self._operations.reply(self._objects.perform(json.loads(lines[0])))
             case ["cases"]:
                 self._programs.run(lines, self._sheet, self._pipes)
 

@@ -1,0 +1,160 @@
+"""Lets an instructor's test use any of the student's objects, which stay here behind numbers."""
+
+import builtins
+import operator
+import os
+import re
+from collections.abc import Callable
+from enum import Enum
+from typing import Any
+
+import student
+from loader import Loader
+from operations import QUESTIONS, trouble_of
+
+_MOST_ITEMS = 20_000
+_DEEPEST = 12
+_CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+_SUITS = ("CLUBS", "DIAMONDS", "HEARTS", "SPADES")
+# The assignment's name for each operation, with its class and the number of its arguments.
+_BOUND = {
+    "add_card": ("add", "hand", 1),
+    "deal_card": ("deal", "deck", 0),
+    "shuffle": ("shuffle", "deck", 0),
+    "is_empty": ("is_empty", "deck", 0),
+    **{f"is_{question}": (question, "hand", 0) for question in QUESTIONS},
+}
+
+
+class Objects:
+    """Each request is an action with its operands. See `runner/objects/python.py`."""
+
+    def __init__(self, loader: Loader, binding: dict[str, Any]) -> None:
+        self._loader = loader
+        self._binding = binding
+        self._held: list[Any] = []
+        self._numbers: dict[int, int] = {}
+        self._classes: dict[str, type] = {}
+        self._room = 0
+        self._actions: dict[str, Callable[..., Any]] = {
+            "find": lambda name: getattr(student, name),
+            "make": lambda op, *operands: binding[op](*operands),
+            "get": self._get,
+            "set": setattr,
+            "call": lambda function, given, named: function(*given, **named),
+            "method": self._method,
+            "str": lambda it: str(binding["text"](it) if self._is("card", it) else _text(it)),
+            "len": lambda it: binding["size"](it) if self._is("deck", it) else len(it),
+            "eq": lambda a, b: binding["equal"](a, b) if self._is("card", a, b) else a == b,
+            "items": lambda it: [item for item, _ in zip(it, range(_MOST_ITEMS), strict=False)],
+            **{each.__name__: each for each in (bool, hash, int, float, repr, next, isinstance)},
+        }
+
+    def perform(self, request: list[Any]) -> Any:
+        """The reply: a value, or what went wrong."""
+        action, *operands = request
+        self._room = _MOST_ITEMS
+        try:
+            act = self._actions.get(action) or getattr(operator, action)
+            return {"value": self._packed(act(*map(self._unpacked, operands)), 0)}
+        except MemoryError:
+            os._exit(0)
+        except BaseException as error:
+            kinds = (each.__name__ for each in type(error).__mro__)
+            known = next(kind for kind in kinds if hasattr(builtins, kind))
+            return {**trouble_of(error, self._loader), "builtin": known}
+
+    def _is(self, kind: str, *things: Any) -> bool:
+        """Whether these are of the class that the binding makes."""
+        if kind not in self._classes:
+            try:
+                self._classes[kind] = type(self._binding[kind](*((1, 0) if kind == "card" else ())))
+            except Exception:
+                self._classes[kind] = student.Absent
+        return all(isinstance(thing, self._classes[kind]) for thing in things)
+
+    def _get(self, thing: Any, name: str) -> Any:
+        if name == "rank" and self._is("card", thing):
+            return self._binding["rank"](thing)
+        if name == "suit" and self._is("card", thing):
+            suit = self._binding["suit"](thing)
+            return self._suit(suit) if suit in range(4) else suit
+        if name in _SUITS and isinstance(thing, type) and not hasattr(thing, name):
+            return student.constant(thing.__name__, name)
+        if name in _BOUND and self._is(_BOUND[name][1], thing):
+            return _Method(thing, name, self._method)
+        return _member(thing, name)
+
+    def _suit(self, number: int) -> Any:
+        try:
+            return student.constant(self._classes["card"].__name__, _SUITS[number])
+        except student.Absent:
+            return number
+
+    def _method(self, thing: Any, name: str, given: list[Any], named: dict[str, Any]) -> Any:
+        op, kind, count = _BOUND[name]
+        if len(given) == count and not named and self._is(kind, thing):
+            return self._binding[op](thing, *given)
+        return _member(thing, name)(*given, **named)
+
+    def _packed(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        self._room -= 1
+        if value is None or kind in (bool, float) or (kind is int and abs(value) < 10**300):
+            return value
+        if kind is str:
+            return value[:100_000]
+        if depth < _DEEPEST and kind in _CONTAINERS.values() and len(value) < self._room:
+            return {kind.__name__: [self._packed(item, depth + 1) for item in value]}
+        if depth < _DEEPEST and kind is dict and len(value) < self._room:
+            return {"dict": [self._packed(pair, depth + 1) for pair in value.items()]}
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self._held)
+            self._held.append(value)
+        held = {"held": self._numbers[id(value)], "kind": kind.__name__}
+        if depth < _DEEPEST and (plain := _plain(value)) is not value:
+            held["plain"] = self._packed(plain, depth + 1)
+        return held
+
+    def _unpacked(self, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        [(kind, content)] = given.items()
+        if kind == "held":
+            return self._held[content]
+        items = map(self._unpacked, content)
+        return dict(items) if kind == "dict" else _CONTAINERS[kind](items)
+
+
+class _Method:
+    """A method that the assignment names, however the student spelt it."""
+
+    def __init__(self, thing: Any, name: str, perform: Callable[..., Any]) -> None:
+        self._thing, self._name, self._perform = thing, name, perform
+
+    def __call__(self, *given: Any, **named: Any) -> Any:
+        return self._perform(self._thing, self._name, given, named)
+
+
+def _member(thing: Any, name: str) -> Any:
+    """`best_card` may be spelt `bestCard`, as the assignment's own methods may."""
+    for spelling in (name, re.sub(r"(?<=[a-z])_([a-z])", lambda at: at[1].upper(), name)):
+        if hasattr(type(thing), spelling) or hasattr(thing, spelling):
+            return getattr(thing, spelling)
+    owner = thing if isinstance(thing, type) else type(thing)
+    raise student.Absent(f"{owner.__name__}.{name}")
+
+
+def _text(thing: Any) -> Any:
+    kind: Any = type(thing)
+    if kind.__str__ is object.__str__ and student.has(thing, "toString", "to_string"):
+        return student.method(thing, "toString", "to_string")()
+    return thing
+
+
+def _plain(value: Any) -> Any:
+    """What an `IntEnum`, a `Counter` or a named tuple is equal to."""
+    for kind in (int, float, str, list, tuple, set, dict):
+        if isinstance(value, kind) and type(value) is not kind:
+            return value.value if isinstance(value, Enum) else kind(value)
+    return value.item() if type(value).__module__ == "numpy" and not value.shape else value
