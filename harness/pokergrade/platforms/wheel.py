@@ -1,0 +1,76 @@
+"""Packs the running harness as a wheel, with no network and no build tools."""
+
+import hashlib
+import io
+import zipfile
+from base64 import urlsafe_b64encode
+from importlib import metadata, resources
+from pathlib import Path
+
+from pokergrade.errors import UsageError
+from pokergrade.intake.litter import is_built, is_litter
+from pokergrade.platforms.bundle import RUBRIC, rubric_files
+from pokergrade.rubric import BUILT_IN, load_rubric
+
+_TAG = "py3-none-any"
+_WHEEL = f"Wheel-Version: 1.0\nGenerator: pokergrade\nRoot-Is-Purelib: true\nTag: {_TAG}\n"
+_NAMED = ("__init__.py", *(f"{name}.yaml" for name in BUILT_IN))
+# In a checkout, an instructor's own rubrics and hands may lie beside the built-in ones.
+_PATTERNS = {
+    "pokergrade": ("**/*",),
+    "pokergrade_hands": _NAMED,
+    "pokergrade_rubrics": _NAMED,
+    "pokergrade_starter": ("__init__.py", "*_card/python/*.*", "*_card/cpp/*.*"),
+}
+
+
+def build_wheel() -> tuple[str, bytes]:
+    """The wheel's file name and content. The same harness always gives the same bytes."""
+    installed = _distribution()
+    stem = f"pokergrade-{installed.version}"
+    info = f"{stem}.dist-info"
+    files = package_files()
+    for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
+        if text := installed.read_text(name):
+            files[f"{info}/{name}"] = text.encode()
+    files[f"{info}/WHEEL"] = _WHEEL.encode()
+    record = [f"{name},sha256={_digest(content)},{len(content)}" for name, content in files.items()]
+    files[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,", ""]).encode()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = 3, 0o100644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return f"{stem}-{_TAG}.whl", packed.getvalue()
+
+
+def package_files() -> dict[str, bytes]:
+    """Every file of the harness, by its path in the wheel."""
+    files = {}
+    for package, patterns in _PATTERNS.items():
+        root = Path(str(resources.files(package)))
+        for path in (path for pattern in patterns for path in root.glob(pattern)):
+            parts = path.relative_to(root).parts
+            if path.is_file() and not (any(map(is_litter, parts)) or is_built(path.name)):
+                files["/".join([package, *parts])] = path.read_bytes()
+    # A built-in rubric can be edited in place.
+    for name in BUILT_IN:
+        if any(criterion.hidden for criterion in load_rubric(name).criteria):
+            files[f"pokergrade_rubrics/{name}.yaml"] = rubric_files(name, hidden=False)[RUBRIC]
+    return dict(sorted(files.items()))
+
+
+def _distribution() -> metadata.Distribution:
+    """The installed one, and not the `egg-info` that a build leaves in a checkout."""
+    for each in metadata.distributions(name="pokergrade"):
+        if each.read_text("METADATA"):
+            return each
+    raise UsageError(
+        "pokergrade is running without being installed, so it cannot pack itself. "
+        "Run `pip install .` in its folder first."
+    )
+
+
+def _digest(content: bytes) -> str:
+    return urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
