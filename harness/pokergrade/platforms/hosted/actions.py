@@ -41,17 +41,21 @@ def commands_stopped() -> Iterator[None]:
 
 def publish(result: Result, submission_path: Path) -> None:
     """Annotate the source and add to the job's summary. Call it outside `commands_stopped`."""
+    annotate(result, submission_path)
+    if _on_actions() and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        _append_summary(result, summary)
+
+
+def annotate(result: Result, submission_path: Path) -> None:
+    """Print as many annotations as GitHub shows."""
     if not _on_actions():
         return
-    result = result.for_student()
     shown: Counter[str] = Counter()
-    for severity, title, message, finding in _annotations(result):
+    for severity, title, message, finding in _annotations(result.for_student()):
         shown[severity] += 1
         if shown[severity] <= _ANNOTATIONS:
             properties = {**_place(finding, submission_path), "title": clip(title, _TITLE_LIMIT)}
             print(_command(severity, properties, clip(message, _MESSAGE_LIMIT)), flush=True)
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        _append_summary(result, summary)
 
 
 def _on_actions() -> bool:

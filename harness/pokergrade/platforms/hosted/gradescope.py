@@ -1,0 +1,70 @@
+"""Builds the zip that Gradescope makes an autograder from."""
+
+import io
+import re
+import shlex
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from pokergrade.intake import Language
+from pokergrade.platforms.hosted.autograding import ANY_LANGUAGE
+from pokergrade.platforms.hosted.filling import filled
+from pokergrade.platforms.hosted.payload import payload, write_new
+from pokergrade.platforms.hosted.requirements import requirements
+from pokergrade.report.wording import counted
+from pokergrade.result import points
+from pokergrade.rubric import Rubric, load_rubric
+
+_ZIP = "autograder.zip"
+_CONTAINER_MB = 768
+_BESIDE_STUDENT_MB = 256
+_SPARE_MB = 48
+"""For Gradescope's own harness, and for what a process takes between two looks at it."""
+
+
+def release(rubric: str, language: Language | None, out: Path) -> str:
+    """Write `autograder.zip` into `out`, and say what to do with it."""
+    loaded, carried = load_rubric(rubric), payload(rubric, hidden=True)
+    container = max(_CONTAINER_MB, loaded.limits.memory_mb + _BESIDE_STUDENT_MB)
+    compiler = "" if language == "python" else _compiler(loaded)
+    blanks = {
+        "install": shlex.join([f"./{carried.wheel}", *requirements(loaded.packages)]),
+        "compiler": shlex.quote(compiler),
+        "compiler_package": shlex.quote(re.sub(r"^clang\+\+", "clang", Path(compiler).name)),
+        "language": language or ANY_LANGUAGE,
+        "memory_mb": str(container - _SPARE_MB),
+    }
+    scripts = {name: filled(name, **blanks).encode() for name in ("setup.sh", "run_autograder")}
+    write_new(out, {_ZIP: _zipped(scripts, carried.files)})
+
+    manual = sum(each.points for each in loaded.criteria if each.check == "manual")
+    automatic = sum(each.points for each in loaded.criteria) - manual
+    lines = [
+        f"Wrote {out / _ZIP}. Upload it under Configure Autograder.",
+        f"Set the autograder's points to {points(float(automatic))}.",
+    ]
+    if manual:
+        lines.append(f"Enable manual grading for the other {counted(float(manual), 'point')}.")
+    if container > _CONTAINER_MB:
+        lines.append(f"The rubric's `memory_mb` needs a container of at least {container} MB.")
+    if any(each.hidden for each in loaded.criteria):
+        lines.append("The zip holds the hidden criteria, so keep it from students.")
+    return "\n".join(lines)
+
+
+def _compiler(rubric: Rubric) -> str:
+    """The program alone, without its flags or a wrapper such as ccache."""
+    words = shlex.split(rubric.compiler or "") or ["g++"]
+    return next((word for word in words if "++" in word and word[0] != "-"), words[0])
+
+
+def _zipped(scripts: Mapping[str, bytes], others: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in {**scripts, **others}.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, whose modes `unzip` honours.
+            entry.external_attr = (0o100755 if name in scripts else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()

@@ -1,0 +1,67 @@
+"""Runs a task in a process of its own, so that a platform's limits never end the whole run."""
+
+import multiprocessing
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import TypeVar, cast
+
+import psutil
+
+from pokergrade.errors import GraderError, UsageError
+from pokergrade.runner.sandbox.family import die_with_parent, kill_with_descendants
+
+Outcome = TypeVar("Outcome")
+_TICK = 0.05
+
+
+def supervised(task: Callable[[], Outcome], deadline: float, memory_mb: int | None) -> Outcome:
+    """What the task returns, or a `GraderError` if it fails or `time.monotonic` passes `deadline`.
+
+    Each child of the task has a limit of its own. `memory_mb` bounds them all together.
+    """
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    reader, writer = context.Pipe(duplex=False)
+    worker = context.Process(target=_work, args=(task, writer))  # type: ignore[attr-defined]
+    worker.start()
+    writer.close()
+    try:
+        while not reader.poll(_TICK):
+            if time.monotonic() > deadline:
+                raise GraderError("it ran out of time")
+            if memory_mb:
+                _make_room(worker.pid, memory_mb << 20)
+        outcome = reader.recv()
+    except EOFError:
+        raise GraderError("its process was killed") from None
+    finally:
+        kill_with_descendants([worker.pid])
+        worker.join()
+        reader.close()
+    if isinstance(outcome, GraderError):
+        raise outcome
+    return cast(Outcome, outcome)
+
+
+def _work(task: Callable[[], object], writer: Connection) -> None:
+    die_with_parent()
+    try:
+        writer.send(task())
+    except (GraderError, UsageError) as error:
+        writer.send(GraderError(str(error)))
+    except Exception as error:
+        writer.send(GraderError(f"{type(error).__name__}: {error}"))
+
+
+def _make_room(worker: int, most_bytes: int) -> None:
+    """Kill the worker's largest descendant if all are too big, before the platform kills us."""
+    with suppress(psutil.Error):
+        ours = [psutil.Process(), psutil.Process(worker)]
+        sizes = {each: each.memory_info().rss for each in ours[1].children(recursive=True)}
+        # The quick measure counts a shared page once for each process that has it.
+        if not sizes or sum(sizes.values()) + sum(p.memory_info().rss for p in ours) < most_bytes:
+            return
+        if sum(each.memory_full_info().pss for each in [*ours, *sizes]) > most_bytes:
+            max(sizes, key=sizes.__getitem__).kill()
