@@ -8,6 +8,7 @@ from pokergrade.checks.exam import Exam
 from pokergrade.checks.files import check_files
 from pokergrade.checks.five_categories import check_question
 from pokergrade.checks.five_program import check_dealing_program
+from pokergrade.checks.instructor import check_tests
 from pokergrade.checks.invalid_input import check_invalid_input
 from pokergrade.checks.own_tests import check_own_tests
 from pokergrade.checks.shuffle import check_shuffle
@@ -33,6 +34,7 @@ def _style(exam: Exam, criterion: Criterion) -> Verdict:
 _SHARED: dict[str, Check] = {
     "files": check_files,
     "manual": _by_a_person,
+    "pytest": check_tests,
     **dict.fromkeys(STYLE, _style),
 }
 

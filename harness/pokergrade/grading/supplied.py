@@ -9,6 +9,7 @@ from pathlib import Path
 from posixpath import basename
 from typing import get_args
 
+from pokergrade.checks import instructor
 from pokergrade.errors import UsageError
 from pokergrade.intake import Language, Source, read_submission
 from pokergrade.rubric import Criterion, Rubric, starter_folder
@@ -62,10 +63,10 @@ def names_in_tests(criteria: Sequence[Criterion]) -> list[str]:
 
 
 def confirm_tests(rubric: Rubric) -> None:
-    """Refuse a file of the instructor's tests that is not Python."""
+    """Refuse a file of the instructor's tests that cannot be run."""
     for each in rubric.criteria:
         if isinstance(each.options, PytestOptions):
-            _functions(each.options.file, read_text(Path(each.options.file)), "python")
+            instructor.confirm_tests(each.options)
 
 
 def _functions(path: str, text: str, language: Language) -> dict[str, int]:

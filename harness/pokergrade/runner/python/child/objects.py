@@ -2,7 +2,6 @@
 
 import builtins
 import operator
-import os
 import re
 from collections.abc import Callable
 from enum import Enum
@@ -27,7 +26,7 @@ _BOUND = {
 
 
 class Objects:
-    """Each request is an action with its operands. See `runner/objects/python.py`."""
+    """A request is the number of the first object, an action and its operands."""
 
     def __init__(self, loader: Loader, binding: dict[str, Any]) -> None:
         self._loader = loader
@@ -35,14 +34,13 @@ class Objects:
         self._held: list[Any] = []
         self._numbers: dict[int, int] = {}
         self._classes: dict[str, type] = {}
-        self._room = 0
+        self._first = self._room = 0
         self._actions: dict[str, Callable[..., Any]] = {
             "find": lambda name: getattr(student, name),
             "make": lambda op, *operands: binding[op](*operands),
             "get": self._get,
             "set": setattr,
             "call": lambda function, given, named: function(*given, **named),
-            "method": self._method,
             "str": lambda it: str(binding["text"](it) if self._is("card", it) else _text(it)),
             "len": lambda it: binding["size"](it) if self._is("deck", it) else len(it),
             "eq": lambda a, b: binding["equal"](a, b) if self._is("card", a, b) else a == b,
@@ -52,13 +50,15 @@ class Objects:
 
     def perform(self, request: list[Any]) -> Any:
         """The reply: a value, or what went wrong."""
-        action, *operands = request
+        self._first, action, *operands = request
         self._room = _MOST_ITEMS
         try:
             act = self._actions.get(action) or getattr(operator, action)
             return {"value": self._packed(act(*map(self._unpacked, operands)), 0)}
+        except _Gone:
+            return {"gone": True}
         except MemoryError:
-            os._exit(0)
+            return {"overran": []}
         except BaseException as error:
             kinds = (each.__name__ for each in type(error).__mro__)
             known = next(kind for kind in kinds if hasattr(builtins, kind))
@@ -109,7 +109,7 @@ class Objects:
         if depth < _DEEPEST and kind is dict and len(value) < self._room:
             return {"dict": [self._packed(pair, depth + 1) for pair in value.items()]}
         if id(value) not in self._numbers:
-            self._numbers[id(value)] = len(self._held)
+            self._numbers[id(value)] = self._first + len(self._held)
             self._held.append(value)
         held = {"held": self._numbers[id(value)], "kind": kind.__name__}
         if depth < _DEEPEST and (plain := _plain(value)) is not value:
@@ -121,9 +121,15 @@ class Objects:
             return given
         [(kind, content)] = given.items()
         if kind == "held":
-            return self._held[content]
+            if not 0 <= content - self._first < len(self._held):
+                raise _Gone
+            return self._held[content - self._first]
         items = map(self._unpacked, content)
         return dict(items) if kind == "dict" else _CONTAINERS[kind](items)
+
+
+class _Gone(Exception):
+    """The object was an earlier driver's."""
 
 
 class _Method:
@@ -154,6 +160,7 @@ def _text(thing: Any) -> Any:
 
 def _plain(value: Any) -> Any:
     """What an `IntEnum`, a `Counter` or a named tuple is equal to."""
+    kind: Any
     for kind in (int, float, str, list, tuple, set, dict):
         if isinstance(value, kind) and type(value) is not kind:
             return value.value if isinstance(value, Enum) else kind(value)

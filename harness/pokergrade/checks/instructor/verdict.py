@@ -1,0 +1,148 @@
+"""Makes a verdict of an instructor's tests. Each test function is one group."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.instructor.examining import Message, examiner
+from pokergrade.checks.instructor.relay import Failed, Relay
+from pokergrade.checks.troubles import describe
+from pokergrade.result import Finding, Group, Location, Output, Standing, Verdict
+from pokergrade.rubric import Criterion
+from pokergrade.rubric.options import PytestOptions
+from pokergrade.runner.objects import Objects, OutOfReach, objects_of
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+_EXPLANATION = re.compile(r"^assert ", re.M)
+_NOT_YOURS = "This is not your doing. Tell your instructor."
+
+
+@dataclass
+class _Test:
+    title: str
+    tried: int = 0
+    failed: int = 0
+    finding: Finding | None = None
+    standing: Standing = "scored"
+    cut_short: bool = False
+
+
+def check_tests(exam: Exam, criterion: Criterion) -> Verdict:
+    """The tests run beside the grader. Only their calls go to the student's code."""
+    options = criterion.options
+    assert isinstance(options, PytestOptions)
+    exam.student.restart()
+    objects = objects_of(exam.student, exam.layout)
+    relay = Relay(objects, exam.student.limits.call_seconds)
+    tests: dict[str, _Test] = {}
+    test, finished = _Test(""), False
+    with examiner(options, exam.seed) as (messages, reply):
+        for message in messages:
+            if "ask" in message:
+                reply(relay.answer(message))
+            elif "begin" in message:
+                if tests.get(message["begin"]) is not test:
+                    relay.begin()
+                test = tests.setdefault(message["begin"], _Test(message["title"]))
+            elif "finished" in message:
+                finished = message["finished"] in (0, 1)
+            elif relay.halt or not message["skipped"]:
+                test.tried += 1
+                test.failed += bool(relay.halt or message["failure"])
+                if test.failed and not test.finding:
+                    _explain(test, message["failure"], relay, exam, objects, options.file)
+    exam.student.restart()
+    if not finished:
+        why = f"The tests in `{Path(options.file).name}` stopped early. {_NOT_YOURS}"
+        return Verdict(standing="error", findings=(Finding(message=why),))
+    return _verdict([test for test in tests.values() if test.tried], exam)
+
+
+def _verdict(tests: Sequence[_Test], exam: Exam) -> Verdict:
+    if not tests:
+        message = "Every test was skipped, so a person marks this."
+        return Verdict(standing="manual", findings=(Finding(message=message),))
+    findings = tuple(dict.fromkeys(_counted(test) for test in tests if test.finding))
+    standings = {test.standing for test in tests}
+    standing: Standing = "scored"
+    if standings & {"error", "manual"}:
+        standing = "error" if "error" in standings else "manual"
+    elif all(test.finding in exam.student.project.causes for test in tests):
+        standing = "blocked"
+    judged = [test for test in tests if test.standing == "scored"]
+    return Verdict(
+        standing=standing,
+        tried=f"{len(tests)} test{'s' * (len(tests) != 1)} of your instructor's",
+        groups=tuple(
+            Group(name=each.title, tried=each.tried, failed=each.failed) for each in judged
+        ),
+        findings=findings,
+        cut_short=any(test.cut_short for test in tests),
+    )
+
+
+def _counted(test: _Test) -> Finding:
+    assert test.finding
+    if test.tried == 1 or not test.finding.call:
+        return test.finding
+    return test.finding.model_copy(update={"failed": test.failed, "tried": test.tried})
+
+
+def _explain(
+    test: _Test, failure: Message | None, relay: Relay, exam: Exam, objects: Objects, file: str
+) -> None:
+    if isinstance(relay.halt, OutOfReach):
+        message = f"The test “{test.title}” uses {relay.halt}, which the grader cannot reach in "
+        test.standing = "manual"
+        test.finding = Finding(message=f"{message}this submission. A person marks this.")
+    elif isinstance(relay.halt, TimeoutError):
+        message = (
+            f"The test “{test.title}” did not finish: your code is slow, or never gives the "
+            "answer that the test waits for."
+        )
+        test.standing, test.cut_short = "manual", True
+        test.finding = Finding(message=f"{message} A person marks this.")
+    elif relay.halt:
+        test.finding = _of_trouble(test, relay.halt, exam, objects)
+    elif failure and failure["failure"] is not None:
+        test.finding = _of_trouble(test, relay.failures[failure["failure"]], exam, objects)
+    elif failure and (failure["mistake"] or not relay.requests):
+        where = f"`{Path(file).name}`" + (f", line {failure['line']}" if failure["line"] else "")
+        message = f"The test “{test.title}” has a mistake ({where}): {failure['text'][:500]}"
+        test.standing = "error"
+        test.finding = Finding(message=f"{message.rstrip('.')}. {_NOT_YOURS}")
+    elif failure:
+        test.finding = _of_answer(test, failure, objects)
+
+
+def _of_trouble(test: _Test, failed: Failed, exam: Exam, objects: Objects) -> Finding:
+    here = _written_at(objects, failed.name)
+    name = f"`{failed.name}`" if failed.name else "Your code"
+    about = f"the test “{test.title}”"
+    found = describe(exam.student, failed.failure.trouble, name, about, here, lambda: None)
+    evidence = {"call": failed.said, "output": failed.failure.output}
+    return Finding(**{**dict(found), **evidence}) if found.given else found
+
+
+def _of_answer(test: _Test, failure: Message, objects: Objects) -> Finding:
+    """What comes before pytest's own account of an `assert` is the instructor's message."""
+    text = _ADDRESS.sub("", failure["text"])[:2000]
+    own, *account = _EXPLANATION.split(text, maxsplit=1)
+    own = " ".join(own.split()) if account else ""
+    *steps, (said, name, value) = failure["steps"] or [("", "", "")]
+    return Finding(
+        message=f"The test “{test.title}” failed. {own}".rstrip(),
+        steps=tuple(
+            f"{step}  # {gave}" if gave not in ("", "None") else step for step, _, gave in steps
+        ),
+        call=said or None,
+        given=value or None,
+        frames=_written_at(objects, name),
+        output=Output(text=f"assert {account[0]}" if account else text, label="The test says"),
+    )
+
+
+def _written_at(objects: Objects, name: str) -> tuple[Location, ...]:
+    return (found,) if name and (found := objects.definition(name)) else ()

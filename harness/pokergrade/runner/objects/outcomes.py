@@ -1,0 +1,20 @@
+"""The two ways in which a request about an object gets no value."""
+
+from pokergrade.result import Output
+from pokergrade.runner.replies import Crashed, Trouble
+
+GONE = Crashed("needs an object that was lost when an earlier call crashed")
+
+
+class Failure(Exception):
+    """The student's code failed."""
+
+    def __init__(self, trouble: Trouble, output: Output | None = None, builtin: str = "") -> None:
+        self.trouble = trouble
+        self.output = output
+        self.builtin = builtin
+        """The nearest of Python's own exceptions to the one that was raised."""
+
+
+class OutOfReach(Exception):
+    """The request cannot be put to this submission. The message names what it asks for."""
