@@ -15,6 +15,7 @@ from pokergrade.rubric.options import PytestOptions
 from pokergrade.runner.objects import Objects, OutOfReach, objects_of
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+_TAUTOLOGY = re.compile(r"\n \+ +(?:where|and) +(.+) = \1$", re.M)
 _EXPLANATION = re.compile(r"^assert ", re.M)
 _NOT_YOURS = "This is not your doing. Tell your instructor."
 
@@ -128,7 +129,7 @@ def _of_trouble(test: _Test, failed: Failed, exam: Exam, objects: Objects) -> Fi
 
 def _of_answer(test: _Test, failure: Message, objects: Objects) -> Finding:
     """What comes before pytest's own account of an `assert` is the instructor's message."""
-    text = _ADDRESS.sub("", failure["text"])[:2000]
+    text = _TAUTOLOGY.sub("", _ADDRESS.sub("", failure["text"][:2000]))
     own, *account = _EXPLANATION.split(text, maxsplit=1)
     own = " ".join(own.split()) if account else ""
     *steps, (said, name, value) = failure["steps"] or [("", "", "")]
