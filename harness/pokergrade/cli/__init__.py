@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from pokergrade.cli import check, doctor, grade, release, rubric
+from pokergrade.cli import check, doctor, grade, pack, release, rubric
 from pokergrade.errors import GraderError, UsageError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(check.check)
+app.command()(pack.pack)
 app.command()(grade.grade)
 app.command()(release.release)
 app.add_typer(rubric.app, name="rubric")

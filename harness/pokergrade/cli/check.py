@@ -1,5 +1,6 @@
 """`pokergrade check`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -7,12 +8,25 @@ import typer
 
 from pokergrade.cli.options import RUBRIC_HELP, Exhaustive, Seed
 
+KitRubric = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|FILE", help=f"{RUBRIC_HELP} By default the kit's, or told from the files."
+    ),
+]
+
 
 def check(
-    path: Annotated[Path, typer.Argument(help="A folder, a file or an archive.")] = Path("."),
-    rubric: Annotated[
-        str | None,
-        typer.Option(metavar="NAME|FILE", help=f"{RUBRIC_HELP} By default, told from the files."),
+    path: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A folder, a file or an archive. By default the kit, or the current folder."
+        ),
+    ] = None,
+    rubric: KitRubric = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CRITERION", help="Show only the criterion with this id. Repeatable."),
     ] = None,
     json: Annotated[Path | None, typer.Option(help="Write the result as JSON.")] = None,
     html: Annotated[Path | None, typer.Option(help="Write the full report.")] = None,
@@ -21,14 +35,22 @@ def check(
     seed: Seed = 0,
 ) -> None:
     """Check one submission. Exits with 0 if it earns every automatic point, and 1 if not."""
-    from pokergrade import grading
     from pokergrade.course.output import save
-    from pokergrade.intake import read_submission
+    from pokergrade.grading.check import check as check_work
+    from pokergrade.grading.check import read_work
+    from pokergrade.platforms.hosted import actions
     from pokergrade.report.terminal import print_summary
 
-    submission = read_submission(path)
-    result = grading.check(submission, rubric=rubric, exhaustive=exhaustive, seed=seed)
-    print_summary(result)
+    path, rubric = locate(path, rubric)
+    submission = read_work(path)
+    with actions.commands_stopped():
+        result = check_work(
+            submission, rubric=rubric, only=only or (), exhaustive=exhaustive, seed=seed
+        )
+        print_summary(result)
+        if only:
+            print("\nThis is only a part of the score. Leave out --only to see all of it.")
+    actions.publish(result, path)
     if json:
         save(json, result.for_student().to_json())
     if junit:
@@ -41,3 +63,18 @@ def check(
         save(html, render_report(result, submission.sources))
         print(f"The full report is in {html}")
     raise typer.Exit(0 if result.has_every_automatic_point else 1)
+
+
+def locate(path: Path | None, rubric: str | None) -> tuple[Path, str | None]:
+    """The work and its rubric, with whatever was not given taken from the kit."""
+    from pokergrade.grading.check import find_kit
+    from pokergrade.result import visible
+
+    if rubric or not (kit := find_kit(path or Path())):
+        return path or Path(), rubric
+    from pokergrade.platforms.kit.contents import other_version
+
+    # Nobody is told to install a wheel from a kit that may be another person's.
+    if remark := kit.remark or other_version(kit.folder):
+        print(f"Note: {visible(remark)}", file=sys.stderr)
+    return path or kit.folder, str(kit.rubric)

@@ -1,37 +1,78 @@
 """Checks one submission, as a student or a CI job does."""
 
+import os
 import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
+from pokergrade.errors import UsageError
 from pokergrade.grading.assess import Settings, assess
 from pokergrade.intake import Submission, plain_name, read_submission
 from pokergrade.poker.assignments import Assignment
-from pokergrade.result import Result
-from pokergrade.rubric import load_rubric
+from pokergrade.result import Assessment, Result
+from pokergrade.rubric import Rubric, load_rubric
+from pokergrade.rubric.section import suggest
+from pokergrade.rubric.style_options import STYLE_CHECKS
 from pokergrade.runner.sandbox import sandbox_available
 from pokergrade.scoring import score
 
+KIT_FOLDER = ".pokergrade"
+"""Intake passes over a hidden folder, so nothing in it is taken for the student's work."""
+KIT_RUBRIC = f"{KIT_FOLDER}/rubric.yaml"
+PACKED = "submission.zip"
+"""What `pack` leaves beside the work."""
+RUN_NO_CODE = frozenset({"files", "manual", *STYLE_CHECKS})
+
 _FIVE_CARD_CODE = re.compile(r"\b(PokerHand|is_?(full_?house|two_?pair))\b", re.I)
+
+
+@dataclass(frozen=True)
+class Kit:
+    """A folder that `release` wrote."""
+
+    folder: Path
+    remark: str | None = None
+    """What to tell a user who may not expect its rubric to be used."""
+
+    @property
+    def rubric(self) -> Path:
+        return self.folder / KIT_RUBRIC
 
 
 def check(
     submission: str | PathLike[str] | Submission = ".",
     *,
     rubric: str | PathLike[str] | None = None,
+    only: Sequence[str] = (),
     exhaustive: bool = False,
     seed: int = 0,
 ) -> Result:
-    """Grade a folder, file or archive on a rubric's visible criteria.
+    """Grade a folder, file or archive on a rubric's visible criteria, or on `only` those ids.
 
-    The rubric is `five-card`, `three-card` or a YAML file, and by default is told from the files.
-    Bad input raises `UsageError`.
+    The rubric is `five-card`, `three-card` or a YAML file. By default it is the kit's, and without
+    a kit it is told from the files. Bad input raises `UsageError`.
     """
     if not isinstance(submission, Submission):
-        submission = read_submission(Path(submission))
+        path, submission = Path(submission), read_work(Path(submission))
+        if not rubric and (kit := find_kit(path)):
+            rubric = kit.rubric
+            if kit.remark:
+                warnings.warn(kit.remark, stacklevel=2)
     loaded = load_rubric(rubric or guess_rubric(submission))
     settings = Settings(seed=seed, exhaustive=exhaustive, sandboxed=sandbox_available())
+    if only:
+        return _check_only([only] if isinstance(only, str) else only, submission, loaded, settings)
     return score(assess(submission, loaded, settings), loaded)
+
+
+def read_work(path: Path) -> Submission:
+    """The submission, with no note about the archive that `pack` left in it."""
+    submission = read_submission(path)
+    notes = (note for note in submission.notes if not note.startswith(f"`{PACKED}` was not opened"))
+    return replace(submission, notes=tuple(notes))
 
 
 def guess_rubric(submission: Submission) -> str:
@@ -43,3 +84,67 @@ def guess_rubric(submission: Submission) -> str:
     if classes or names & {"card", "deck", "pokerhand"} or not names:
         return Assignment.FIVE_CARD.value
     return Assignment.THREE_CARD.value
+
+
+def kit_around(path: Path) -> Path | None:
+    """The nearest kit that is, or holds, this path."""
+    path = Path(os.path.realpath(path))
+    return next((each for each in (path, *path.parents) if os.path.isfile(each / KIT_RUBRIC)), None)
+
+
+def find_kit(path: Path) -> Kit | None:
+    """The kit whose rubric `path` is checked with. No archive is looked into.
+
+    Only the kit that the user stands in is trusted. Any other may be a student's, edited.
+    """
+    here, there = kit_around(Path()), kit_around(path)
+    if here and Path(os.path.realpath(path)).is_relative_to(here):
+        return Kit(here)
+    if there:
+        _confirm_harmless(there)
+        return Kit(
+            there,
+            f"Using the rubric `{there / KIT_RUBRIC}`, which the owner of that folder may have "
+            "edited. Give `--rubric` to use your own.",
+        )
+    return Kit(here, f"Using the rubric of the kit that you are in, `{here}`.") if here else None
+
+
+def _confirm_harmless(kit: Path) -> None:
+    rubric = load_rubric(kit / KIT_RUBRIC)
+    named = [Path(name).resolve() for name in (rubric.starter, *rubric.binding) if name]
+    powers = {
+        "tests that run outside the sandbox": any(c.check == "pytest" for c in rubric.criteria),
+        "a compiler to run": rubric.compiler,
+        "packages to let into the sandbox": rubric.packages,
+        "files outside the kit": not all(path.is_relative_to(kit) for path in named),
+    }
+    if power := next((power for power, held in powers.items() if held), None):
+        raise UsageError(
+            f"`{kit / KIT_RUBRIC}` names {power}, so it is used only from inside its kit. If the "
+            "kit is your own, `cd` into it. If it is a student's, give your rubric with `--rubric`."
+        )
+
+
+def _check_only(
+    only: Sequence[str], submission: Submission, rubric: Rubric, settings: Settings
+) -> Result:
+    """Checks that run code share its state and its failures, so they all run or none does."""
+    visible = {each.id: each for each in rubric.criteria if not each.hidden}
+    for name in only:
+        if name not in visible:
+            raise UsageError(f"There is no criterion `{name}` to check. {suggest(name, visible)}")
+    criteria = tuple(each for each in rubric.criteria if each.hidden or each.id in only)
+    narrow = rubric.model_copy(update={"criteria": criteria, "penalties": ()})
+    quick = all(visible[name].check in RUN_NO_CODE for name in only)
+    return score(_part(assess(submission, narrow if quick else rubric, settings), only), narrow)
+
+
+def _part(assessment: Assessment, only: Sequence[str]) -> Assessment:
+    diagnoses = tuple(
+        each.model_copy(update={"criteria": cost})
+        for each in assessment.diagnoses
+        if (cost := tuple(name for name in each.criteria if name in only))
+    )
+    verdicts = {name: assessment.verdicts[name] for name in only}
+    return assessment.model_copy(update={"verdicts": verdicts, "diagnoses": diagnoses})

@@ -11,6 +11,7 @@ import yaml
 
 from pokergrade.errors import MissingCompiler, UsageError
 from pokergrade.grading import Settings, assess, prepare
+from pokergrade.grading.check import RUN_NO_CODE
 from pokergrade.grading.supplied import starters
 from pokergrade.intake import Submission, read_submission
 from pokergrade.intake.formats import is_header
@@ -21,12 +22,11 @@ from pokergrade.rubric.document import Document
 from pokergrade.rubric.hands import HandFile
 from pokergrade.rubric.options import PytestOptions
 from pokergrade.rubric.section import Section
-from pokergrade.rubric.style_options import STYLE_CHECKS
 from pokergrade.runner.sandbox import sandbox_available
 from pokergrade.scoring import score
 
 RUBRIC = "rubric.yaml"
-_NOT_BEHAVIOUR = {"files", "manual", "own_tests", *STYLE_CHECKS}
+_NOT_BEHAVIOUR = {"own_tests", *RUN_NO_CODE}
 _IDLE_STATEMENT = {"python": "\npass\n", "cpp": "\n;\n"}
 
 

@@ -29,7 +29,7 @@ def build_wheel() -> tuple[str, bytes]:
     installed = _distribution()
     stem = f"pokergrade-{installed.version}"
     info = f"{stem}.dist-info"
-    files = package_files()
+    files = _packages()
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         if text := installed.read_text(name):
             files[f"{info}/{name}"] = text.encode()
@@ -45,19 +45,29 @@ def build_wheel() -> tuple[str, bytes]:
     return f"{stem}-{_TAG}.whl", packed.getvalue()
 
 
-def package_files() -> dict[str, bytes]:
-    """Every file of the harness, by its path in the wheel."""
-    files = {}
-    for package, patterns in _PATTERNS.items():
-        root = Path(str(resources.files(package)))
-        for path in (path for pattern in patterns for path in root.glob(pattern)):
-            parts = path.relative_to(root).parts
-            if path.is_file() and not (any(map(is_litter, parts)) or is_built(path.name)):
-                files["/".join([package, *parts])] = path.read_bytes()
+def fingerprint() -> str:
+    """Tells harnesses apart by their code, since many commits share one version number."""
+    whole = hashlib.sha256()
+    for name, content in _package("pokergrade").items():
+        whole.update(name.encode() + hashlib.sha256(content).digest())
+    return whole.hexdigest()
+
+
+def _packages() -> dict[str, bytes]:
+    files = {name: content for each in _PATTERNS for name, content in _package(each).items()}
     # A built-in rubric can be edited in place.
     for name in BUILT_IN:
         if any(criterion.hidden for criterion in load_rubric(name).criteria):
             files[f"pokergrade_rubrics/{name}.yaml"] = rubric_files(name, hidden=False)[RUBRIC]
+    return files
+
+
+def _package(package: str) -> dict[str, bytes]:
+    root, files = Path(str(resources.files(package))), {}
+    for path in (path for pattern in _PATTERNS[package] for path in root.glob(pattern)):
+        parts = path.relative_to(root).parts
+        if not (any(map(is_litter, parts)) or is_built(path.name)) and path.is_file():
+            files["/".join([package, *parts])] = path.read_bytes()
     return dict(sorted(files.items()))
 
 

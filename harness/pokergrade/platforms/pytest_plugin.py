@@ -1,0 +1,139 @@
+"""Shows a kit's criteria as tests. It has no entry point: the kit's `pytest.ini` loads it."""
+
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from xml.etree import ElementTree
+
+import pytest
+
+from pokergrade.errors import UsageError
+from pokergrade.grading.check import KIT_RUBRIC
+from pokergrade.platforms.kit.contents import ASSIGNMENT, other_version
+from pokergrade.report.junit import render_junit
+from pokergrade.report.wording import notices, out_of, total
+from pokergrade.result import Result, Status
+from pokergrade.rubric import load_rubric
+
+_OUTCOME = pytest.StashKey[Result | str]()
+"""The result of the one grading run, or why there is none."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """A `conftest.py` is student code too."""
+    known = early_config.known_args_namespace
+    if not _names_own_tests(known.file_or_dir):
+        known.noconftest = True
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    """With no arguments, the criteria are run, from any folder of the kit."""
+    if config.args_source is pytest.Config.ArgsSource.ARGS:
+        return
+    if not (anchor := config.rootpath / ASSIGNMENT).is_file():
+        raise pytest.UsageError(f"`{anchor}` is missing. Copy it back from the kit.")
+    config.args = [str(anchor)]
+
+
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """pytest does not ask this about a file that is named on its command line."""
+    return None if collection_path == config.rootpath / ASSIGNMENT else True
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path != parent.config.rootpath / ASSIGNMENT:
+        return None
+    return Assignment.from_parent(parent, path=file_path)
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    if not isinstance(result := config.stash.get(_OUTCOME, None), Result):
+        return
+    terminalreporter.section(result.rubric)
+    terminalreporter.line(f"Score of what was checked: {out_of(total(result), result.max_score)}")
+    for notice in notices(result):
+        terminalreporter.line(f"{notice.title}: {notice.message}")
+    for note in filter(None, [*(n.message for n in result.notes), other_version(config.rootpath)]):
+        terminalreporter.line(f"Note: {note}")
+
+
+class Assignment(pytest.File):
+    """The criteria and penalties. They hang on the assignment's text, for an editor to open."""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            rubric = load_rubric(self.config.rootpath / KIT_RUBRIC)
+        except UsageError as error:
+            raise self.CollectError(str(error)) from None
+        for criterion in (each for each in rubric.criteria if not each.hidden):
+            item = CriterionItem.from_parent(self, name=criterion.id)
+            item.extra_keyword_matches.add(criterion.group)
+            yield item
+        for rule in rubric.penalties:
+            yield PenaltyItem.from_parent(self, name=f"penalty.{rule.id}")
+
+
+class RubricItem(pytest.Item):
+    """One line of the rubric."""
+
+    def result(self) -> Result:
+        if _OUTCOME not in self.config.stash:
+            self.config.stash[_OUTCOME] = _grade(self.config.rootpath, self.session.items)
+        if isinstance(outcome := self.config.stash[_OUTCOME], str):
+            pytest.fail(outcome, pytrace=False)
+        return outcome
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        lines = self.path.read_bytes().splitlines()
+        mention = f"`{self.name.removeprefix('penalty.')}` |".encode()
+        return self.path, next((n for n, line in enumerate(lines) if mention in line), 0), self.name
+
+
+class CriterionItem(RubricItem):
+    """Passes with full marks, and is skipped while a person has to decide."""
+
+    def runtest(self) -> None:
+        result = self.result()
+        [criterion] = [each for each in result.criteria if each.id == self.name]
+        if criterion.status is Status.PASSED:
+            return
+        cases = ElementTree.fromstring(render_junit(result))
+        feedback = cases.findtext(f".//testcase[@name='{self.name}']/*", "")
+        if criterion.status is Status.MANUAL:
+            pytest.skip(feedback.replace("\n\n", ". ", 1))
+        pytest.fail(feedback, pytrace=False)
+
+
+class PenaltyItem(RubricItem):
+    """Passes unless the penalty applies."""
+
+    def runtest(self) -> None:
+        result = self.result()
+        if result.problem:
+            pytest.skip(result.problem)
+        for penalty, notice in zip(result.penalties, notices(result), strict=False):
+            if self.name == f"penalty.{penalty.id}":
+                pytest.fail(f"{notice.title}: {notice.message}", pytrace=False)
+
+
+def _names_own_tests(arguments: Sequence[str]) -> bool:
+    return any(each.partition("::")[0].endswith(".py") for each in arguments)
+
+
+def _grade(kit: Path, selected: Sequence[pytest.Item]) -> Result | str:
+    """In a process of its own, started where no file of the student's can shadow a module."""
+    command = [sys.executable, "-m", "pokergrade", "check", str(kit), "--json=result.json"]
+    command.append(f"--rubric={kit / KIT_RUBRIC}")
+    if not any(isinstance(item, PenaltyItem) for item in selected):
+        command += [f"--only={item.name}" for item in selected if isinstance(item, CriterionItem)]
+    with TemporaryDirectory(prefix="pokergrade-") as folder:
+        done = subprocess.run(
+            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
+        )
+        if not (written := Path(folder, "result.json")).exists():
+            return done.stderr or f"The grader ended with the status {done.returncode}."
+        return Result.model_validate_json(written.read_bytes())
