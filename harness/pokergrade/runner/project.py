@@ -11,6 +11,7 @@ from pokergrade.rubric import Rubric
 from pokergrade.runner.calls import Call
 from pokergrade.runner.replies import Crashed
 from pokergrade.runner.sandbox import Confinement, filter_for_forks
+from pokergrade.runner.sandbox.account import show
 from pokergrade.runner.session import Session
 from pokergrade.runner.workspace import Workspace
 
@@ -45,8 +46,9 @@ class Job:
         code = {source.path: source.text.encode(errors="replace") for source in self.layout.sources}
         space.lay_out({**self.data, **code})
         if program:
-            (space.tools / "filter").write_bytes(filter_for_forks() if self.sandboxed else b"")
+            (space.tools / "filter").write_bytes(filter_for_forks(sandboxed=self.sandboxed))
             space.transcript.touch()
+        show(space.tools)
         confinement = Confinement(
             read=(*read, space.tools),
             write=(space.work, space.sheet, space.transcript),

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from pokergrade.runner.sandbox.account import let_through
+
 SCRATCH_MB = 256
 SCRATCH_ENTRIES = 5000
 _ADDRESS = re.compile(rb"0x[0-9a-fA-F]{6,16}")
@@ -63,6 +65,7 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A temporary folder that goes away, whatever is done to it."""
     folder = Path(tempfile.mkdtemp(prefix="pokergrade-", dir=parent)).resolve()
     try:
+        let_through(folder)
         yield folder
     finally:
         remove_tree(folder)

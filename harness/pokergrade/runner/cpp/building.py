@@ -9,7 +9,7 @@ from pathlib import Path
 from pokergrade.errors import GraderError
 from pokergrade.result import Finding, Output
 from pokergrade.runner.cpp.cache import STANDARD, Cache
-from pokergrade.runner.cpp.compiler import CHILD, Bench, Outcome
+from pokergrade.runner.cpp.compiler import Bench, Outcome, our_sources
 from pokergrade.runner.cpp.diagnostics import Message, error_finding, messages, warning_notes
 from pokergrade.runner.cpp.repairs import Repair, repairs_for
 from pokergrade.runner.cpp.sources import File, Sources
@@ -43,10 +43,7 @@ class Builder:
         self.bench = replace(bench, also_read=(self.cache.folder,))
         self._compiled: dict[str, Compiled] = {}
         self._overruns = 0
-        ours = [path for path in CHILD.rglob("*") if path.is_file()]
-        write_files(
-            bench.folder, {path.relative_to(CHILD).as_posix(): path.read_bytes() for path in ours}
-        )
+        write_files(bench.folder, our_sources())
 
     def compile(self, unit: Unit, program: File | None, overlaid: Mapping[File, str]) -> Compiled:
         """`overlaid` holds other text for some files."""

@@ -9,8 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from pokergrade.errors import GraderError
-from pokergrade.runner.cpp.compiler import CHILD, Bench
-from pokergrade.runner.workspace import scratch_folder
+from pokergrade.runner.cpp.compiler import Bench, our_sources
+from pokergrade.runner.sandbox.account import show, within_reach
+from pokergrade.runner.workspace import scratch_folder, write_files
 
 STANDARD = "-std=gnu++17"
 _OWN_SECONDS = 300
@@ -27,8 +28,7 @@ _HEADER_SETS = (
 
 @cache
 def _driver_digest() -> bytes:
-    sources = sorted(path for path in CHILD.iterdir() if path.is_file())
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
+    return hashlib.sha256(b"".join(our_sources().values())).digest()
 
 
 def cache_home() -> Path:
@@ -46,14 +46,15 @@ class Cache:
         identity = (compiler.command, compiler.flags, os.stat(compiler.command[0]).st_mtime, flags)
         name = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
         self.folder = cache_home() / name
-        if not (self.folder.is_absolute() and _is_mine(self.folder)):
+        if not (self.folder.is_absolute() and _is_mine(self.folder) and within_reach(self.folder)):
             self.folder = scratch / name
             self.folder.mkdir(exist_ok=True)
+            show(self.folder)
 
     def driver(self) -> Path:
         """The driver's object file."""
         built = self.folder / f"driver-{_driver_digest().hex()[:16]}.o"
-        return self._built(built, "-O1", "-w", "-c", CHILD / "driver.cpp")
+        return self._built(built, "-O1", "-w", "-c", "driver.cpp")
 
     def headers(self, included: Collection[str]) -> Path | None:
         """A header to pass to `-include`, with its precompiled form beside it."""
@@ -66,6 +67,7 @@ class Cache:
             draft = header.with_suffix(f".{os.getpid()}")
             draft.write_text("".join(f"#include <{name}>\n" for name in names))
             os.utime(draft, (1, 1))  # clang refuses a precompiled header whose source is newer.
+            show(draft)
             draft.replace(header)
         self._built(header.with_suffix(".h.gch"), "-x", "c++-header", header)
         return header
@@ -74,7 +76,8 @@ class Cache:
         """Several workers may build it at once. Each puts a whole file in place."""
         if not target.exists():
             with scratch_folder(self._scratch) as folder:
-                also = (CHILD, self.folder)
+                write_files(folder, our_sources())
+                also = (self.folder,)
                 bench = replace(self._bench, folder=folder, seconds=_OWN_SECONDS, also_read=also)
                 outcome = bench.compile(*self._flags, *arguments, "-o", "built")
                 if outcome.status != 0:

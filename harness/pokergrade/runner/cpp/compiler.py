@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pokergrade.errors import MissingCompiler
 from pokergrade.runner.sandbox import Confinement, Process
+from pokergrade.runner.sandbox.account import take_back
 from pokergrade.runner.watch import TICK, Watch
 
 CHILD = Path(__file__).with_name("child")
@@ -99,6 +100,13 @@ class Bench:
                     return Outcome(None, "")
         finally:
             process.end()
+            take_back(self.folder)
+
+
+def our_sources() -> dict[str, bytes]:
+    """The driver and its headers, to be copied to where the compiler may read them."""
+    files = sorted(path for path in CHILD.rglob("*") if path.is_file())
+    return {path.relative_to(CHILD).as_posix(): path.read_bytes() for path in files}
 
 
 def find_compiler(named: str | None) -> Compiler:

@@ -54,7 +54,7 @@ def link(
         raise Unbuilt(
             next((part.cause for part in parts if part.cause), None) or _failure(outcome.output)
         )
-    (builder.bench.folder / name).chmod(0o700)  # The sandboxed linker may not.
+    (builder.bench.folder / name).chmod(0o755)  # The sandboxed linker may not.
     return builder.bench.folder / name
 
 

@@ -30,6 +30,7 @@ from pokergrade.runner.python.outline import (
     names_used,
 )
 from pokergrade.runner.replies import Crashed, read_frames
+from pokergrade.runner.sandbox.account import confirm_reach
 from pokergrade.runner.session import Session
 from pokergrade.runner.workspace import write_files
 
@@ -221,6 +222,7 @@ class PythonProject:
         }
         for_tests = _TEST_PACKAGES & {*imported, tests} if tests else set()
         packages = interpreter.package_files((*self._job.rubric.packages, *sorted(for_tests)))
+        confirm_reach(packages.values())
         plan = self._plan(program, packages) | {
             "tests": tests,
             "preload": sorted(imported & _SLOW_TO_IMPORT | for_tests),

@@ -18,4 +18,4 @@ class Confinement:
     processes: bool = False
     """Whether it may start processes of its own. Threads are always allowed."""
     sandboxed: bool = True
-    """False to apply the resource limits alone."""
+    """False for the resource limits alone, and any half of the sandbox that is here by itself."""

@@ -5,12 +5,13 @@ import os
 import signal
 import struct
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 
 from pokergrade.runner.sandbox import landlock, seccomp
 from pokergrade.runner.sandbox.confinement import Confinement
+from pokergrade.runner.sandbox.protection import in_force
 
 _SET_PDEATHSIG, _SET_SECCOMP, _SET_SECUREBITS, _SET_NO_NEW_PRIVS = 1, 22, 28, 38
 _ADDR_NO_RANDOMIZE = 0x40000
@@ -49,7 +50,7 @@ def die_with_parent() -> None:
     _prctl(_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def fix_addresses() -> None:
+def _fix_addresses() -> None:
     """Where allowed, lay out the next program's memory the same way every time."""
     _libc.personality(ctypes.c_ulong(_ADDR_NO_RANDOMIZE))
 
@@ -57,22 +58,35 @@ def fix_addresses() -> None:
 @contextmanager
 def confiner(confinement: Confinement) -> Iterator[Callable[[], None]]:
     """A function for the child to call. What takes time is done beforehand, in the parent."""
-    compiled = seccomp.program(processes=confinement.processes)
+    parts = in_force(sandboxed=confinement.sandboxed)
+    compiled = seccomp.program(processes=confinement.processes) if "seccomp" in parts else None
     read, write = (*_system_files(), *confinement.read), (Path(os.devnull), *confinement.write)
-    with landlock.ruleset(read, write, confinement.listed) as rules:
+    files = landlock.ruleset(read, write, confinement.listed)
+    with files if "Landlock" in parts else nullcontext() as rules:
 
         def confine() -> None:
-            _prctl(_SET_NO_NEW_PRIVS, 1)
-            # Root would otherwise be offered its powers again at exec, which unfixes addresses.
-            with suppress(OSError):
-                _prctl(_SET_SECUREBITS, _ROOT_IS_ORDINARY)
-            if confinement.memory_mb is None:
-                landlock.allow_reading(rules, _READ_BY_SANITIZERS)
-            header = ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION, 0))
-            _must(_libc.capset(header, bytes(24)))
-            landlock.enforce(rules)
-            instructions = seccomp.for_this_process(compiled)
-            whole = _Filter(len(instructions) // 8, instructions)
-            _prctl(_SET_SECCOMP, 2, ctypes.addressof(whole))
+            # A change of user, which comes before this, would have cleared the first.
+            die_with_parent()
+            _fix_addresses()
+            if parts or os.geteuid() != grader:
+                _give_up_powers()
+            if rules is not None:
+                if confinement.memory_mb is None:
+                    landlock.allow_reading(rules, _READ_BY_SANITIZERS)
+                landlock.enforce(rules)
+            if compiled:
+                instructions = seccomp.for_this_process(compiled)
+                whole = _Filter(len(instructions) // 8, instructions)
+                _prctl(_SET_SECCOMP, 2, ctypes.addressof(whole))
 
+        grader = os.geteuid()
         yield confine
+
+
+def _give_up_powers() -> None:
+    _prctl(_SET_NO_NEW_PRIVS, 1)
+    # Root would otherwise be offered its powers again at exec, which unfixes addresses.
+    with suppress(OSError):
+        _prctl(_SET_SECUREBITS, _ROOT_IS_ORDINARY)
+    header = ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION, 0))
+    _must(_libc.capset(header, bytes(24)))

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 
 from pokergrade.errors import GraderError
+from pokergrade.runner.sandbox.account import account, confirm_reach, lend
 from pokergrade.runner.sandbox.confinement import Confinement
 
 FILE_MB = 128
@@ -37,6 +38,10 @@ class Process:
     def __init__(
         self, command: Sequence[str], folder: Path, env: Mapping[str, str], confinement: Confinement
     ) -> None:
+        confirm_reach([folder / command[0], *confinement.listed])
+        lend(confinement.write)
+        confirm_reach([folder])
+        user = account()
         try:
             with _preparation(confinement) as prepare:
                 self._child = subprocess.Popen(
@@ -49,6 +54,9 @@ class Process:
                     stderr=subprocess.PIPE,
                     start_new_session=True,
                     preexec_fn=prepare,
+                    user=user.uid if user else None,
+                    group=user.gid if user else None,
+                    extra_groups=[] if user else None,
                 )
         except (OSError, subprocess.SubprocessError) as error:
             message = f"`{command[0]}` could not be started ({error}). Run `pokergrade doctor`."
@@ -113,14 +121,11 @@ def _preparation(confinement: Confinement) -> Iterator[Callable[[], None]]:
     if sys.platform == "linux":
         from pokergrade.runner.sandbox import linux
 
-    with linux.confiner(confinement) if confinement.sandboxed else nullcontext() as confine:
+    with linux.confiner(confinement) if sys.platform == "linux" else nullcontext() as confine:
 
         def prepare() -> None:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             signal.pthread_sigmask(signal.SIG_SETMASK, [])
-            if sys.platform == "linux":
-                linux.die_with_parent()
-                linux.fix_addresses()
             if confine:
                 confine()
             # Last, as the copy of the parent that runs this may already be over the memory limit.

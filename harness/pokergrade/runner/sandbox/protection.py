@@ -30,11 +30,17 @@ def sandbox_available() -> bool:
     return not any(protection.lack for protection in protections())
 
 
-def filter_for_forks() -> bytes:
+def in_force(*, sandboxed: bool) -> set[str]:
+    """The parts to apply. A machine that cannot be asked for the whole still gives what it has."""
+    present = {protection.name for protection in protections() if not protection.lack}
+    return present if sandboxed or not sandbox_available() else set()
+
+
+def filter_for_forks(*, sandboxed: bool) -> bytes:
     """What a driver that may start processes installs in each, so that those may not."""
     from pokergrade.runner.sandbox import seccomp
 
-    return seccomp.no_processes()
+    return seccomp.no_processes() if "seccomp" in in_force(sandboxed=sandboxed) else b""
 
 
 def _lack_of_landlock() -> str | None:
