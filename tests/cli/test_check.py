@@ -1,13 +1,15 @@
 """`check`, `rubric` and `doctor`, through the real command."""
 
 import json
+import re
 import xml.etree.ElementTree as ElementTree
 
 import pytest
 
 from grader import THREE, copy_of, pokergrade, rubric_file
+from pokergrade import UsageError, check
 from pokergrade.runner.sandbox import sandbox_available
-from samples import reference
+from samples import faults, reference
 
 WRAPS = ("project2.py", "low == ACE and middle == QUEEN and", "low == ACE and middle < 12 and")
 
@@ -41,6 +43,26 @@ def test_a_criterion_for_a_person_does_not_fail_the_check(tmp_path):
     done = pokergrade("check", reference("three_card"), "--rubric", rubric)
     assert done.returncode == 0
     assert "provisional" in done.stdout.lower()
+
+
+def test_only_gives_the_verdicts_of_a_whole_run(tmp_path):
+    [fault] = [each for each in faults() if str(each) == "three_card-python-ace_not_low"]
+    folder = fault.build(tmp_path / "work")
+    (folder / "project2.py").rename(folder / "Project2.py")
+    whole = check(folder)
+    for only in (["straight", "program"], ["names"]):
+        part = check(folder, only=only)
+        assert part.criteria == tuple(each for each in whole.criteria if each.id in only)
+        assert (part.score, part.graded_later) == (sum(each.score for each in part.criteria), 0)
+        assert [each.criteria for each in part.diagnoses] == [("straight",)] * ("straight" in only)
+
+
+def test_only_never_names_a_hidden_criterion(tmp_path):
+    secret = {"id": "zebra", "check": "flush", "points": 1, "hidden": True}
+    rubric = rubric_file(tmp_path, "three_card", ["flush"], [secret])
+    for name, cure in (("flsh", "Did you mean `flush`?"), ("zebras", "Choose from `flush`.")):
+        with pytest.raises(UsageError, match=f"{re.escape(cure)}$"):
+            check(reference("three_card"), rubric=rubric, only=[name])
 
 
 @pytest.mark.parametrize(

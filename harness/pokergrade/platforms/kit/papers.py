@@ -1,5 +1,6 @@
 """Writes the assignment's text, the README and the kit's settings from the rubric."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -14,7 +15,9 @@ from pokergrade.platforms.hosted.requirements import requirements
 from pokergrade.platforms.kit.contents import ASSIGNMENT
 from pokergrade.report.wording import counted
 from pokergrade.result import points
-from pokergrade.rubric import Rubric
+from pokergrade.rubric import Criterion, Rubric
+from pokergrade.rubric.document import read_text
+from pokergrade.rubric.options import PytestOptions
 from pokergrade.rubric.style_options import STYLE_CHECKS
 
 _TEMPLATES = {
@@ -35,6 +38,7 @@ def papers(rubric: Rubric, language: Language, wheel: str) -> dict[str, str]:
         "rubric": rubric.model_copy(update={"criteria": tuple(criteria)}),
         "checks": {each.check for each in criteria},
         "style": [each for each in criteria if each.check in STYLE_CHECKS],
+        "extras": [(each.title, task) for each in criteria if (task := _own_task(each))],
         "now": sum(each.points for each in criteria),
         "later": sum((c.points for c in rubric.criteria if c.hidden), rubric.graded_later),
         "python": language == "python",
@@ -50,6 +54,13 @@ def papers(rubric: Rubric, language: Language, wheel: str) -> dict[str, str]:
     }
     templates = _templates()
     return {path: templates.get_template(name).render(values) for path, name in _TEMPLATES.items()}
+
+
+def _own_task(criterion: Criterion) -> str | None:
+    """The docstring of the instructor's file of tests says what they ask for."""
+    if not isinstance(criterion.options, PytestOptions):
+        return None
+    return ast.get_docstring(ast.parse(read_text(Path(criterion.options.file))))
 
 
 def _templates() -> Environment:

@@ -26,6 +26,7 @@ def release(rubric: str, language: Language | None, out: Path) -> str:
     language = language or _only_language(loaded)
     if loaded.starter and out.resolve().is_relative_to(Path(loaded.starter).resolve()):
         raise UsageError(f"`{out}` is inside the rubric's starter. Choose a folder outside it.")
+    bundle = rubric_files(rubric, hidden=False)
     name, content = build_wheel()
     wheel = f"{KIT_FOLDER}/{name}"
     texts = papers(loaded, language, wheel)
@@ -35,7 +36,7 @@ def release(rubric: str, language: Language | None, out: Path) -> str:
         **{path: text.encode() for path, text in texts.items()},
         **own,
         **{each.path: each.text.encode() for each in starters(loaded)[language]},
-        **{f"{KIT_FOLDER}/{p}": held for p, held in rubric_files(rubric, hidden=False).items()},
+        **{f"{KIT_FOLDER}/{path}": held for path, held in bundle.items()},
         wheel: content,
     }
     digests = {path: digest(held) for path, held in files.items()}
