@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from pokergrade.checks.exam import Exam
 from pokergrade.intake import Layout, Source
+from pokergrade.intake.bare import bare
 from pokergrade.intake.formats import is_header
-from pokergrade.intake.layout import bare
 from pokergrade.result import Finding, Group, Location, Verdict
 from pokergrade.rubric import Criterion
 
@@ -15,14 +15,18 @@ _MOST_LISTED = 12
 
 
 def check_files(exam: Exam, criterion: Criterion) -> Verdict:
-    """Every file of the starter is handed in, under exactly its name, with headers unchanged."""
+    """Every file of the starter is handed in, under exactly its name, with headers unchanged.
+
+    A notebook, whatever its name, stands for the files whose work it holds.
+    """
     layout = exam.layout
+    names = [each.path for each in layout.starter]
     changed = _changed_headers(layout)
     wrong = [name for name, match in layout.matches.items() if not (match and match.exact)]
     wrong += changed
     return Verdict(
-        tried=f"the names of {len(layout.matches)} files",
-        groups=tuple(Group(name=f"`{name}`", failed=int(name in wrong)) for name in layout.matches),
+        tried=f"the names of {len(names)} files",
+        groups=tuple(Group(name=f"`{name}`", failed=int(name in wrong)) for name in names),
         findings=(*naming_faults(layout), *changed.values()),
     )
 
@@ -54,7 +58,7 @@ def naming_faults(layout: Layout) -> Iterator[Finding]:
         if match and not match.exact:
             yield Finding(message=f"`{match.source.path}` should be named `{name}`.")
     if missing := [name for name, match in layout.matches.items() if not match]:
-        found = [source.path for source in layout.sources]
+        found = [each.path for each in layout.sources if each not in layout.notebook.sources]
         yield Finding(
             message=f"There is no file named {' or '.join(f'`{name}`' for name in missing)}.",
             expected=", ".join(layout.matches),

@@ -16,7 +16,7 @@ from pokergrade.checks.five_asker import wrong_answers
 from pokergrade.checks.five_categories import five_card_answers
 from pokergrade.checks.five_output import Round, misreported
 from pokergrade.checks.five_table import Pair, Table, hands_in, tables
-from pokergrade.checks.programs import failed_run, find_program, lines_of, no_program, screen_of
+from pokergrade.checks.programs import failed_run, find_programs, lines_of, no_program, screen_of
 from pokergrade.checks.shuffle import shuffle_verdict
 from pokergrade.checks.wording import without_colours
 from pokergrade.poker.cards import Hand, codes
@@ -53,9 +53,17 @@ class _Seating:
 
 def check_dealing_program(exam: Exam, criterion: Criterion) -> Verdict:
     """It shuffles, deals two hands, and prints the first category and the cards of each."""
-    path, expected = find_program(exam)
-    if path is None:
-        return Verdict(standing="forfeit", findings=(no_program(expected),))
+    if not (paths := find_programs(exam)):
+        return Verdict(standing="forfeit", findings=(no_program(exam),))
+    verdicts = []
+    for path in paths:
+        verdicts.append(_judge_file(exam, path))
+        if not verdicts[-1].findings:
+            break
+    return max(verdicts, key=lambda each: sum(group.passed for group in each.groups))
+
+
+def _judge_file(exam: Exam, path: str) -> Verdict:
     pairs = exam.once(_chosen_pairs)
     program, verdicts = Program(exam.student, path), []
     try:

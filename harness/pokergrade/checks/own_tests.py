@@ -8,8 +8,9 @@ from pokergrade.checks.card import card_verdict
 from pokergrade.checks.deck import deck_verdict
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.five_categories import five_card_answers
-from pokergrade.checks.programs import failed_run, is_test, screen_of
-from pokergrade.intake.layout import bare
+from pokergrade.checks.programs import failed_run, screen_of
+from pokergrade.intake.bare import bare
+from pokergrade.intake.matching import is_test
 from pokergrade.poker.categories import QUESTIONS
 from pokergrade.result import Finding, Group, Location, Verdict
 from pokergrade.rubric import Criterion
@@ -73,6 +74,7 @@ def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
     paths = [path for path in paths if path in exam.student.project.programs(tests=True)]
     if not paths:
         expected = next((f" in `{each.path}`" for each in layout.starter if is_test(each.path)), "")
+        expected = " in a cell" if layout.notebook.styled else expected
         return Verdict(
             standing="forfeit",
             findings=(Finding(message=f"There are no tests to run. Write them{expected}."),),

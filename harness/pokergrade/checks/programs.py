@@ -7,38 +7,39 @@ from posixpath import basename
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.troubles import describe
 from pokergrade.checks.wording import without_colours
-from pokergrade.intake import plain_name
+from pokergrade.intake.matching import is_test as is_test
+from pokergrade.intake.matching import program_of
 from pokergrade.poker.cards import codes
 from pokergrade.result import Finding, Output
 from pokergrade.runner.program import Case, Program
 from pokergrade.runner.transcript import Piece, Transcript
 
 
-def is_test(path: str) -> bool:
-    """Whether a file's name marks it as a test."""
-    return "test" in plain_name(path)
+def find_programs(exam: Exam) -> list[str]:
+    """The file to run, then the parts of a notebook that may be the program. The best counts."""
+    return [*_program_files(exam)[:1], *exam.layout.notebook.programs]
 
 
-def find_program(exam: Exam) -> tuple[str | None, str]:
-    """The file to run, and its name in the starter. Another program may stand in for it."""
+def _program_files(exam: Exam) -> list[str]:
+    """Another program may stand in for the starter's."""
     layout = exam.layout
-    own = [path for path in exam.student.project.programs() if path not in layout.untouched]
-    main = [each.path for each in layout.starter if "main" in each.text and not is_test(each.path)]
-    expected = (main or [each.path for each in layout.starter])[-1]
-    match = layout.matches[expected]
+    written = {each.path for each in layout.own_files}
+    own = [path for path in exam.student.project.programs() if path in written]
+    match = layout.matches.get(program_of(layout.starter).path)
     if match and match.source.path in own:
-        return match.source.path, expected
+        return [match.source.path]
     # A class's file may end in a demonstration, so it is the last resort.
     matched = {each.source.path for each in layout.matches.values() if each}
-    others = sorted((path for path in own if not is_test(path)), key=lambda path: path in matched)
-    return next(iter(others), None), expected
+    return sorted((path for path in own if not is_test(path)), key=lambda path: path in matched)
 
 
-def no_program(expected: str) -> Finding:
-    """For when `find_program` finds none."""
+def no_program(exam: Exam) -> Finding:
+    """For when `find_programs` finds none."""
+    layout = exam.layout
+    where = "a cell" if layout.notebook.styled else f"`{program_of(layout.starter).path}`"
     return Finding(
         message=(
-            f"There is no program to run. Write it in `{expected}`, and make sure that its main "
+            f"There is no program to run. Write it in {where}, and make sure that its main "
             "part is called."
         )
     )

@@ -37,7 +37,7 @@ PROBES = tuple(
     )
 )
 _RIGHT = [category_of(hand) for hand in PROBES]
-_NAMED = sum(right is not Three.NOTHING for right in _RIGHT)
+NAMED = sum(right is not Three.NOTHING for right in _RIGHT)
 _TYPED = {"lines": "\n", "spaces": " ", "commas": ","}
 _DRAWN = ("drawn", "second draw", "rank, suit", "suit, rank")
 _USUAL_ANSWERS = ("", "1", "y", "2", "n", "Ada")
@@ -114,7 +114,7 @@ class Trial:
         printed = ["\n".join(lines_of(run.pieces)) for run in self.transcripts]
         one_more = [[card + 1 for card in hand] for hand in PROBES]
         shifted = 2 * sum(map(shows, one_more, printed)) > len(PROBES)
-        unlike = len(set(printed)) > 1 and (shifted or 4 * self.agreed < 3 * _NAMED)
+        unlike = len(set(printed)) > 1 and (shifted or 4 * self.agreed < 3 * NAMED)
         return bounds[:1] in (["51"], ["53"]) or (unlike and not self.shows_cards)
 
     @property
@@ -123,7 +123,7 @@ class Trial:
         first, runs = self.transcripts[0], self.transcripts
         if self.misdrawn:
             return False
-        if 3 * self.agreed >= _NAMED:
+        if 3 * self.agreed >= NAMED:
             return True
         if self.dialogue.after and not self.agreed:
             return False  # Our blind answer to a later prompt may have called the round off.
@@ -163,7 +163,7 @@ def best_dialogue(exam: Exam, program: Program) -> Trial:
     for dialogue in _dialogues(program, exam.rubric.menu_input):
         for variant in _variants(program, dialogue):
             trials.append(_trial(program, variant, words))
-            if 4 * trials[-1].agreed >= 3 * _NAMED:
+            if 4 * trials[-1].agreed >= 3 * NAMED:
                 return trials[-1]
             if any(isinstance(run.trouble, Overran) for run in trials[-1].transcripts):
                 break

@@ -7,7 +7,7 @@ import numpy as np
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.programs import (
     failed_run,
-    find_program,
+    find_programs,
     lines_of,
     no_program,
     screen_of,
@@ -15,7 +15,7 @@ from pokergrade.checks.programs import (
 )
 from pokergrade.checks.survey import Answered
 from pokergrade.checks.three_answers import NO_ANSWER, AnswerBook
-from pokergrade.checks.three_dialogue import PROBES, Trial, best_dialogue
+from pokergrade.checks.three_dialogue import NAMED, PROBES, Trial, best_dialogue
 from pokergrade.checks.three_reading import UNCLEAR, Said, refusal_in, said_in
 from pokergrade.checks.wording import vocabulary
 from pokergrade.poker.cards import Hand
@@ -32,6 +32,7 @@ DRAWS_AGAIN = Said(UNCLEAR, words=frozenset({"again"}))
 _COST_OF_A_PROCESS = 4
 """How many times as long as a call a run of the program may take."""
 _AT_ONCE = 2000
+_FLAWLESS = (NAMED, True, True)
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,24 @@ class Conversation:
 
 def conversation(exam: Exam) -> Conversation | Verdict:
     """How to talk to the program, or the verdict on all that needs it when there is no way."""
-    path, expected = find_program(exam)
-    if path is None:
-        return Verdict(standing="forfeit", findings=(no_program(expected),))
+    if not (paths := find_programs(exam)):
+        return Verdict(standing="forfeit", findings=(no_program(exam),))
+    found = []
+    for path in paths:
+        found.append(_conversation_with(exam, path))
+        if _merit(found[-1]) == _FLAWLESS:
+            break
+    return max(found, key=_merit)
+
+
+def _merit(talk: Conversation | Verdict) -> tuple[int, bool, bool]:
+    if isinstance(talk, Verdict):
+        return -1, False, False
+    runs = talk.trial.transcripts
+    return talk.trial.agreed, talk.trial.shows_cards, not any(run.trouble for run in runs)
+
+
+def _conversation_with(exam: Exam, path: str) -> Conversation | Verdict:
     program = Program(exam.student, path)
     try:
         trial = best_dialogue(exam, program)

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from pokergrade.cli import check, doctor, grade, pack, release, rubric
+from pokergrade.cli import check, doctor, export, grade, pack, release, rubric
 from pokergrade.errors import GraderError, UsageError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command()(check.check)
 app.command()(pack.pack)
 app.command()(grade.grade)
 app.command()(release.release)
+app.command()(export.export)
 app.add_typer(rubric.app, name="rubric")
 app.command()(doctor.doctor)
 

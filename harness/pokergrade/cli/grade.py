@@ -11,12 +11,18 @@ from pokergrade.errors import UsageError
 
 
 def grade(
-    source: Annotated[Path, typer.Argument(help="Holds one folder, file or zip for each student.")],
+    source: Annotated[
+        Path,
+        typer.Argument(help="Holds a folder, file or zip for each student, or an nbgrader course."),
+    ],
     rubric: Annotated[str, typer.Option(metavar="NAME|FILE", help=RUBRIC_HELP)],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the grades and reports go.")],
     jobs: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Students at a time. By default, one for each core."),
+    ] = None,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which one, in an nbgrader course.")
     ] = None,
     exhaustive: Exhaustive = False,
     seed: Seed = 0,
@@ -32,6 +38,7 @@ def grade(
     from pokergrade.grading import Settings
     from pokergrade.grading.supplied import starters
     from pokergrade.intake import list_class
+    from pokergrade.intake.layout import answers
     from pokergrade.result import Status, points
     from pokergrade.rubric import load_rubric
     from pokergrade.runner.sandbox import protections
@@ -39,8 +46,11 @@ def grade(
     loaded = load_rubric(rubric)
     if os.path.realpath(out) == os.path.realpath(source):
         raise UsageError(f"`{out}` holds the submissions. Give `--out` a folder of its own.")
-    students = list_class(source, ignore=out)
-    expected = {file.path for files in starters(loaded).values() for file in files}
+    supplied = [file for files in starters(loaded).values() for file in files]
+    students = list_class(
+        source, ignore=out, assignment=assignment, fits=lambda work: answers(work, supplied)
+    )
+    expected = {file.path for file in supplied}
     if all(entry.path.name in expected for entry in students.entries):
         raise UsageError(f"`{source}` is one student's work, not a class. Use `pokergrade check`.")
     if not no_sandbox and (lacks := [f"{p.name}: {p.lack}" for p in protections() if p.lack]):

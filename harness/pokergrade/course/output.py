@@ -1,8 +1,10 @@
-"""Writes the folder of results."""
+"""Writes the folder of results, and reads it back."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source
@@ -33,6 +35,37 @@ def class_files(
     )
     index = render_index(results, title=rubric.title, skipped=skipped, instructor_reports=hides)
     return {"index.html": index, "grades.csv": render_grades(results)}
+
+
+def read_results(out: Path) -> list[Result]:
+    """Every student's result, as the student may see it, in the order of ids."""
+    results = []
+    for path in sorted(out.glob("students/*/result.json")):
+        try:
+            results.append(Result.model_validate_json(_read(path)))
+        except ValidationError:
+            raise UsageError(f"`{path}` is not a result. Grade the class again.") from None
+    if not results:
+        raise UsageError(f"`{out}` holds no results. Give the `--out` of `pokergrade grade`.")
+    if len({tuple((c.id, c.max_score) for c in each.criteria) for each in results}) > 1:
+        raise UsageError(
+            f"`{out}` holds results under different rubrics. Grade again into an empty folder."
+        )
+    return results
+
+
+def read_report(out: Path, student: str) -> str:
+    """The report that a student may see."""
+    return _read(out / "students" / student / "report.html")
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise UsageError(
+            f"`{path}` cannot be read: {error.strerror}. Grade the class again."
+        ) from None
 
 
 def save(path: Path, text: str) -> None:

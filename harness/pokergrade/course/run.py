@@ -52,10 +52,10 @@ def grade_class(
 def _grade(rubric: Rubric, settings: Settings, entry: Entry) -> Graded:
     try:
         submission = entry.read()
-        return _reported(assess(submission, rubric, settings), rubric, submission.sources)
+        return _reported(entry, assess(submission, rubric, settings), rubric, submission.sources)
     except MissingCompiler as error:
         return _reported(
-            unassessed(entry.student, rubric, settings, "error", str(error)), rubric, ()
+            entry, unassessed(entry.student, rubric, settings, "error", str(error)), rubric, ()
         )
     except UsageError:
         raise
@@ -65,9 +65,12 @@ def _grade(rubric: Rubric, settings: Settings, entry: Entry) -> Graded:
 
 def _failed(rubric: Rubric, settings: Settings, entry: Entry, why: str) -> Graded:
     problem = f"{GRADER_FAILED} ({why}). This is not the student's doing. Grade it again."
-    return _reported(unassessed(entry.student, rubric, settings, "error", problem), rubric, ())
+    assessment = unassessed(entry.student, rubric, settings, "error", problem)
+    return _reported(entry, assessment, rubric, ())
 
 
-def _reported(assessment: Assessment, rubric: Rubric, sources: Sequence[Source]) -> Graded:
-    result = score(assessment, rubric)
+def _reported(
+    entry: Entry, assessment: Assessment, rubric: Rubric, sources: Sequence[Source]
+) -> Graded:
+    result = score(assessment, rubric).model_copy(update={"submitted": entry.submitted})
     return result, student_files(result, sources)

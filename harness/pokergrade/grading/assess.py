@@ -12,6 +12,7 @@ from pokergrade.checks.table import CHECKS
 from pokergrade.diagnosis import explain
 from pokergrade.grading.supplied import binding, confirm_tests, names_in_tests, starters
 from pokergrade.intake import Layout, Submission, lay_out
+from pokergrade.intake.cell_names import name_cells
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cases import first_tier
 from pokergrade.result import Assessment, Diagnosis, Finding, Standing, Verdict
@@ -61,8 +62,9 @@ def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assess
         verdicts |= _examine(submission, layout, rubric, hidden, settings)[0]
     told = {finding for verdict in verdicts.values() for finding in verdict.findings}
     notes = [*(Finding(message=note) for note in submission.notes), *notes_on_copies(layout)]
+    notes += layout.notebook.notes
     misnamed = " ".join(finding.message for finding in naming_faults(layout))
-    return Assessment(
+    assessment = Assessment(
         student=submission.student,
         language=layout.language,
         verdicts=verdicts,
@@ -74,6 +76,7 @@ def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assess
         exhaustive=settings.exhaustive,
         sandboxed=settings.sandboxed,
     )
+    return name_cells(assessment, layout)
 
 
 def unassessed(

@@ -1,6 +1,7 @@
 """Turns what students hand in, whether folders, files or archives, into submissions."""
 
-from pokergrade.intake.class_list import ClassList, Entry, list_class
+from pokergrade.intake.class_list import list_class
+from pokergrade.intake.entry import ClassList, Entry
 from pokergrade.intake.layout import Layout, lay_out
 from pokergrade.intake.matching import Match, match_file, plain_name
 from pokergrade.intake.reading import read_submission

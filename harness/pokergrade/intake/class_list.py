@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pokergrade.errors import UsageError
 from pokergrade.intake.disk import is_folder
-from pokergrade.intake.formats import is_yaml, role_of
+from pokergrade.intake.entry import ClassList, Entry
+from pokergrade.intake.formats import is_yaml
 from pokergrade.intake.litter import is_litter
 from pokergrade.intake.names import folded, safe_name, variations
-from pokergrade.intake.reading import read_unfollowed, student_id
+from pokergrade.intake.nbgrader_tree import find_tree, list_tree
+from pokergrade.intake.reading import student_id
 from pokergrade.intake.submission import Submission
 from pokergrade.result import visible
 
@@ -19,31 +20,29 @@ _README = re.compile(r"readme(\.(md|txt|rst|html|pdf))?", re.IGNORECASE)
 _CURE = "Give a folder that holds one folder, file or zip for each student."
 
 
-@dataclass(frozen=True)
-class Entry:
-    """Where one student's work lies."""
+def list_class(
+    folder: Path,
+    *,
+    ignore: Path | None = None,
+    assignment: str | None = None,
+    fits: Callable[[Submission], bool] = lambda _: True,
+) -> ClassList:
+    """List a class. `ignore` is the output folder.
 
-    student: str
-    path: Path
-
-    def read(self) -> Submission:
-        """Read the work. An entry that is a link is not followed, as it could lead anywhere."""
-        work = read_unfollowed(self.path, self.path.name, self.student)
-        return replace(work, renamed=role_of(self.path.name) is not None and self.path.is_file())
-
-
-@dataclass(frozen=True)
-class ClassList:
-    """The students of a class."""
-
-    entries: tuple[Entry, ...]
-    """Sorted by id."""
-    skipped: tuple[str, ...]
-    """A sentence for each thing in the folder that was not taken for a student."""
+    In a course with several assignments and none named, `fits` is tried on a little of each.
+    """
+    if tree := find_tree(folder, certain=assignment is not None):
+        return list_tree(tree, assignment, fits)
+    students = _list_folder(folder, ignore)
+    if assignment is not None:
+        raise UsageError(
+            f"`{visible(str(folder))}` is not an nbgrader course. Leave out `--assignment`, or "
+            "give the folder that holds `submitted`."
+        )
+    return students
 
 
-def list_class(folder: Path, *, ignore: Path | None = None) -> ClassList:
-    """List a class without reading anyone's work. `ignore` is the output folder."""
+def _list_folder(folder: Path, ignore: Path | None) -> ClassList:
     output = Path(os.path.realpath(ignore)) if ignore else None
     paths: list[Path] = []
     skipped: list[str] = []

@@ -46,6 +46,11 @@ def is_header(name: str) -> bool:
     return role_of(name) == "header"
 
 
+def is_notebook(name: str) -> bool:
+    """Whether it names a Jupyter notebook. A browser may add an ending as it saves one."""
+    return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
+
+
 def language_of(name: str) -> Language | None:
     """The language that a file's name promises."""
     if role := role_of(name):

@@ -10,12 +10,14 @@ from pokergrade.intake.limits import (
     MAX_ARCHIVE_BYTES,
     MAX_ARCHIVE_DEPTH,
     MAX_FOLDER_DEPTH,
+    MAX_NOTEBOOK_BYTES,
     MAX_SOURCE_BYTES,
     Budget,
 )
 from pokergrade.intake.matching import plain_name
 from pokergrade.intake.names import safe_name
-from pokergrade.intake.submission import Language
+from pokergrade.intake.notebook import read_cells
+from pokergrade.intake.submission import Cell, Language
 from pokergrade.intake.tree import File, Folder, Parts, Unreadable
 
 
@@ -27,6 +29,7 @@ class Code:
     text: str
     language: Language
     modified: float
+    cells: tuple[Cell, ...] | None = None
 
 
 @dataclass
@@ -46,7 +49,7 @@ def gather(top: Callable[[], Folder], budget: Budget, at: Parts = (), depth: int
     contents = Contents()
     _add_folder(contents, at, top, budget)
     archives, contents.archives = contents.archives, []
-    if contents.code:
+    if any(code.cells is None for code in contents.code):
         reason = "was not opened, because there is code outside it"
         contents.left_out += [(parts, reason) for parts, _ in archives]
     elif depth == MAX_ARCHIVE_DEPTH:
@@ -87,6 +90,12 @@ def _add_file(contents: Contents, parts: Parts, file: File, budget: Budget) -> N
         contents.archives.append((parts, file))
     elif kind := formats.other_archive(name, head):
         raise Unreadable(f"is a {kind} archive, and only zip and tar archives can be opened")
+    elif formats.is_notebook(name):
+        cells = read_cells(file.read(MAX_NOTEBOOK_BYTES))
+        typed = "".join(f"{cell.text}\n" for cell in cells)
+        budget.sources.spend()
+        budget.code.spend(len(typed))
+        contents.code.append(Code(parts, typed, "python", file.modified, cells))
     elif language := formats.language_of(name):
         if kind := formats.document(head):
             raise Unreadable(f"is {kind}, not code saved as plain text")
@@ -117,7 +126,7 @@ def _precedence(parts: Parts, inner: Contents) -> tuple[int, float, Parts]:
 
 def _merge(contents: Contents, parts: Parts, inner: Contents) -> None:
     """Take an archive whole or not at all, so that two attempts are never mixed."""
-    taken = {plain_name(code.parts[-1]) for code in contents.code}
+    taken = {plain_name(code.parts[-1]) for code in contents.code if code.cells is None}
     if any(plain_name(code.parts[-1]) in taken for code in inner.code):
         reason = "was passed over, because it repeats files of another archive, which is graded"
         contents.left_out.append((parts, reason))

@@ -1,20 +1,16 @@
 """Sets a submission beside the starter: its language, its files, and what is the student's own."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
 from posixpath import basename, dirname
 
-from pokergrade.intake.matching import Match, match_file
+from pokergrade.intake.bare import bare
+from pokergrade.intake.formats import role_of
+from pokergrade.intake.matching import Match, match_file, plain_name
+from pokergrade.intake.notebook_work import NotebookWork, notebook_work
+from pokergrade.intake.passages import names_in
 from pokergrade.intake.submission import Language, Source, Submission
-
-# A quoted string is matched only so that no comment is seen inside it.
-_STRING = r"""(?P<kept>"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)"""
-_NOT_CODE = {
-    "python": re.compile(rf"\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|#[^\n]*|\s+|{_STRING}", re.S),
-    "cpp": re.compile(rf"/\*.*?(?:\*/|\Z)|//[^\n]*|\s+|{_STRING}", re.S),
-}
+from pokergrade.intake.written_files import written_files
 
 
 @dataclass(frozen=True)
@@ -29,18 +25,66 @@ class Layout:
     """Those that stand for a file of the starter come first. Old copies are left out."""
     untouched: frozenset[str]
     """The paths of files that are empty, or the starter's apart from comments and spacing."""
+    notebook: NotebookWork = field(default_factory=NotebookWork)
+    """Its sources are among `sources`, and the files that it stands for are not in `matches`."""
 
-
-@lru_cache(maxsize=64)
-def bare(source: Source) -> str:
-    """The code without its comments and white space."""
-    return _NOT_CODE[source.language].sub(lambda match: match["kept"] or "", source.text)
+    @property
+    def own_files(self) -> list[Source]:
+        """The files that the student wrote or changed."""
+        others = {*self.untouched, *(each.path for each in self.notebook.sources)}
+        return [source for source in self.sources if source.path not in others]
 
 
 def lay_out(submission: Submission, starters: Mapping[Language, Sequence[Source]]) -> Layout:
     """Choose the language in which the student wrote most of the files asked for."""
+    notebooks = [source for source in submission.sources if source.cells is not None]
+    files = [source for source in submission.sources if source.cells is None]
+    layout = _best(replace(submission, sources=tuple(files)), starters)
+    if not notebooks:
+        return layout
+    asked = layout.starter if layout.own_files else [f for each in starters.values() for f in each]
+    for written in (file for each in notebooks for file in written_files(each, asked)):
+        if _is_welcome(written, layout):
+            files = [*(each for each in files if each.path != written.path), written]
+    submission = replace(submission, sources=tuple(files))
+    layout = _best(submission, starters)
+    if "python" not in starters or (layout.language != "python" and layout.own_files):
+        return layout
+    return _with_notebooks(_layout(submission, "python", starters["python"]), notebooks)
+
+
+def answers(submission: Submission, starter: Sequence[Source]) -> bool:
+    """Whether it seems to be for this starter: it has one of its files, classes or functions."""
+    asked = {name for each in starter for name in names_in(each.text)} - {"main"}
+    return any(match_file(submission, each.path) for each in starter) or any(
+        asked & names_in(each.text) for each in submission.sources
+    )
+
+
+def _best(submission: Submission, starters: Mapping[Language, Sequence[Source]]) -> Layout:
     layouts = [_layout(submission, language, starter) for language, starter in starters.items()]
     return max(layouts, key=_own_work)
+
+
+def _lacking(layout: Layout) -> list[str]:
+    own = layout.own_files
+    return [name for name, match in layout.matches.items() if not match or match.source not in own]
+
+
+def _is_welcome(written: Source, layout: Layout) -> bool:
+    """A file that a cell writes never displaces one that was handed in."""
+    return not layout.own_files or any(
+        (plain_name(name), role_of(name)) == (plain_name(written.path), role_of(written.path))
+        for name in _lacking(layout)
+    )
+
+
+def _with_notebooks(layout: Layout, notebooks: Sequence[Source]) -> Layout:
+    work = notebook_work(notebooks, layout.starter, layout.own_files, _lacking(layout))
+    if any(each.places for each in layout.own_files) and not work.sources:
+        work = NotebookWork()  # The notebook wrote the files, so it was graded after all.
+    matches = {name: each for name, each in layout.matches.items() if name not in work.stands_for}
+    return replace(layout, matches=matches, sources=[*layout.sources, *work.sources], notebook=work)
 
 
 def _own_work(layout: Layout) -> tuple[int, int, int]:

@@ -11,6 +11,7 @@ _NAME = re.compile(
     | __pycache__ | site-packages | pyvenv\.cfg | node_modules | .*\.(egg|dist)-info
     | nbproject | xcuserdata | DerivedData | .*\.(xcodeproj|xcworkspace) | tempCodeRunnerFile\..*
     | CMakeFiles | cmake-build-.* | CMakeCache\.txt | cmake_install\.cmake | .*\.(dSYM|tlog)
+    | timestamp\.txt | submission_secret\.txt                       # nbgrader's
     """,
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )

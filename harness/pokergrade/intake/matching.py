@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from posixpath import basename, dirname
 
@@ -31,6 +32,17 @@ def plain_name(name: str) -> str:
     `PokerHand (1).py.txt`, `poker_hand.py` and `poker_hand` all give `pokerhand`.
     """
     return _spellings(name)[-1]
+
+
+def is_test(path: str) -> bool:
+    """Whether a file's name marks it as a test."""
+    return "test" in plain_name(path)
+
+
+def program_of(starter: Sequence[Source]) -> Source:
+    """The file of a starter that is its program."""
+    main = [each for each in starter if "main" in each.text and not is_test(each.path)]
+    return (main or starter)[-1]
 
 
 def match_file(submission: Submission, expected: str) -> Match | None:

@@ -15,7 +15,10 @@ from pokergrade.intake.submission import Source, Submission
 from pokergrade.intake.tree import File, Folder, Parts, Unreadable
 from pokergrade.result import visible
 
-_CURE = "Hand in your own `.py` files, or `.cpp` and `.h` files, loose or in one ordinary zip."
+_CURE = (
+    "Hand in your own `.py` files or notebook, or `.cpp` and `.h` files, loose or in one "
+    "ordinary zip."
+)
 _MOST_LISTED = 10
 
 
@@ -60,7 +63,8 @@ def read_unfollowed(path: Path, name: str, student: str) -> Submission:
 
 def _assemble(student: str, contents: Contents) -> Submission:
     # The top is where the code is, even when a README or a report lies further out.
-    usable = [code.parts for code in contents.code] or [parts for parts, _ in contents.others]
+    files = [code for code in contents.code if code.cells is None] or contents.code
+    usable = [code.parts for code in files] or [parts for parts, _ in contents.others]
     top = _shared_folder(usable)
     layout = Layout()
 
@@ -72,7 +76,7 @@ def _assemble(student: str, contents: Contents) -> Submission:
         return layout.place(parts[enclosing(parts) :])
 
     sources = [
-        Source(place(code.parts), code.text, code.language)
+        Source(place(code.parts), code.text, code.language, code.cells)
         for code in sorted(contents.code, key=lambda code: len(code.parts))
     ]
     nearest = sorted(contents.others, key=lambda other: (-enclosing(other[0]), len(other[0])))

@@ -2,20 +2,48 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Language = Literal["python", "cpp"]
 
 
+class Place(NamedTuple):
+    """A line of a notebook."""
+
+    notebook: str
+    cell: int
+    line: int
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One cell of a notebook, as it was typed."""
+
+    number: int
+    """Its position among all the cells, counted from 1."""
+    text: str
+    is_code: bool
+    label: str = ""
+    """Its id in nbgrader."""
+    supplied: bool = False
+    """Whether it is the instructor's, as nbgrader released it."""
+    failed: bool = False
+    """Whether it was saved showing an error."""
+
+
 @dataclass(frozen=True)
 class Source:
-    """One file of code."""
+    """One file of code, or a notebook."""
 
     path: str
     """As handed in, relative to the unwrapped top folder, with forward slashes."""
     text: str
     """Decoded, with no byte order mark and with `\\n` ending each line."""
     language: Language
+    cells: tuple[Cell, ...] | None = None
+    """Those of a notebook, whose `text` is one after another. `lay_out` makes files of them."""
+    places: tuple[Place, ...] = field(default=(), compare=False)
+    """For a file made from a notebook, where each line came from."""
 
 
 @dataclass(frozen=True)

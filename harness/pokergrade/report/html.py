@@ -44,16 +44,16 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
     gravest = topics.gravest(result) if result.problem is None else None
     notes = _sections(topics.notes(result), "note")
     # Where two findings share a line, it leads back to the more important one.
-    origins: dict[tuple[str, int], str] = {}
+    origins: dict[tuple[str, int | None, int], str] = {}
     places: list[Location] = []
     for frame in (
         frame for each in result.diagnoses if each.example for frame in each.example.frames
     ):
-        origins.setdefault((frame.file, frame.line), "summary")
+        origins.setdefault((frame.file, frame.cell, frame.line), "summary")
         places.append(frame)
     for section in (*failures, *notes):
         for frame in (frame for finding in section.findings for frame in finding.frames):
-            origins.setdefault((frame.file, frame.line), section.anchor)
+            origins.setdefault((frame.file, frame.cell, frame.line), section.anchor)
             places.append(frame)
     files = listings(sources, places)
     return render_page(

@@ -1,10 +1,11 @@
 """Chooses the lines of source that a page shows, keeping it small whatever was handed in."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
-from pokergrade.intake.submission import Language, Source
+from pokergrade.intake.submission import Cell, Source
 from pokergrade.report.highlight import Span, highlight
 from pokergrade.result import Location, visible
 
@@ -24,6 +25,14 @@ class Line:
     number: int
     spans: Sequence[Span]
     cut: bool
+    cell: Cell | None = None
+    above: int = 0
+    """How many lines the earlier cells have."""
+
+    @property
+    def label(self) -> int:
+        """Its number as the student sees it."""
+        return self.number - self.above
 
     @property
     def depth(self) -> int:
@@ -42,35 +51,54 @@ class Listing:
     lines: dict[int, Line]
     """The lines shown, in order, by number."""
     marked: frozenset[int]
+    source: Source
+
+    def number_of(self, place: Location) -> int:
+        """Where a place is in this listing."""
+        return _number_of(place, self.source)
 
     def around(self, number: int) -> list[Line]:
         """A marked line with its neighbours, less any blank ones at either end."""
         near = [self.lines[each] for each in _window(number) if each in self.lines]
+        near = [line for line in near if line.above == self.lines[number].above]
         kept = [line.number for line in near if line.spans or line.number == number]
         return [line for line in near if kept[0] <= line.number <= kept[-1]]
 
 
 def listings(sources: Sequence[Source], places: Iterable[Location]) -> dict[str, Listing]:
     """The files to show, by path. Those that hold one of `places` come first."""
-    marks: dict[str, set[int]] = {}
+    marks: dict[str, set[Location]] = {}
     for place in places:
-        marks.setdefault(place.file, set()).add(place.line)
+        marks.setdefault(place.file, set()).add(place)
     ordered = sorted(sources, key=lambda source: visible(source.path) not in marks)
     found = {}
     room = _PAGE_BUDGET
     for index, source in enumerate(ordered[:_MOST_FILES], start=1):
         path = visible(source.path)
         texts = source.text.removesuffix("\n").split("\n") if source.text else []
+        wanted = {_number_of(place, source) for place in marks.get(path, ())}
         # A syntax error at the end of a file can be reported on the line after its last.
-        if len(texts) + 1 in marks.get(path, ()):
+        if len(texts) + 1 in wanted:
             texts.append("")
-        marked = frozenset(number for number in marks.get(path, ()) if 1 <= number <= len(texts))
+        marked = frozenset(number for number in wanted if 1 <= number <= len(texts))
         count, cost = _opening(texts, min(room, _FILE_BUDGET))
         room -= cost
         numbers = set(range(1, count + 1)).union(*map(_window, marked))
-        lines = _lines(texts, numbers, source.language)
-        found[path] = Listing(path, f"file-{index}", len(texts), lines, marked)
+        lines = _lines(texts, numbers, source)
+        found[path] = Listing(path, f"file-{index}", len(texts), lines, marked, source)
     return found
+
+
+def _cells(source: Source) -> list[tuple[int, Cell]]:
+    """Each cell of a notebook, after the count of the lines above it."""
+    cells = source.cells or ()
+    lengths = (cell.text.count("\n") + 1 for cell in cells)
+    return list(zip(accumulate(lengths, initial=0), cells, strict=False))
+
+
+def _number_of(place: Location, source: Source) -> int:
+    above = (above for above, cell in _cells(source) if cell.number == place.cell)
+    return next(above, 0) + place.line
 
 
 def _window(number: int) -> range:
@@ -92,12 +120,18 @@ def _opening(texts: Sequence[str], budget: int) -> tuple[int, int]:
     return len(texts), spent
 
 
-def _lines(texts: Sequence[str], numbers: Collection[int], language: Language) -> dict[int, Line]:
+def _lines(texts: Sequence[str], numbers: Collection[int], source: Source) -> dict[int, Line]:
     present = sorted(number for number in numbers if 1 <= number <= len(texts))
+    cells = _cells(source)
+    tops = [above for above, _ in cells]
     lines = {}
-    for _, pairs in groupby(enumerate(present), key=lambda pair: pair[1] - pair[0]):
+    runs = groupby(enumerate(present), key=lambda at: (at[1] - at[0], bisect_left(tops, at[1])))
+    for (_, index), pairs in runs:
         run = [number for _, number in pairs]
-        coloured = highlight([_shown(texts[number - 1]) for number in run], language)
+        above, cell = cells[index - 1] if cells else (0, None)
+        shown = [_shown(texts[number - 1]) for number in run]
+        is_prose = cell and not cell.is_code
+        coloured = [[("c", x)] for x in shown] if is_prose else highlight(shown, source.language)
         for number, spans in zip(run, coloured, strict=True):
-            lines[number] = Line(number, spans, cut=len(texts[number - 1]) > _LONGEST_LINE)
+            lines[number] = Line(number, spans, len(texts[number - 1]) > _LONGEST_LINE, cell, above)
     return lines

@@ -54,9 +54,10 @@ def titles(criteria: Sequence[CriterionResult], limit: int = 4) -> str:
 
 
 def place(location: Location) -> str:
-    """`deck.py, line 12, in shuffle`."""
+    """`deck.py, line 12, in shuffle`, or `poker.ipynb, cell 3, line 12`."""
+    cell = f", cell {location.cell}" if location.cell else ""
     inside = f", in {location.function}" if location.function else ""
-    return f"{location.file}, line {location.line}{inside}"
+    return f"{location.file}{cell}, line {location.line}{inside}"
 
 
 def tally(finding: Finding) -> str:

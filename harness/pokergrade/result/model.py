@@ -1,5 +1,6 @@
 """The result of grading one submission, exactly as `result.json` holds it."""
 
+from datetime import datetime
 from enum import Enum
 from typing import Annotated, Literal
 
@@ -26,7 +27,10 @@ class Location(Record):
 
     file: Text
     line: int
+    """In a notebook, the line within the cell."""
     function: Text | None = None
+    cell: int | None = None
+    """In a notebook, the cell's position among all the cells, counted from 1."""
 
 
 class Output(Record):
@@ -160,6 +164,8 @@ class Result(Record):
     sandboxed: bool = True
     toolchain: Text | None = None
     """What ran the code, such as "Python 3.11.7"."""
+    submitted: datetime | None = None
+    """When the work was handed in, if that is known."""
 
     @property
     def has_every_automatic_point(self) -> bool:

@@ -15,7 +15,7 @@ _MOST_LINES = 200
 
 def check_author(files: Sequence[OwnFile], options: AuthorOptions) -> Verdict:
     """A supplied header needs no name, even when it was changed."""
-    judged = [file for file in files if not file.is_supplied_header]
+    judged = [file for file in files if file.needs_opening]
     faults = [_fault(file) for file in judged if not _is_signed(file, options)]
     tried = f"the opening comments of {counted(len(judged), 'file')}"
     if options.every_file:

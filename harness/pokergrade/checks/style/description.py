@@ -14,7 +14,7 @@ _SUBJECT = re.compile(r"poker|\bhands?\b|program", re.I)
 
 def check_description(files: Sequence[OwnFile], options: DescriptionOptions) -> Verdict:
     """Once is enough, unless the rubric asks for it in every file."""
-    judged = [file for file in files if not file.is_supplied_header] or files
+    judged = [file for file in files if file.needs_opening] or files
     lacking = [file for file in judged if not is_described(file, options.words)]
     tried = f"the opening comments of {counted(len(judged), 'file')}"
     if options.every_file:

@@ -38,7 +38,8 @@ class OwnFile:
     lines: tuple[str, ...]
     reading: Reading
     supplied: Supplied
-    is_supplied_header: bool
+    needs_opening: bool
+    """False for a supplied header, and for the tests further down a notebook."""
 
     @property
     def is_test(self) -> bool:
@@ -72,18 +73,16 @@ def own_files(layout: Layout) -> list[OwnFile]:
     headers = {
         each.source.path for name, each in layout.matches.items() if each and is_header(name)
     }
-    own = [
-        source
-        for source in layout.sources
-        if source.path not in layout.untouched and plain_name(source.path) not in _LIBRARIES
-    ]
+    unsigned = headers | {each.path for each in layout.notebook.styled[1:]}
+    own = [source for source in layout.own_files if plain_name(source.path) not in _LIBRARIES]
+    own += layout.notebook.styled
     files, room = [], _MOST_IN_ALL
     for source in own[:_MOST_FILES]:
         text = _beginning(source)
         if (room := room - len(text)) < 0:
             break
         lines, reading = tuple(text.split("\n")), _read(text, layout.language)
-        files.append(OwnFile(source.path, lines, reading, supplied, source.path in headers))
+        files.append(OwnFile(source.path, lines, reading, supplied, source.path not in unsigned))
     return files
 
 

@@ -1,0 +1,120 @@
+"""Finds the cells of a notebook that may be its program, and those that are its tests."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from pokergrade.intake.passages import Passage
+from pokergrade.intake.slicing import Flow
+from pokergrade.intake.steps import Step
+
+Cells = tuple[Passage, ...]
+_MOST_PROGRAMS = 6
+_MOST_CELLS = 200
+_GETS_CARDS = re.compile(r"\b(input|stdin|shuffle|rand\w+|sample|choices?|deal\w*)\b")
+_NAMES_HANDS = re.compile(r"flush|classify|categor", re.IGNORECASE)
+_MAKES_CARDS = re.compile(r"\bCard\(")
+
+
+class Scripts:
+    """The cells that do something. `label` is that of the released cell for the program."""
+
+    def __init__(self, passages: Sequence[Passage], flow: Flow, label: str) -> None:
+        self._flow, self._label = flow, label
+        self._usable = {*flow.steps}
+        self._own = [each for each in passages if each.own and self.steps((each,))]
+        acting = [each for each in self._own if any(step.acts for step in each.steps)]
+        self._needs = {each: flow.needed_by(self.steps((each,))) for each in acting[-_MOST_CELLS:]}
+        self._texts = {
+            each: "\n".join(step.text for step in needs - flow.core)
+            for each, needs in self._needs.items()
+        }
+        self.programs = self._programs()
+        """The likeliest first. Only running them can tell for sure."""
+        self.game = next((c for c in self.programs if self._is_game(c) or not flow.core), ())
+        """The one that reads as the program, if any does."""
+
+    def steps(self, cells: Cells) -> list[Step]:
+        """The statements of these cells."""
+        return [step for each in cells for step in each.steps if step in self._usable]
+
+    def suites(self) -> list[Cells]:
+        """The plain tests, then every other cell that tries the classes and is not the game."""
+        plain = tuple(each for each in self._own if each.is_test)
+        games = {each for cells in self.programs if self._is_game(cells) for each in cells}
+        informal = tuple(
+            each
+            for each, needs in self._needs.items()
+            if not (each.is_test or each in games or each.cell.failed or _may_not_end(needs))
+            and any(step.acts for step in each.steps if step not in self._flow.core)
+            and self._uses_the_work(needs)
+        )
+        return [cells for cells in (plain, informal) if cells]
+
+    def _uses_the_work(self, needs: Collection[Step]) -> bool:
+        graded = {step for step in self._flow.core if step.defines}
+        names = {name for step in graded for name in step.sets}
+        return not graded or any(step.sets & names for step in needs)
+
+    def _programs(self) -> list[Cells]:
+        stories = dict.fromkeys(cells for last in self._needs for cells in self._stories(last))
+        ranked = sorted(stories, key=self._promise, reverse=True)
+        return ranked[:_MOST_PROGRAMS]
+
+    def _stories(self, last: Passage) -> Iterator[Cells]:
+        """A cell alone, with the cells that it carries on from, and with all that do so too."""
+        if last.is_test_file or not (
+            last.cell.label == self._label or self._does_more_than_set_up(last)
+        ):
+            return
+        yield (last,)
+        earlier = list(self._needs)[: list(self._needs).index(last)]
+        shared = {step for step in self._needs[last] - self._flow.core if step.acts}
+        feeding = [each for each in earlier if shared.intersection(each.steps)]
+        yield (*feeding, last)
+        beside = [
+            each
+            for each in earlier
+            if shared & self._needs[each]
+            and not (each.is_test or each.cell.failed or _may_not_end(each.steps))
+        ]
+        yield (*(each for each in earlier if each in feeding or each in beside), last)
+
+    def _does_more_than_set_up(self, passage: Passage) -> bool:
+        return any(step.acts and step not in self._flow.core for step in passage.steps)
+
+    def _text(self, cells: Cells) -> str:
+        return "\n".join(self._texts[each] for each in cells)
+
+    def _is_game(self, cells: Cells) -> bool:
+        """A test makes the cards that it wants, while a game takes them as they come."""
+        text = self._text(cells)
+        plays = _GETS_CARDS.search(text) and _NAMES_HANDS.search(text)
+        return cells[-1].cell.label == self._label or bool(plays and not _MAKES_CARDS.search(text))
+
+    def _promise(self, cells: Cells) -> tuple[int, ...]:
+        last = cells[-1]
+        return (
+            last.cell.label == self._label,
+            self._is_game(cells),
+            bool(_GETS_CARDS.search(self._text(cells))),
+            not any(each.is_test or each.cell.failed or _is_endless(each.steps) for each in cells),
+            any("main" in step.sets for step in self._needs[last]),
+            last.cell.number,
+            len(cells),
+        )
+
+
+def _may_not_end(steps: Collection[Step]) -> bool:
+    return _is_endless(steps) or any("input" in step.reads for step in steps)
+
+
+def _is_endless(steps: Collection[Step]) -> bool:
+    loops = (
+        node
+        for step in steps
+        if not step.defines
+        for node in ast.walk(step.node)
+        if isinstance(node, ast.While) and isinstance(node.test, ast.Constant)
+    )
+    return any(not any(isinstance(node, ast.Break) for node in ast.walk(each)) for each in loops)

@@ -1,0 +1,94 @@
+"""`export --to nbgrader`: scores into the gradebook, and reports into `feedback/`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from pokergrade.errors import UsageError
+from pokergrade.intake.nbgrader_tree import Handed, assignments_in, student_ids, submitted_at
+from pokergrade.platforms.nbgrader.course import open_course
+from pokergrade.platforms.nbgrader.feedback import hand_back
+from pokergrade.report.wording import counted
+from pokergrade.result import Result
+
+_MOST_LISTED = 10
+
+
+def export(
+    results: Sequence[Result],
+    report_of: Callable[[str], str],
+    folder: Path,
+    assignment: str | None = None,
+) -> str:
+    """Record results in the course in `folder`, and say what was done.
+
+    `report_of` gives the HTML for a student's id. Comments hold only what a student may see.
+    """
+    course = open_course(folder)
+    from pokergrade.platforms.nbgrader.gradebook import record
+
+    collected = assignments_in(course.submitted)
+    with course.gradebook() as book:
+        known: dict[str, Handed] = {each.name: {} for each in book.assignments}
+        known |= collected
+        assignment = _confirmed(assignment or _graded(results, known), known, folder)
+        handed = known[assignment]
+        if stale := _stale(results, handed):
+            raise UsageError(
+                f"What {_listed(stale)} handed in for `{assignment}` is not what was graded, as "
+                "its time differs. Run `pokergrade grade` again. Nothing was recorded."
+            )
+        ids = student_ids(handed)
+        graded = {ids.get(each.student, each.student): each.for_student() for each in results}
+        reports = {name: report_of(each.student) for name, each in graded.items() if name in handed}
+        waiting = record(book, assignment, graded)
+    fetched = {name for name, page in reports.items() if hand_back(course, assignment, name, page)}
+
+    lines = [f"Recorded {counted(len(graded), 'submission')} of `{assignment}` in the gradebook."]
+    if waiting:
+        lines.append(f"Waiting for a manual grade in the formgrader: {waiting}.")
+    if ungraded := sorted(handed.keys() - graded.keys()):
+        lines.append(f"Collected, but not among these results: {_listed(ungraded)}.")
+    if unreached := sorted(graded.keys() - fetched):
+        lines.append(
+            f"nbgrader cannot deliver a report to {_listed(unreached)}, who handed in no notebook "
+            "with `nbgrader submit`. Send those another way."
+        )
+    if fetched:
+        lines.append(f"To hand the reports back, run `nbgrader release_feedback {assignment}`.")
+    return "\n".join(lines)
+
+
+def _graded(results: Sequence[Result], known: Mapping[str, Handed]) -> str | None:
+    """The only assignment, or the only one that was handed in at the results' times."""
+    times = {each.submitted for each in results} - {None}
+    likely = [
+        name
+        for name, handed in known.items()
+        if len(known) == 1 or times.intersection(map(submitted_at, handed.values()))
+    ]
+    return likely[0] if len(likely) == 1 else None
+
+
+def _confirmed(assignment: str | None, known: Mapping[str, Handed], folder: Path) -> str:
+    if assignment and assignment in known:
+        return assignment
+    if not known:
+        raise UsageError(f"`{folder}` has no assignments. Run `nbgrader generate_assignment`.")
+    cause = f"no assignment `{assignment}`" if assignment else "several assignments"
+    raise UsageError(f"`{folder}` has {cause}. Give `--assignment` one of {_listed([*known])}.")
+
+
+def _stale(results: Sequence[Result], handed: Handed) -> list[str]:
+    ids = student_ids(handed)
+    return [
+        each.student
+        for each in results
+        if each.submitted
+        and each.student in ids
+        and each.submitted != submitted_at(handed[ids[each.student]])
+    ]
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED} more" if names[_MOST_LISTED:] else ""
+    return ", ".join(f"`{name}`" for name in names[:_MOST_LISTED]) + more
