@@ -6,11 +6,11 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pokergrade.checks.programs import is_test
 from pokergrade.grading.check import KIT_FOLDER, PACKED
 from pokergrade.grading.supplied import binding, starters
 from pokergrade.intake import Language, read_submission
 from pokergrade.intake.formats import is_header
+from pokergrade.intake.matching import is_test, program_of
 from pokergrade.platforms.hosted.requirements import requirements
 from pokergrade.platforms.kit.contents import ASSIGNMENT
 from pokergrade.report.wording import counted
@@ -32,7 +32,6 @@ def papers(rubric: Rubric, language: Language, wheel: str) -> dict[str, str]:
     """Each file's text, by its name. A template is told nothing of a hidden criterion."""
     criteria = [each for each in rubric.criteria if not each.hidden]
     files = starters(rubric)[language]
-    mains = [each.path for each in files if "main" in each.text and not is_test(each.path)]
     own = read_submission(Path(rubric.starter)).sources if rubric.starter else ()
     values = {
         "rubric": rubric.model_copy(update={"criteria": tuple(criteria)}),
@@ -46,7 +45,7 @@ def papers(rubric: Rubric, language: Language, wheel: str) -> dict[str, str]:
         "bound": bool(binding(rubric, language)),
         "files": [each.path for each in files],
         "headers": [each.path for each in files if is_header(each.path)],
-        "program": (mains or [each.path for each in files])[-1],
+        "program": program_of(files).path,
         "tests": next((each.path for each in files if is_test(each.path)), None),
         "install": [wheel, *requirements(rubric.packages)],
         "kit_folder": KIT_FOLDER,
