@@ -2,7 +2,6 @@
 
 import multiprocessing
 import signal
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
@@ -10,7 +9,9 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from pokergrade.runner.sandbox.family import die_with_parent, kill_with_descendants
+from pokergrade.runner.sandbox.system import portable
 
+_MOST_ON_WINDOWS = 61
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
@@ -49,7 +50,8 @@ def _until_broken(
 @contextmanager
 def _executor(jobs: int) -> Iterator[ProcessPoolExecutor]:
     # Forked workers share the hands and the libraries that this process has already loaded.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context = multiprocessing.get_context("spawn" if portable() else "fork")
+    jobs = min(jobs, _MOST_ON_WINDOWS) if portable() else jobs
     others = multiprocessing.active_children()
     executor = ProcessPoolExecutor(jobs, context, initializer=_become_a_worker)
     try:

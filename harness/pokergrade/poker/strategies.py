@@ -1,6 +1,5 @@
 """Hypothesis strategies for hands and decks, drawn once for a seed and shrunk on demand."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -106,7 +105,8 @@ def shrunk(search: Search[T], number: int, count: int, fails: Callable[[T], bool
 
 def _settings(count: int, *phases: Phase) -> Any:
     # Hypothesis would otherwise leave a folder of caches wherever the grader is run.
-    configuration.set_hypothesis_home_dir(os.devnull)
+    # No system can make one inside a file.
+    configuration.set_hypothesis_home_dir(__file__)
     return settings(
         settings.get_profile("default"),
         max_examples=count,

@@ -1,13 +1,13 @@
 """Runs a student's whole program, in a new process for each case."""
 
 import re
-import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pokergrade.runner.calls import OPERANDS
 from pokergrade.runner.project import Inspection
 from pokergrade.runner.replies import GARBLED, Overran, Trouble
+from pokergrade.runner.sandbox.system import OUT_OF_TIME
 from pokergrade.runner.session import REPLY_BYTES, ending
 from pokergrade.runner.student import Student
 from pokergrade.runner.transcript import Transcript, read_transcript
@@ -110,5 +110,5 @@ class Program:
         status, printed = int(match[1]), bytes.fromhex(match[2].decode())
         trouble: Trouble | None = None
         if status < 0:
-            trouble = Overran() if status == -signal.SIGPROF else ending(status)
+            trouble = Overran() if status == OUT_OF_TIME else ending(status)
         return read_transcript(printed, status, trouble, self._student)

@@ -9,10 +9,12 @@ from pokergrade.intake import Layout
 from pokergrade.result import Finding, Location
 from pokergrade.rubric import Rubric
 from pokergrade.runner.calls import Call
+from pokergrade.runner.relay import Relay
 from pokergrade.runner.replies import Crashed
 from pokergrade.runner.sandbox import Confinement, filter_for_forks
 from pokergrade.runner.sandbox.account import show
-from pokergrade.runner.session import Session
+from pokergrade.runner.sandbox.system import portable
+from pokergrade.runner.session import Driver, Session
 from pokergrade.runner.workspace import Workspace
 
 
@@ -40,7 +42,7 @@ class Job:
         listed: Sequence[Path] = (),
         program: bool = False,
         sanitizer_mb: int = 0,
-    ) -> Session:
+    ) -> Driver:
         """Start a driver on a fresh copy of the submission. That of a `program` may fork."""
         space, memory = self.workspace, self.rubric.limits.memory_mb
         code = {source.path: source.text.encode(errors="replace") for source in self.layout.sources}
@@ -57,7 +59,8 @@ class Job:
             processes=program,
             sandboxed=self.sandboxed,
         )
-        return Session(command, env, space, confinement, memory + sanitizer_mb)
+        kind = Relay if program and portable() else Session
+        return kind(command, env, space, confinement, memory + sanitizer_mb)
 
 
 @dataclass(frozen=True)
@@ -96,13 +99,13 @@ class Project(Protocol):
     def notes(self) -> Sequence[Finding]:
         """What the student should know about how the code was loaded or built."""
 
-    def start(self) -> Session:
+    def start(self) -> Driver:
         """A new driver, with the student's code loaded."""
 
     def programs(self, *, tests: bool = False) -> list[str]:
         """The files that do something when they are run."""
 
-    def start_program(self, path: str, *, tests: bool = False) -> Session:
+    def start_program(self, path: str, *, tests: bool = False) -> Driver:
         """A new driver that runs one file, or `Unbuilt`. Tests go on past a failure."""
 
     def spell(self, call: Call, operands: Sequence[str]) -> str:

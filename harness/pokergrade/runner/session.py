@@ -9,17 +9,19 @@ the student prints goes to its standard error.
 import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from pokergrade.errors import GraderError
 from pokergrade.runner.replies import Crashed, Overran
 from pokergrade.runner.sandbox import Confinement, Process
+from pokergrade.runner.sandbox.system import OUT_OF_SPACE
 from pokergrade.runner.watch import TICK, Watch
-from pokergrade.runner.workspace import Workspace
+from pokergrade.runner.workspace import Workspace, overflowing
 
 REQUEST_BYTES = 1 << 20
 REPLY_BYTES = 1 << 24
 OUTPUT_BYTES = 1 << 19
-_START_SECONDS = 20.0
+START_SECONDS = 20.0
 
 Pace = Callable[[bytes, float], bool]
 """Given the replies and the CPU seconds so far, says whether the child may go on."""
@@ -47,6 +49,18 @@ class Exchange:
     """Roughly the CPU time that it took."""
 
 
+class Driver(Protocol):
+    """What answers requests: a `Session`, or for a program without `fork`, a `Relay`."""
+
+    alive: bool
+
+    def exchange(self, request: bytes, seconds: float, pace: Pace | None = None) -> Exchange:
+        """Send a request, and wait for its replies."""
+
+    def close(self) -> None:
+        """End whatever still runs."""
+
+
 class Session:
     """A running driver."""
 
@@ -65,7 +79,7 @@ class Session:
         self._written = 0
         self._process = Process(command, workspace.work, env, confinement)
         self.alive = True
-        greeting = self.exchange(b"hello", _START_SECONDS)
+        greeting = self.exchange(b"hello", START_SECONDS)
         if greeting.replies != b"true\n":
             self.close()
             said = greeting.output.decode(errors="replace").strip()[-500:]
@@ -113,7 +127,8 @@ class Session:
             usage = self._process.usage()
             replies += self._read(len(replies))
             overran = watch.overran(usage, len(replies))
-            if overran or usage.memory_mb > self._memory_mb or self._workspace.overflowing():
+            full = self._process.flooding() or overflowing(self._workspace.work)
+            if overran or full or usage.memory_mb > self._memory_mb:
                 # Replies that came since are left unread, so that the right call is blamed.
                 return Exchange(replies, bytes(output), Overran())
             if too_slow := bool(pace and not pace(replies, watch.spent)):
@@ -146,6 +161,6 @@ def ending(status: int) -> Crashed | Overran:
     if status >= 0:
         return Crashed("ended the whole program")
     name = next((each.name for each in signal.Signals if each == -status), str(-status))
-    if name == "SIGXFSZ":
+    if status == OUT_OF_SPACE:
         return Overran()
     return Crashed(_SIGNALS.get(name, f"was ended by the signal {name}"))

@@ -17,7 +17,7 @@ from pokergrade.runner.replies import (
     parse_line,
     read_reply,
 )
-from pokergrade.runner.session import Exchange, Pace, Session
+from pokergrade.runner.session import Driver, Exchange, Pace
 
 _MOST_INSPECTED = 40
 _CALLS_IN_A_SCRIPT = 10
@@ -51,7 +51,7 @@ class Student:
         self.seed = job.seed
         self._mask = job.workspace.mask
         self._program: str | None = None
-        self._session: Session | None = None
+        self._session: Driver | None = None
         self._inspected: dict[tuple[Call, ...], Inspection | None] = {}
         self._set_aside: dict[str, Run] = {}
 
@@ -60,7 +60,7 @@ class Student:
         if self._session:
             self._session.close()
 
-    def session(self, program: str | None = None, *, tests: bool = False) -> Session:
+    def session(self, program: str | None = None, *, tests: bool = False) -> Driver:
         """The driver of a program, or else of the classes. Only one runs at a time."""
         if not (self._session and self._session.alive and self._program == program):
             self.restart()

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tempfile
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -13,6 +14,7 @@ from pokergrade.runner.sandbox.account import let_through
 
 SCRATCH_MB = 256
 SCRATCH_ENTRIES = 5000
+_RETRIES = 50
 _ADDRESS = re.compile(rb"0x[0-9a-fA-F]{6,16}")
 
 
@@ -40,24 +42,25 @@ class Workspace:
             )
         return _ADDRESS.sub(b"0x...", text)
 
-    def overflowing(self) -> bool:
-        """Whether the child has written more than any solution needs."""
-        entries, size, folders = 0, 0, [str(self.work)]
-        while folders:
-            try:
-                with os.scandir(folders.pop()) as listing:
-                    for entry in listing:
-                        entries += 1
-                        size += entry.stat(follow_symlinks=False).st_size
-                        if entries > SCRATCH_ENTRIES or size > SCRATCH_MB << 20:
-                            return True
-                        if entry.is_dir(follow_symlinks=False):
-                            folders.append(entry.path)
-            except FileNotFoundError:
-                continue
-            except OSError:
-                return True
-        return False
+
+def overflowing(work: Path) -> bool:
+    """Whether the child has written more than any solution needs."""
+    entries, size, folders = 0, 0, [str(work)]
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as listing:
+                for entry in listing:
+                    entries += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    if entries > SCRATCH_ENTRIES or size > SCRATCH_MB << 20:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+        except FileNotFoundError:
+            continue
+        except OSError:
+            return True
+    return False
 
 
 @contextmanager
@@ -82,10 +85,19 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def remove_tree(top: Path) -> None:
     """Like `shutil.rmtree`, which fails on closed folders and on thousands of nested ones."""
+    # Windows holds on to the files of a process for a moment after it has ended.
+    for _ in range(_RETRIES if os.name == "nt" else 0):
+        with suppress(OSError):
+            return _remove_tree(top)
+        time.sleep(0.1)
+    return _remove_tree(top)
+
+
+def _remove_tree(top: Path) -> None:
     if not top.is_dir():
         return
     # Each inner folder is moved up to the top before it is emptied, so no path grows long.
-    names = (top / f".{os.getpid()}-{number}" for number in count())
+    names = (top / f".{os.getpid()}-{number}" for number in count(time.monotonic_ns()))
     folders = [top]
     while folders:
         folder = folders.pop()
@@ -95,6 +107,8 @@ def remove_tree(top: Path) -> None:
                     os.chmod(entry, 0o700)
                     folders.append(Path(entry).rename(next(names)))
                 else:
+                    if os.name == "nt":
+                        os.chmod(entry, 0o600)
                     os.unlink(entry)
         if folder != top:
             folder.rmdir()

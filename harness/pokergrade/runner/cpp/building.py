@@ -14,6 +14,7 @@ from pokergrade.runner.cpp.diagnostics import Message, error_finding, messages, 
 from pokergrade.runner.cpp.repairs import Repair, repairs_for
 from pokergrade.runner.cpp.sources import File, Sources
 from pokergrade.runner.cpp.units import Unit
+from pokergrade.runner.sandbox.system import portable
 from pokergrade.runner.workspace import write_files
 
 OUR_FILES = ("binding.cpp", "own_binding.cpp", "glue.cpp", "overlay_glue.cpp")
@@ -53,6 +54,7 @@ class Builder:
         }
         hooked = any(file in overlaid for file in unit.reach)
         opening = ('#include "overlay.h"\n' if hooked else "") + unit.text(program)
+        opening = ('#include "portable.h"\n' if portable() else "") + opening
         name = "unit-" + hashlib.sha256(repr((opening, texts)).encode()).hexdigest()[:12]
         if name not in self._compiled:
             texts[f"{name}.cpp"] = opening

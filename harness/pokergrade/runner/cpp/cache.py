@@ -68,7 +68,7 @@ class Cache:
             draft.write_text("".join(f"#include <{name}>\n" for name in names))
             os.utime(draft, (1, 1))  # clang refuses a precompiled header whose source is newer.
             show(draft)
-            draft.replace(header)
+            _put_in_place(draft, header)
         self._built(header.with_suffix(".h.gch"), "-x", "c++-header", header)
         return header
 
@@ -79,16 +79,26 @@ class Cache:
                 write_files(folder, our_sources())
                 also = (self.folder,)
                 bench = replace(self._bench, folder=folder, seconds=_OWN_SECONDS, also_read=also)
-                outcome = bench.compile(*self._flags, *arguments, "-o", "built")
+                outcome = bench.compile(*self._flags, *arguments, "-o", "built.out")
                 if outcome.status != 0:
                     said = outcome.output[-500:]
                     raise GraderError(
                         f"{bench.compiler.name} could not build {target.name}: {said}"
                     )
                 draft = target.with_suffix(f".{os.getpid()}")
-                shutil.move(folder / "built", draft)
-                draft.replace(target)
+                shutil.move(folder / "built.out", draft)
+                _put_in_place(draft, target)
         return target
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError:
+        # Windows will not replace a file that another worker has made and is reading.
+        draft.unlink()
+        if not target.exists():
+            raise
 
 
 def _is_mine(folder: Path) -> bool:

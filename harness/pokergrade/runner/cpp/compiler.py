@@ -5,22 +5,28 @@ import re
 import shlex
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from pokergrade.errors import MissingCompiler
 from pokergrade.runner.sandbox import Confinement, Process
 from pokergrade.runner.sandbox.account import take_back
+from pokergrade.runner.sandbox.system import least_environment, portable
 from pokergrade.runner.watch import TICK, Watch
 
 CHILD = Path(__file__).with_name("child")
 MEMORY_MB = 2048
 _OUTPUT_BYTES = 1 << 20
 _WRAPPERS = ("ccache", "sccache", "distcc")
-_CURE = "Install g++ or clang++, or name a compiler in `CXX` or in the rubric's `compiler`."
+_CURE = (
+    "Install g++ or clang++ (on Windows, from MSYS2: Visual C++ will not do), or name a compiler "
+    "in `CXX` or in the rubric's `compiler`."
+)
 _FLAGS = ("-O0", "-pipe", "-fno-stack-protector", "-fdiagnostics-color=never")
+_KEEP_RANDOM_SHUFFLE = "-D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE"
 _WARNINGS = ("-Wreturn-type", "-Wuninitialized", "-Warray-bounds")
 # Each is used where the compiler accepts it. The last two keep a missing `return` from trapping.
 _OPTIONAL_FLAGS = (
@@ -95,9 +101,11 @@ class Bench:
                 heard = b"".join(process.hear(TICK if status is None else 0))
                 output += heard[: _OUTPUT_BYTES - len(output)]
                 if status is not None and not heard:
-                    return Outcome(status, output.decode(errors="replace"))
-                if watch.due() and watch.overran(process.usage()):
-                    return Outcome(None, "")
+                    return Outcome(status, output.decode(errors="replace").replace("\r\n", "\n"))
+                if watch.due():
+                    usage = process.usage()
+                    if watch.overran(usage) or usage.memory_mb > MEMORY_MB:
+                        return Outcome(None, "")
         finally:
             process.end()
             take_back(self.folder)
@@ -111,13 +119,14 @@ def our_sources() -> dict[str, bytes]:
 
 def find_compiler(named: str | None) -> Compiler:
     """The one that the rubric names, or else `CXX`, or else the first that is installed."""
-    return _find(named or os.environ.get("CXX", ""), os.environ.get("PATH", os.defpath))
+    found = _find(named or os.environ.get("CXX", ""), os.environ.get("PATH", os.defpath))
+    return replace(found, flags=(*found.flags, "-DPOKERGRADE_PORTABLE")) if portable() else found
 
 
 @cache
 def _find(named: str, path: str) -> Compiler:
     folders = [each for each in path.split(os.pathsep) if Path(each).name not in _WRAPPERS]
-    words = [named] if os.path.isfile(named) else shlex.split(named)
+    words = [named] if os.path.isfile(named) else shlex.split(named, posix=os.name == "posix")
     words = [word for word in words if Path(word).name not in _WRAPPERS]
     for name in words[:1] or ("g++", "clang++", "c++"):
         if found := shutil.which(name, path=os.pathsep.join(folders)):
@@ -130,7 +139,7 @@ def _examine(command: tuple[str, ...]) -> Compiler:
     path = os.pathsep.join([os.path.dirname(command[0]), "/usr/bin", "/bin"])
 
     def ask(*arguments: str, source: str = "") -> subprocess.CompletedProcess[str]:
-        env = {"PATH": path, "LC_ALL": "C"}
+        env = {"PATH": path, "LC_ALL": "C", **least_environment(Path(tempfile.gettempdir()))}
         return subprocess.run(
             [*command, *arguments], input=source, env=env, capture_output=True, errors="replace"
         )
@@ -160,7 +169,11 @@ def _examine(command: tuple[str, ...]) -> Compiler:
     parts += map(Path, re.findall(r"^ (/\S+)$", trial.stderr, re.M))
     files = _files(Path(command[0]).resolve(), parts, path)
     return Compiler(
-        command, f"{family} {version}", (*_FLAGS, *_WARNINGS, *optional, limit), files, path
+        command,
+        f"{family} {version}",
+        (*_FLAGS, _KEEP_RANDOM_SHUFFLE, *_WARNINGS, *optional, limit),
+        files,
+        path,
     )
 
 

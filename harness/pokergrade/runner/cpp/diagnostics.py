@@ -9,7 +9,8 @@ from pokergrade.runner.cpp.outline import functions
 from pokergrade.runner.cpp.sources import Sources
 
 _LINE = re.compile(
-    r"^(?:\./)?([^\s:][^:\n]*):(\d{1,7}):(?:\d+:)? +(?:(?:fatal )?(error|warning|note): )?(.*)",
+    r"^(?:\./)?((?:[A-Za-z]:)?[^\s:][^:\n]*):(\d{1,7}):(?:\d+:)? +"
+    r"(?:(?:fatal )?(error|warning|note): )?(.*)",
     re.M,
 )
 _NAME = r"'(?:[^']*::)?([^']*)'"

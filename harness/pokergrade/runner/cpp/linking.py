@@ -9,11 +9,14 @@ from pokergrade.runner.cpp.building import Builder, Compiled
 from pokergrade.runner.cpp.outline import functions
 from pokergrade.runner.cpp.sources import Sources
 from pokergrade.runner.project import Unbuilt, cause_number
+from pokergrade.runner.sandbox.system import EXECUTABLE, LINKER_FLAGS
 
 _UNDEFINED = re.compile(
     r"undefined (?:reference to [`']|symbol: )(.*?)'?$|\"(.*)\", referenced", re.M
 )
-_DUPLICATE = re.compile(r"multiple definition of [`'](.*?)'")
+_DUPLICATE = re.compile(r"multiple definition of [`'](.*?)'|duplicate symbol: (.*)")
+_ALLOW_DUPLICATES = "-Wl,--allow-multiple-definition"
+_MOST_ROUNDS = 4
 _TAGS = re.compile(r"\[abi:\w+\]")
 
 
@@ -26,23 +29,26 @@ def link(
 ) -> Path:
     """The executable. A call to a stand-in is blocked, by a cause that is added to `causes`."""
     objects = [part.object_file for part in parts if part.object_file]
-    arguments: list[str | Path] = [
-        *builder.flags,
-        builder.cache.driver(),
-        *objects,
-        "-pthread",
-        "-o",
-        name,
-    ]
+    driver, executable = builder.cache.driver(), builder.bench.folder / f"{name}{EXECUTABLE}"
+    # Where the first definition wins, the student's must come before the driver's.
+    inputs = [*objects, driver] if LINKER_FLAGS else [driver, *objects]
+    arguments = [*builder.flags, *inputs, *LINKER_FLAGS, "-pthread", "-o", executable.name]
     outcome = builder.bench.compile(*arguments)
-    if outcome.status != 0:
-        if twice := _DUPLICATE.search(outcome.output):
-            arguments.append("-Wl,--allow-multiple-definition")
-            message = (
-                f"`{_TAGS.sub('', twice[1])[:200]}` is defined in two files. The first was used."
-            )
+    wanted: set[str] = set()
+    # A linker may stop after some of its complaints, so each round can bring new ones.
+    for _ in range(_MOST_ROUNDS):
+        if outcome.status == 0:
+            break
+        twice = None if _ALLOW_DUPLICATES in arguments else _DUPLICATE.search(outcome.output)
+        more = {first or second for first, second in _UNDEFINED.findall(outcome.output)} - wanted
+        if not (twice or more):
+            break
+        if twice:
+            arguments.append(_ALLOW_DUPLICATES)
+            repeated = _TAGS.sub("", twice[1] or twice[2])[:200]
+            message = f"`{repeated}` is defined in two files. The first was used."
             notes.append(Finding(message=message))
-        wanted = {first or second for first, second in _UNDEFINED.findall(outcome.output)}
+        wanted |= more
         stand_ins = ['#include "driver.h"']
         for number, (symbol, function) in enumerate(_symbols(builder, objects, wanted).items()):
             cause = cause_number(causes, _why_absent(function, parts, builder.sources))
@@ -54,13 +60,13 @@ def link(
         raise Unbuilt(
             next((part.cause for part in parts if part.cause), None) or _failure(outcome.output)
         )
-    (builder.bench.folder / name).chmod(0o755)  # The sandboxed linker may not.
-    return builder.bench.folder / name
+    executable.chmod(0o755)  # The sandboxed linker may not.
+    return executable
 
 
 def _symbols(builder: Builder, objects: list[str], wanted: set[str]) -> dict[str, str]:
     """The linker's name for each of these functions. A variable can have no stand-in."""
-    raw, readable = (builder.bench.tool("nm", "-up", *more, *objects) for more in ([], ["-C"]))
+    raw, readable = (builder.bench.tool("nm", "-u", "-p", *more, *objects) for more in ([], ["-C"]))
     pairs = zip(raw.splitlines(), readable.splitlines(), strict=False)
     names = {
         one.strip().removeprefix("U "): other.strip().removeprefix("U ") for one, other in pairs

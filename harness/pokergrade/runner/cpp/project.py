@@ -19,7 +19,8 @@ from pokergrade.runner.cpp.outline import classes, functions
 from pokergrade.runner.cpp.sources import File, Sources
 from pokergrade.runner.project import Inspection, Job, Unbuilt, cause_number
 from pokergrade.runner.replies import Crashed
-from pokergrade.runner.session import Session
+from pokergrade.runner.sandbox.system import portable
+from pokergrade.runner.session import Driver
 
 MOST_NOTES = 12
 _SANITIZER_MB = 512
@@ -54,7 +55,7 @@ class CppProject:
     def _sanitized(self) -> Executables:
         return self._executables("inspect", sanitizer.FLAGS, [])
 
-    def start(self) -> Session:
+    def start(self) -> Driver:
         """If a global's constructor ends the driver, every call is refused from then on."""
         try:
             session = self._session(self._plain.get(None), self._refusal)
@@ -72,7 +73,7 @@ class CppProject:
         """The files that have a `main`."""
         return [file.source.path for file in self._sources.files if file.has_main]
 
-    def start_program(self, path: str, *, tests: bool = False) -> Session:
+    def start_program(self, path: str, *, tests: bool = False) -> Driver:
         """A driver that runs this program."""
         return self._session(self._plain.get(self._file(path), tests=tests), {}, program=True)
 
@@ -150,10 +151,12 @@ class CppProject:
         binding = self._binding if self.answers_calls else None
         return Executables(Builder(bench, self._sources, flags), binding, causes)
 
-    def _session(self, executable: Path, env: dict[str, str], *, program: bool = False) -> Session:
+    def _session(self, executable: Path, env: dict[str, str], *, program: bool = False) -> Driver:
         # A relative path keeps the stack at one address, wherever the scratch folder is.
         command = [f"../{executable.parent.name}/{executable.name}"]
         env = {**env, "POKERGRADE_SEED": str(self._job.seed), "MALLOC_ARENA_MAX": "1"}
+        if portable():
+            env["PATH"] = self._compiler.path  # Windows looks there for libraries.
         read = (executable, *self._compiler.libraries)
         extra = _SANITIZER_MB if "ASAN_OPTIONS" in env else 0
         return self._job.start(command, env, read, program=program, sanitizer_mb=extra)

@@ -9,6 +9,7 @@ from pokergrade.intake import Layout, Source, plain_name
 from pokergrade.intake.formats import is_header, role_of
 from pokergrade.result import Finding, Location
 from pokergrade.runner.cpp.outline import classes, functions
+from pokergrade.runner.sandbox.system import portable
 
 SHIMS = ("conio.h", "windows.h")
 _EMPTY = ("stdafx.h", "pch.h", "targetver.h", "tchar.h")
@@ -16,6 +17,7 @@ _INCLUDE = re.compile(
     r'/\*.*?(?:\*/|\Z)|//[^\n]*|^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.M | re.S
 )
 _VOID_MAIN = re.compile(r"\bvoid(\s+main\s*\()")
+_C_INPUT = re.compile(r"(?:\bstd)?(?:::)?\b(getchar|f?getc|fgets|f?scanf)(?=\s*\()")
 _WINDOWS_MAIN = re.compile(r"\b_tmain\s*\([^)\n]*\)")
 
 
@@ -61,6 +63,11 @@ def closure(files: Iterable[File]) -> list[File]:
     return found
 
 
+def _watched(call: re.Match[str]) -> str:
+    """See `portable.h`. The `::` after the name of a student's class stays."""
+    return f"{'::' * call[0].startswith('::')}pokergrade_{call[1]}"
+
+
 class Sources:
     """Every file, the student's own work first. A header that is missing is supplied."""
 
@@ -100,7 +107,7 @@ class Sources:
         if match := _VOID_MAIN.search(text):
             self._note(file, match, "`main` must return `int`. It was built as if it did.")
         text = _WINDOWS_MAIN.sub("main(int argc, char* argv[])", _VOID_MAIN.sub(r"int \1", text))
-        file.text = text
+        file.text = _C_INPUT.sub(_watched, text) if portable() else text
 
     def _include(self, file: File, match: re.Match[str]) -> str:
         if match[2] is None:
@@ -123,6 +130,8 @@ class Sources:
             )
             return f'#include "shims/{name.lower()}"' if name.lower() in SHIMS else ""
         file.standard.add(written)
+        if written == "bits/stdc++.h" and portable():
+            return '#include "shims/everything.h"'
         return match[0]
 
     def _candidates(self, includer: File, name: str, exact_only: bool) -> Iterator[File]:

@@ -3,6 +3,7 @@
 import ast
 import json
 import marshal
+import os
 import platform
 import re
 from collections import ChainMap
@@ -31,7 +32,7 @@ from pokergrade.runner.python.outline import (
 )
 from pokergrade.runner.replies import Crashed, read_frames
 from pokergrade.runner.sandbox.account import confirm_reach
-from pokergrade.runner.session import Session
+from pokergrade.runner.session import Driver
 from pokergrade.runner.workspace import write_files
 
 MOST_RESTARTS = 12
@@ -52,7 +53,9 @@ _USUAL_NAMES = {
     "equal": "__eq__",
     "size": "__len__",
 }
-_DUMP = re.compile(r"(Fatal Python error: .*\n+)?Stack \(most recent call first\):\n")
+_DUMP = re.compile(
+    r"((?:Fatal Python error|Windows fatal exception): .*\n+)?Stack \(most recent call first\):\n"
+)
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 
 
@@ -93,7 +96,7 @@ class PythonProject:
         own = _compiled("own_binding", job.binding) if job.binding else {}
         write_files(job.workspace.tools, _driver_files() | own)
 
-    def start(self) -> Session:
+    def start(self) -> Driver:
         """A statement that ends the driver is left out the next time."""
         while True:
             session = self._new_session()
@@ -122,7 +125,7 @@ class PythonProject:
         """The files that do something when they are run. Tests need no one to call them."""
         return [source.path for source in self._sources if tests or does_something(source)]
 
-    def start_program(self, path: str, *, tests: bool = False) -> Session:
+    def start_program(self, path: str, *, tests: bool = False) -> Driver:
         """A driver that runs this file."""
         return self._new_session(path, self._runner_of_tests(path) if tests else None)
 
@@ -165,7 +168,7 @@ class PythonProject:
         if not (dump := _DUMP.search(output)):
             return crash, output
         paths = {source.path for source in self._sources}
-        lines = _DUMPED_FRAME.findall(output, dump.end())
+        lines = _DUMPED_FRAME.findall(output[dump.end() :].replace(os.sep, "/"))
         frames = [[file, int(line[:6]), name] for file, line, name in lines if file in paths]
         return Crashed(crash.how, read_frames(frames[:10][::-1])), output[: dump.start()]
 
@@ -213,7 +216,7 @@ class PythonProject:
         usual = _USUAL_NAMES.get(op) if self._names[op] == _default_names()[op] else None
         return usual or next((name for name in self._names[op] if name != "method"), op)
 
-    def _new_session(self, program: str | None = None, tests: str | None = None) -> Session:
+    def _new_session(self, program: str | None = None, tests: str | None = None) -> Driver:
         imported = {
             name.partition(".")[0]
             for each in self._sources

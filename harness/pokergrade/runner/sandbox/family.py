@@ -1,15 +1,16 @@
 """Makes sure that no process outlives the run that started it."""
 
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
 import psutil
 
+from pokergrade.runner.sandbox.system import portable
+
 
 def die_with_parent() -> None:
     """Have this process killed when its parent ends, where the system can do that."""
-    if sys.platform == "linux":
+    if not portable():
         from pokergrade.runner.sandbox import linux
 
         linux.die_with_parent()

@@ -1,12 +1,11 @@
 """A confined child process: starting it, hearing it, measuring it and ending it."""
 
 import os
-import select
 import signal
 import subprocess
-import sys
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,10 +14,19 @@ import psutil
 from pokergrade.errors import GraderError
 from pokergrade.runner.sandbox.account import account, confirm_reach, lend
 from pokergrade.runner.sandbox.confinement import Confinement
+from pokergrade.runner.sandbox.family import kill_with_descendants
+from pokergrade.runner.sandbox.pipes import PipeAndFile, SelectedPipes
+from pokergrade.runner.sandbox.system import (
+    STACK_BYTES,
+    least_environment,
+    portable,
+    silence_crashes,
+    status_of,
+)
 
 FILE_MB = 128
 OPEN_FILES = 128
-_STACK_MB = 8
+FLOOD_MB = 1024
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,7 @@ class Usage:
 
 
 class Process:
-    """A child with three pipes, in a process group of its own."""
+    """A child that is told and heard, in a process group of its own."""
 
     def __init__(
         self, command: Sequence[str], folder: Path, env: Mapping[str, str], confinement: Confinement
@@ -41,17 +49,26 @@ class Process:
         confirm_reach([folder / command[0], *confinement.listed])
         lend(confinement.write)
         confirm_reach([folder])
-        user = account()
+        user, errors = account(), None
+        self._portable = portable()
         try:
-            with _preparation(confinement) as prepare:
+            with ExitStack() as stack:
+                prepare = None if self._portable else stack.enter_context(_preparation(confinement))
+                if self._portable:
+                    silence_crashes()
+                    # Windows would look for a relative path from the grader's own folder.
+                    command = [os.path.normpath(folder / command[0]), *command[1:]]
+                    errors = stack.enter_context(
+                        tempfile.NamedTemporaryFile(dir=folder.parent, delete=False)
+                    )
                 self._child = subprocess.Popen(
                     command,
                     cwd=folder,
-                    env=env,
+                    env={**least_environment(folder), **env},
                     bufsize=0,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
+                    stderr=errors or subprocess.PIPE,
                     start_new_session=True,
                     preexec_fn=prepare,
                     user=user.uid if user else None,
@@ -61,10 +78,14 @@ class Process:
         except (OSError, subprocess.SubprocessError) as error:
             message = f"`{command[0]}` could not be started ({error}). Run `pokergrade doctor`."
             raise GraderError(message) from None
-        assert self._child.stdin and self._child.stdout and self._child.stderr
+        assert self._child.stdin and self._child.stdout
         self._stdin = self._child.stdin
-        self._pipes = (self._child.stdout, self._child.stderr)
-        self._open = list(self._pipes)
+        self._pipes: SelectedPipes | PipeAndFile
+        if errors:
+            self._pipes = PipeAndFile(self._child.stdout, errors.name)
+        else:
+            assert self._child.stderr
+            self._pipes = SelectedPipes((self._child.stdout, self._child.stderr))
         self._has_children = confinement.processes
         self._measured: psutil.Process | None = None
 
@@ -75,14 +96,16 @@ class Process:
 
     def hear(self, seconds: float) -> tuple[bytes, bytes]:
         """Wait this long at most for its standard output or error, and return some of each."""
-        ready, _, _ = select.select(self._open, [], [], seconds if self._open else 0.001)
-        heard = {pipe: os.read(pipe.fileno(), 1 << 16) for pipe in ready}
-        self._open = [pipe for pipe in self._open if heard.get(pipe) != b""]
-        return heard.get(self._pipes[0], b""), heard.get(self._pipes[1], b"")
+        return self._pipes.hear(seconds, ended=self._child.returncode is not None)
+
+    def flooding(self) -> bool:
+        """Whether what it printed fills more of the disk than is allowed."""
+        return isinstance(self._pipes, PipeAndFile) and self._pipes.written() > FLOOD_MB << 20
 
     def status(self) -> int | None:
         """None while it runs, then its exit status, or minus the signal that ended it."""
-        return self._child.poll()
+        code = self._child.poll()
+        return None if code is None else status_of(code)
 
     def usage(self) -> Usage:
         """What it has used so far."""
@@ -98,36 +121,40 @@ class Process:
 
     def end(self) -> None:
         """Kill it, with all that it started."""
-        if self._child.returncode is None or self._has_children:
+        if self._portable:
+            if self._child.poll() is None:
+                kill_with_descendants([self._child.pid])
+                self._child.kill()
+        elif self._child.returncode is None or self._has_children:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._child.pid, signal.SIGKILL)
         self._child.wait()
-        for pipe in (self._stdin, *self._pipes):
-            pipe.close()
+        self._stdin.close()
+        self._pipes.close()
 
 
 @contextmanager
 def _preparation(confinement: Confinement) -> Iterator[Callable[[], None]]:
+    """What a child does on Linux before it becomes the command."""
     import resource
+
+    from pokergrade.runner.sandbox import linux
 
     limits = {
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_FSIZE: FILE_MB << 20,
         resource.RLIMIT_NOFILE: OPEN_FILES,
-        resource.RLIMIT_STACK: _STACK_MB << 20,
+        resource.RLIMIT_STACK: STACK_BYTES,
     }
     if confinement.memory_mb:
         limits[resource.RLIMIT_AS] = confinement.memory_mb << 20
-    if sys.platform == "linux":
-        from pokergrade.runner.sandbox import linux
 
-    with linux.confiner(confinement) if sys.platform == "linux" else nullcontext() as confine:
+    with linux.confiner(confinement) as confine:
 
         def prepare() -> None:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             signal.pthread_sigmask(signal.SIG_SETMASK, [])
-            if confine:
-                confine()
+            confine()
             # Last, as the copy of the parent that runs this may already be over the memory limit.
             for which, most in limits.items():
                 with suppress(ValueError, OSError):

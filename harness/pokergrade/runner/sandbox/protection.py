@@ -1,9 +1,10 @@
 """Finds out what protection this machine can give."""
 
 import os
-import sys
 from dataclasses import dataclass
 from functools import cache
+
+from pokergrade.runner.sandbox.system import portable
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,17 @@ class Protection:
     """Why it is absent, with the cure. None when it is there."""
 
 
-@cache
 def protections() -> tuple[Protection, ...]:
     """Each part of the sandbox."""
+    return _protections(portable())
+
+
+@cache
+def _protections(without_linux: bool) -> tuple[Protection, ...]:
+    lack = "It needs Linux. Use a Linux machine or container." if without_linux else None
     return (
-        Protection("Landlock", "files outside the submission", _lack_of_landlock()),
-        Protection("seccomp", "the network and other processes", _lack_of_seccomp()),
+        Protection("Landlock", "files outside the submission", lack or _lack_of_landlock()),
+        Protection("seccomp", "the network and other processes", lack or _lack_of_seccomp()),
     )
 
 
@@ -38,14 +44,14 @@ def in_force(*, sandboxed: bool) -> set[str]:
 
 def filter_for_forks(*, sandboxed: bool) -> bytes:
     """What a driver that may start processes installs in each, so that those may not."""
+    if "seccomp" not in in_force(sandboxed=sandboxed):
+        return b""
     from pokergrade.runner.sandbox import seccomp
 
-    return seccomp.no_processes() if "seccomp" in in_force(sandboxed=sandboxed) else b""
+    return seccomp.no_processes()
 
 
 def _lack_of_landlock() -> str | None:
-    if sys.platform != "linux":
-        return "It needs Linux. Use a Linux machine or container."
     from pokergrade.runner.sandbox import landlock
 
     if landlock.version():
@@ -54,8 +60,6 @@ def _lack_of_landlock() -> str | None:
 
 
 def _lack_of_seccomp() -> str | None:
-    if sys.platform != "linux":
-        return "It needs Linux. Use a Linux machine or container."
     from pokergrade.runner.sandbox import seccomp
 
     if not os.path.exists("/proc/sys/kernel/seccomp"):

@@ -9,9 +9,19 @@
 #include <string>
 #include <typeinfo>
 
+#ifdef _WIN32
+#include "windows.cpp"
+#else
+#include "posix.cpp"
+#endif
 #include "world.cpp"
 #include "sheet.cpp"
 #include "programs.cpp"
+#ifdef POKERGRADE_PORTABLE
+#include "relayed.cpp"
+#else
+#include "forked.cpp"
+#endif
 
 namespace pokergrade {
 
@@ -40,7 +50,7 @@ void blocked(int cause) {
         _exit(0);
     }
     value = cause;
-    _longjmp(abandon, 1);
+    LONG_JUMP(abandon, 1);
 }
 
 static Outcome raised(const char* text) {
@@ -52,7 +62,7 @@ static Outcome raised(const char* text) {
 }
 
 static Outcome attempt(int op, int first, int second = 0) {
-    if (_setjmp(abandon)) return BLOCKED;
+    if (SET_JUMP(abandon)) return BLOCKED;
     scrub_stack();
 #ifdef POKERGRADE_INSPECTING
     // Left uncaught, an exception aborts where it was thrown, and the sanitizer prints the stack.
@@ -175,6 +185,8 @@ static long refuse(int, int, int) { blocked(std::atoi(std::getenv("POKERGRADE_RE
 
 // Runs before the constructors of the student's globals.
 __attribute__((constructor(101))) static void start() {
+    prepare_system();
+    if (run_own_case()) return;
     open_sheet();
     seed_world(std::strtoull(std::getenv("POKERGRADE_SEED"), nullptr, 10));
     for (;; finish_request()) {

@@ -1,19 +1,7 @@
-// Runs a whole program once for each case, in a forked process. See runner/program.py.
-
-#include <signal.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
+// Watches a whole program as it runs one case. See runner/program.py.
 
 #include <cstdarg>
 #include <iostream>
-
-#ifdef __GLIBC__
-extern "C" pid_t __fork();  // Not a name that a student's global can take.
-#define fork __fork
-#endif
 
 namespace pokergrade {
 
@@ -28,6 +16,7 @@ static bool in_program, drawing, passing;
 static Numbers draws, deals;
 static const char* typed;
 static int fault_op, fault_kind, depth;
+static long microseconds, most_bytes;
 
 static void event(const char* format, ...) {
     std::va_list values;
@@ -102,79 +91,31 @@ static ssize_t read_line(void*, char* buffer, std::size_t size) {
     return length;
 }
 
+static int read_key();
+
 struct Keyboard : std::streambuf {
-    int underflow() override { return std::ungetc(std::getc(stdin), stdin); }
-    int uflow() override { return last = std::getc(stdin); }
+    int underflow() override { return std::ungetc(read_key(), stdin); }
+    int uflow() override { return last = read_key(); }
     int pbackfail(int given) override { return std::ungetc(given == EOF ? last : given, stdin); }
     int last = EOF;
 };
 
-static void take_over_input() {
-#ifdef __APPLE__
-    stdin = fropen(nullptr, [](void*, char* to, int size) -> int { return read_line(0, to, size); });
-#else
-    stdin = fopencookie(nullptr, "r", {read_line, nullptr, nullptr, nullptr});
-#endif
+static void take_over_streams() {
     new std::ios_base::Init;
     std::cin.rdbuf(new Keyboard);
     std::setvbuf(stdout, nullptr, _IONBF, 0);
 }
 
-// The server may start processes. The student's program may not.
-static void forbid_processes() {
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
-    static char instructions[4096];
-    int file = openat(AT_FDCWD, "../tools/filter", O_RDONLY);
-    long size = pread(file, instructions, sizeof instructions, 0);
-    struct { unsigned short length; char* at; } filter = {(unsigned short)(size / 8), instructions};
-    if (size < 0 || (size && prctl(PR_SET_SECCOMP, 2, &filter, 0, 0))) _exit(1);
-    shut(file);
-#endif
-}
-
-static void become_program(char* line, int transcript) {
+static void read_case(char* line) {
     seed_world(std::strtoull(line, &line, 10));
-    long microseconds = std::strtol(line, &line, 10);
-    rlim_t most_bytes = std::strtol(line, &line, 10);
+    microseconds = std::strtol(line, &line, 10);
+    most_bytes = std::strtol(line, &line, 10);
     fault_op = std::strtol(line, &line, 10);
     fault_kind = std::strtol(line, &line, 10);
     draws.at = line + 1;
     deals.at = std::strchr(draws.at, ' ') + 1;
     typed = std::strchr(deals.at, ' ') + 1;
     in_program = drawing = true;
-    shut(begin_pipe);
-    shut(done_pipe);
-    dup2(transcript, 1);
-    dup2(transcript, 2);
-    rlimit size = {most_bytes, most_bytes};
-    setrlimit(RLIMIT_FSIZE, &size);
-    itimerval timer = {};
-    timer.it_value.tv_sec = microseconds / 1000000;
-    timer.it_value.tv_usec = microseconds % 1000000;
-    setitimer(ITIMER_PROF, &timer, nullptr);
-    forbid_processes();
-    scrub_stack();
-}
-
-// Returns true in a forked process, which is to go on into the student's program.
-static bool run_cases() {
-    static int transcript = (take_over_input(), openat(AT_FDCWD, "../transcript", O_RDWR | O_APPEND));
-    for (char* line = next_line(request); line; line = next_line(line)) {
-        int status = 0;
-        pid_t child = ftruncate(transcript, 0) ? -1 : fork();
-        if (child == 0) return become_program(line, transcript), true;
-        if (child < 0 || waitpid(child, &status, 0) < 0) _exit(1);
-        put_number(WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status));
-        put(" ");
-        static unsigned char part[1 << 14];
-        for (long at = 0, size; (size = pread(transcript, part, sizeof part, at)) > 0; at += size) {
-            for (long each = 0; each < size; each++) put_hex(part[each]);
-        }
-        put("\n");
-        if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) break;
-    }
-    return false;
 }
 
 }  // namespace pokergrade

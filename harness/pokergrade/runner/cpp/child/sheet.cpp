@@ -1,13 +1,5 @@
 // The channel to the grader. See runner/session.py.
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/uio.h>
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstring>
-
 namespace pokergrade {
 
 const long REQUEST_BYTES = 1 << 20, REPLY_BYTES = 1 << 24;
@@ -15,37 +7,19 @@ static int begin_pipe, done_pipe;
 static char* request;
 static volatile char* reply;
 
-// A student's global named `read`, `write`, `open`, `close` or `dup` takes the place of that
-// library function for the whole executable, so the driver calls none of them.
-static bool send_text(int to, const char* text) {
-    iovec whole = {const_cast<char*>(text), std::strlen(text)};
-    return writev(to, &whole, 1) > 0;
-}
-
-static void shut(int file) {
-    if (std::FILE* stream = fdopen(file, (fcntl(file, F_GETFL) & O_ACCMODE) == O_WRONLY ? "w" : "r"))
-        std::fclose(stream);
-}
-
 static void open_sheet() {
-    begin_pipe = fcntl(0, F_DUPFD, 3);
-    done_pipe = fcntl(1, F_DUPFD, 3);
-    dup2(openat(AT_FDCWD, "/dev/null", O_RDONLY), 0);
+    begin_pipe = copy_of(0);
+    done_pipe = copy_of(1);
+    dup2(open_nothing(), 0);
     dup2(2, 1);
-    int file = openat(AT_FDCWD, "../sheet", O_RDWR);
-    void* mapped = mmap(0, REQUEST_BYTES + REPLY_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (mapped == MAP_FAILED) {
+    if (!(request = map_file("../sheet", REQUEST_BYTES + REPLY_BYTES))) {
         std::perror("the sheet");
         _exit(1);
     }
-    shut(file);
-    request = static_cast<char*>(mapped);
 }
 
 static void await_request() {
-    char byte;
-    iovec one = {&byte, 1};
-    if (readv(begin_pipe, &one, 1) != 1) _exit(0);
+    if (!receive_byte(begin_pipe)) _exit(0);
     reply = request + REQUEST_BYTES;
 }
 

@@ -11,7 +11,12 @@
 // Defines a library function under another name, so that no header's declaration can clash.
 #define QUOTED(text) #text
 #define LABEL(prefix, name) QUOTED(prefix) name
-#define REPLACES(name) __asm__(LABEL(__USER_LABEL_PREFIX__, name)) __attribute__((weak))
+#define REPLACES(name) __asm__(LABEL(__USER_LABEL_PREFIX__, name)) YIELDING
+#ifdef _WIN32
+#define YIELDING  // By its place in the link. See LINKER_FLAGS in sandbox/system.py.
+#else
+#define YIELDING __attribute__((weak))
+#endif
 
 namespace pokergrade {
 
@@ -130,6 +135,30 @@ int nanosleep_(const void*, void*) { return 0; }
 int system_(const char*) REPLACES("system");
 int system_(const char*) { return 0; }
 
+#ifdef POKERGRADE_PORTABLE
+// Off Linux, a library's own calls do not come to the functions above.
+std::int64_t gnu_system_clock() REPLACES("_ZNSt6chrono3_V212system_clock3nowEv");
+std::int64_t gnu_system_clock() { return read_clock(); }
+std::int64_t gnu_steady_clock() REPLACES("_ZNSt6chrono3_V212steady_clock3nowEv");
+std::int64_t gnu_steady_clock() { return read_clock(); }
+std::int64_t llvm_system_clock() REPLACES("_ZNSt3__16chrono12system_clock3nowEv");
+std::int64_t llvm_system_clock() { return read_clock() / 1000; }
+std::int64_t llvm_steady_clock() REPLACES("_ZNSt3__16chrono12steady_clock3nowEv");
+std::int64_t llvm_steady_clock() { return read_clock(); }
+void llvm_sleep(const void*)
+    REPLACES("_ZNSt3__111this_thread9sleep_forERKNS_6chrono8durationIxNS_5ratioILl1ELl1000000000EEEEE");
+void llvm_sleep(const void*) {}
+#endif
+
+#ifdef _WIN32
+// The headers turn `time` into this, and call it through the table of imports.
+std::time_t time64_(std::time_t*) REPLACES("_time64");
+std::time_t time64_(std::time_t* also) { return time_(also); }
+decltype(&time_) imported_time REPLACES("__imp__time64") = time_;
+int nanosleep64_(const void*, void*) REPLACES("nanosleep64");
+int nanosleep64_(const void*, void*) { return 0; }
+#endif
+
 // Turning this off would undo the driver's hold on standard input.
 bool sync_with_stdio_(bool) REPLACES("_ZNSt8ios_base15sync_with_stdioEb");
 bool sync_with_stdio_(bool) { return true; }
@@ -147,13 +176,13 @@ __attribute__((noinline)) static void scrub_stack() {
 // A new object, and a margin around it, hold a pattern in place of whatever was there.
 static const std::size_t MARGIN = 64;
 
-__attribute__((weak)) void* operator new(std::size_t size) {
+YIELDING void* operator new(std::size_t size) {
     void* block = size < SIZE_MAX / 2 ? std::malloc(size + 2 * MARGIN) : nullptr;
     if (!block) throw std::bad_alloc();
     return static_cast<char*>(std::memset(block, pokergrade::PATTERN, size + 2 * MARGIN)) + MARGIN;
 }
 
-__attribute__((weak)) void operator delete(void* object) noexcept {
+YIELDING void operator delete(void* object) noexcept {
     if (object) std::free(static_cast<char*>(object) - MARGIN);
 }
 #endif

@@ -19,6 +19,7 @@ from world import World
 
 REQUEST_BYTES = 1 << 20
 HERE = os.path.dirname(os.path.abspath(__file__))
+OWN_CASE = os.environ.pop("POKERGRADE_CASE", "")
 _read, _write, _exit = os.read, os.write, os._exit
 
 
@@ -60,6 +61,10 @@ class Driver:
 
             self._loader.hooks = Hooks(binding, plan["hooks"])
             self._programs = Programs(plan, self._loader, self._loader.hooks, self._world)
+            if not OWN_CASE:
+                from forking import Server
+
+                self._server = Server(self._programs)
         sys.stdin = io.TextIOWrapper(io.BufferedReader(Keyboard(self._press_enter)), "utf-8")
 
     def answer(self, request: bytes) -> None:
@@ -84,7 +89,10 @@ class Driver:
             case ["objects"]:
                 self._operations.reply(self._objects.perform(json.loads(lines[0])))
             case ["cases"]:
-                self._programs.run(lines, self._sheet, self._pipes)
+                self._server.run(lines, self._sheet, self._pipes)
+
+    def run_own_case(self, case: str) -> None:
+        self._programs.run_own_case(case, self._pipes[1])
 
     def _load(self) -> None:
         self._loading = True
@@ -142,8 +150,11 @@ def main() -> None:
     os.dup2(2, 1)
     with open(os.path.join(HERE, "plan.json"), encoding="utf-8") as file:
         plan = json.load(file)
-    with open(os.path.join(HERE, os.pardir, "sheet"), "r+b") as shared:
-        sheet = mmap.mmap(shared.fileno(), 0)
+    if OWN_CASE:
+        sheet = mmap.mmap(-1, 1)  # No request will come.
+    else:
+        with open(os.path.join(HERE, os.pardir, "sheet"), "r+b") as shared:
+            sheet = mmap.mmap(shared.fileno(), 0)
     driver = Driver(sheet, plan, (begin, done))
     # The student may have files with the names of ours.
     for name in os.listdir(HERE):
@@ -155,6 +166,8 @@ def main() -> None:
     vars(os).update(_exit=_leave_at_once)
     faulthandler.enable(2, all_threads=False)
     output = sys.stderr = sys.stdout
+    if OWN_CASE:
+        driver.run_own_case(OWN_CASE)
     while _read(begin, 1):
         request = sheet[: sheet.find(b"\0", 0)]
         sheet.seek(REQUEST_BYTES)

@@ -55,6 +55,8 @@ class World:
         )
         vars(os).update(urandom=self.random_bytes, getrandom=self.random_bytes)
         vars(os).update(getpid=lambda: 2 + self._bits(22))
+        # Without a sandbox, `cls` or `pause` would run, and do on each system what it does there.
+        vars(os).update(system=lambda command: 0)
         self._take_over_random()
         self._take_over_datetime()
 

@@ -3,10 +3,16 @@
 
 #include <cstdio>
 
+#ifdef POKERGRADE_PORTABLE
+#define POKERGRADE_KEY pokergrade_getchar
+#else
+#define POKERGRADE_KEY std::getchar
+#endif
+
 // A key press is the first character of the next line that has one, or else Enter.
 inline int _getch() {
-    int key = std::getchar();
-    if (key == '\n') key = std::getchar();
+    int key = POKERGRADE_KEY();
+    if (key == '\n') key = POKERGRADE_KEY();
     return key == '\n' ? '\r' : key;
 }
 inline int getch() { return _getch(); }
