@@ -44,8 +44,9 @@ def _blocks(result: Result) -> Iterator[str]:
         others = map(plain.described, problem.others[:_MOST_OTHERS])
         told = _fenced("\n\n".join([problem.text, *others]))
         yield f"### {number}. {_inline(titles(problem.criteria))}\n\n{told}"
+    told_of = {criterion.id for problem in problems for criterion in problem.criteria}
     for criterion in result.criteria:
-        if criterion.hint and not (problems or result.problem):
+        if criterion.hint and criterion.id not in told_of and not result.problem:
             yield f"### Hint for {_inline(criterion.title)}\n\n{_fenced(criterion.hint)}"
 
 

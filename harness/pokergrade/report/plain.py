@@ -6,7 +6,7 @@ from textwrap import indent
 
 from pokergrade.report import topics
 from pokergrade.report.evidence import evidence
-from pokergrade.report.wording import clip, notices
+from pokergrade.report.wording import STATUS_LABELS, clip, counted, notices
 from pokergrade.result import CriterionResult, Finding, Result
 
 _PIECE_LIMIT = 2000
@@ -33,7 +33,7 @@ def problems(result: Result) -> list[Problem]:
     others = [
         _problem(topic.findings[0].message, topic.criteria, *topic.findings)
         for topic in topics.failures(result)
-        if not topics.is_diagnosed(topic, result)
+        if not topics.is_diagnosed(topic, result) and any(c.automatic for c in topic.criteria)
     ]
     ahead = 1 if topics.gravest(result) else 0
     return [*others[:ahead], *diagnosed, *others[ahead:]]
@@ -65,6 +65,14 @@ def remarks(result: Result) -> Iterator[str]:
         yield result.problem
     yield from (f"{notice.title}: {notice.message}" for notice in notices(result))
     yield from (f"Note: {described(note)}" for note in dict.fromkeys(result.notes))
+
+
+def heading(criterion: CriterionResult) -> str:
+    """Its title, with a warning where the lack of a score could be taken for a zero."""
+    if criterion.score is not None:
+        return criterion.title
+    worth = counted(criterion.max_score, "point")
+    return f"{criterion.title} ({STATUS_LABELS[criterion.status].lower()}, {worth})"
 
 
 def account(criterion: CriterionResult, result: Result) -> Iterator[str]:

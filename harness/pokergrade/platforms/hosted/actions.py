@@ -93,7 +93,9 @@ def _place(finding: Finding | None, submission_path: Path) -> dict[str, str]:
     for path in _candidates(submission_path.resolve(), location.file):
         if os.path.isfile(path) and path.is_relative_to(repository):
             file = path.relative_to(repository).as_posix()
-            return {"file": file, "line": str(max(location.line, 1))}
+            # A notebook's lines are counted within a cell, and GitHub would count them in its JSON.
+            line = 1 if path.suffix.lower() == ".ipynb" else max(location.line, 1)
+            return {"file": file, "line": str(line)}
     return {}
 
 

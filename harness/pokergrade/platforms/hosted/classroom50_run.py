@@ -11,6 +11,7 @@ from typing import Any
 from pokergrade.course.output import save
 from pokergrade.platforms.hosted import actions
 from pokergrade.platforms.hosted.autograding import Terms, autograde
+from pokergrade.report import plain
 from pokergrade.report.markdown import render_markdown
 from pokergrade.report.terminal import print_summary
 from pokergrade.result import Result, Status
@@ -45,7 +46,12 @@ def result_fields(result: Result, env: Mapping[str, str]) -> dict[str, Any]:
         return round((points or 0) * 100) * factor // 100
 
     marks = [
-        (each.title, each.status is Status.PASSED, whole(each.score), whole(each.max_score))
+        (
+            plain.heading(each),
+            each.status is Status.PASSED,
+            whole(each.score),
+            whole(each.max_score),
+        )
         for each in criteria
     ]
     marks += [(f"Penalty: {each.id.replace('_', ' ')}", False, 0, 0) for each in result.penalties]

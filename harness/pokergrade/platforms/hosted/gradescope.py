@@ -19,7 +19,7 @@ from pokergrade.rubric import Rubric, load_rubric
 _ZIP = "autograder.zip"
 _CONTAINER_MB = 768
 _BESIDE_STUDENT_MB = 256
-_SPARE_MB = 48
+_SPARE_MB = 68
 """For Gradescope's own harness, and for what a process takes between two looks at it."""
 
 

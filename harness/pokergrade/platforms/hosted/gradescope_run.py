@@ -10,7 +10,7 @@ from typing import Any
 from pokergrade.course.output import save
 from pokergrade.platforms.hosted.autograding import Terms, autograde
 from pokergrade.report import plain
-from pokergrade.report.wording import STATUS_LABELS, clip, counted, out_of, total
+from pokergrade.report.wording import clip, out_of, total
 from pokergrade.result import CriterionResult, Penalty, Result, Status
 from pokergrade.rubric import load_rubric
 
@@ -60,7 +60,7 @@ def _overview(result: Result) -> str:
 
 def _test(criterion: CriterionResult, result: Result, visibility: str) -> dict[str, Any]:
     test: dict[str, Any] = {
-        "name": criterion.title,
+        "name": plain.heading(criterion),
         "output": _joined(plain.account(criterion, result)),
         "tags": [criterion.group],
         "visibility": visibility,
@@ -68,10 +68,7 @@ def _test(criterion: CriterionResult, result: Result, visibility: str) -> dict[s
     }
     if criterion.status is not Status.MANUAL:
         test["status"] = "passed" if criterion.status is Status.PASSED else "failed"
-    if criterion.score is None:
-        worth = counted(criterion.max_score, "point")
-        test["name"] += f" ({STATUS_LABELS[criterion.status].lower()}, {worth})"
-    else:
+    if criterion.score is not None:
         test |= {"score": criterion.score, "max_score": criterion.max_score}
     return test
 

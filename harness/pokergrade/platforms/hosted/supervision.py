@@ -15,6 +15,8 @@ from pokergrade.runner.sandbox.family import die_with_parent, kill_with_descenda
 
 Outcome = TypeVar("Outcome")
 _TICK = 0.05
+_QUICK_TICK = 0.005
+"""For when memory is scarce, since a loop can fill a megabyte in a millisecond."""
 
 
 def supervised(task: Callable[[], Outcome], deadline: float, memory_mb: int | None) -> Outcome:
@@ -27,12 +29,13 @@ def supervised(task: Callable[[], Outcome], deadline: float, memory_mb: int | No
     worker = context.Process(target=_work, args=(task, writer))  # type: ignore[attr-defined]
     worker.start()
     writer.close()
+    tick = _TICK
     try:
-        while not reader.poll(_TICK):
+        while not reader.poll(tick):
             if time.monotonic() > deadline:
                 raise GraderError("it ran out of time")
             if memory_mb:
-                _make_room(worker.pid, memory_mb << 20)
+                tick = _QUICK_TICK if _make_room(worker.pid, memory_mb << 20) > 0.7 else _TICK
         outcome = reader.recv()
     except EOFError:
         raise GraderError("its process was killed") from None
@@ -55,13 +58,16 @@ def _work(task: Callable[[], object], writer: Connection) -> None:
         writer.send(GraderError(f"{type(error).__name__}: {error}"))
 
 
-def _make_room(worker: int, most_bytes: int) -> None:
-    """Kill the worker's largest descendant if all are too big, before the platform kills us."""
+def _make_room(worker: int, most_bytes: int) -> float:
+    """Kill the worker's largest descendant if all are too big. Returns the share in use."""
+    used = most_bytes
     with suppress(psutil.Error):
         ours = [psutil.Process(), psutil.Process(worker)]
         sizes = {each: each.memory_info().rss for each in ours[1].children(recursive=True)}
+        used = sum(sizes.values()) + sum(each.memory_info().rss for each in ours)
         # The quick measure counts a shared page once for each process that has it.
-        if not sizes or sum(sizes.values()) + sum(p.memory_info().rss for p in ours) < most_bytes:
-            return
-        if sum(each.memory_full_info().pss for each in [*ours, *sizes]) > most_bytes:
+        if used > most_bytes:
+            used = sum(each.memory_full_info().pss for each in [*ours, *sizes])
+        if sizes and used > most_bytes:
             max(sizes, key=sizes.__getitem__).kill()
+    return used / most_bytes
