@@ -17,7 +17,7 @@ from pokergrade.runner.student import Student
 from pokergrade.runner.workspace import Workspace, scratch_folder
 
 PYTHON = """
-import ctypes, os, random, time
+import os, random, time
 time.sleep(600)
 os.system("pause")
 word = input("Word? ")

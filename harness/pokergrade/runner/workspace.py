@@ -15,6 +15,7 @@ from pokergrade.runner.sandbox.account import let_through
 SCRATCH_MB = 256
 SCRATCH_ENTRIES = 5000
 _RETRIES = 50
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\\\x00-\x1f]')
 _ADDRESS = re.compile(rb"0x[0-9a-fA-F]{6,16}")
 
 
@@ -78,6 +79,8 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write each file under its relative path."""
     folder.mkdir(exist_ok=True)
     for name, content in files.items():
+        if os.name == "nt" and _NOT_ON_WINDOWS.search(name):
+            continue  # Such a name cannot be made there, or like `C:/x` leads out of the folder.
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

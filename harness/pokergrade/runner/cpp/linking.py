@@ -31,7 +31,7 @@ def link(
     objects = [part.object_file for part in parts if part.object_file]
     driver, executable = builder.cache.driver(), builder.bench.folder / f"{name}{EXECUTABLE}"
     # Where the first definition wins, the student's must come before the driver's.
-    inputs = [*objects, driver] if LINKER_FLAGS else [driver, *objects]
+    inputs = [*objects, str(driver)] if LINKER_FLAGS else [str(driver), *objects]
     arguments = [*builder.flags, *inputs, *LINKER_FLAGS, "-pthread", "-o", executable.name]
     outcome = builder.bench.compile(*arguments)
     wanted: set[str] = set()

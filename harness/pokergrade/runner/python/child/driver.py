@@ -19,6 +19,7 @@ from world import World
 
 REQUEST_BYTES = 1 << 20
 HERE = os.path.dirname(os.path.abspath(__file__))
+_ABORTED_ON_WINDOWS = 0x40000015
 OWN_CASE = os.environ.pop("POKERGRADE_CASE", "")
 _read, _write, _exit = os.read, os.write, os._exit
 
@@ -164,6 +165,8 @@ def main() -> None:
     sys.argv[:] = [plan["program"] or "main.py"]
     vars(builtins).update(exit=_leave, quit=_leave)
     vars(os).update(_exit=_leave_at_once)
+    if os.name == "nt":  # There `abort` exits with 3, as any program may.
+        vars(os).update(abort=lambda: _leave_at_once(_ABORTED_ON_WINDOWS))
     faulthandler.enable(2, all_threads=False)
     output = sys.stderr = sys.stdout
     if OWN_CASE:
