@@ -21,6 +21,7 @@ SCRATCH = [
     "%%bash\necho it's",
     "!pip install treys\n%matplotlib inline\nfiles = !ls\nprint?",
     "await something()",
+    "KING = highest_rank()",
 ]
 OPENING = "# Poker\n**Author:** Ada Quill\n\nThis program names poker hands for the players."
 
@@ -112,6 +113,26 @@ def test_printed_trials_are_tests_but_the_game_is_not(tmp_path):
     assert shown == [[], ["`is_flush()` saying yes"]]
 
 
+def test_a_game_in_several_cells_beside_a_test_runner(tmp_path):
+    *classes, program, _ = five_cells()
+    cells = [
+        *classes,
+        program.split("def main")[0],
+        "deck = Deck()\ndeck.shuffle()",
+        "one = deal_hand(deck)\ntwo = deal_hand(deck)",
+        "one.no_such_method()",
+        "print('Player 1', category_name(one), one)",
+        "print('Player 2', category_name(two), two)",
+        "import unittest\nclass Cards(unittest.TestCase):\n"
+        "    def test_rank(self):\n        self.assertEqual(Card(2, 0).rank, 2)",
+        "unittest.main(argv=[''], exit=False)",
+    ]
+    result = graded(write(tmp_path / "hw.ipynb", cells), "five_card", {"program", "own_tests"})
+    assert lost(result) == {"own_tests"}
+    passed = [each.name for each in criterion(result, "own_tests").groups if each.passed]
+    assert passed == ["anything about `Card`"]
+
+
 def test_a_program_may_run_over_several_cells_and_end_in_a_value(tmp_path):
     cells = [
         *three_cells()[:-2],
@@ -160,6 +181,12 @@ def test_a_syntax_error_in_the_only_definition_blocks_it(tmp_path):
     assert flush.status == "blocked"
     assert flush.findings[0].message.startswith("`hw.ipynb`, cell 2, line 2, has a syntax error")
     assert (flush.findings[0].frames[-1].cell, flush.findings[0].frames[-1].line) == (2, 2)
+
+
+def test_tests_are_blocked_with_a_class_that_cannot_be_loaded(tmp_path):
+    cells = [cell.replace("class PokerHand:", "class PokerHand") for cell in five_cells()]
+    result = graded(write(tmp_path / "hw.ipynb", cells), "five_card", {"card", "own_tests"})
+    assert [each.status for each in result.criteria] == ["passed", "blocked"]
 
 
 def test_a_scratch_notebook_does_not_displace_files(tmp_path):

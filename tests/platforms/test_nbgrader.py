@@ -10,7 +10,7 @@ import sysconfig
 
 import pytest
 
-from grader import copy_of, pokergrade, rubric_file
+from grader import copy_of, graded, pokergrade, rubric_file
 from pokergrade import UsageError
 from pokergrade.course.output import read_results
 from pokergrade.platforms.nbgrader.course import open_course
@@ -108,6 +108,22 @@ def test_a_hidden_criterion_is_released_as_its_title_and_points_only(tmp_path):
     assert "MARKER" not in text and "9H" not in text and "README" not in text
     with pytest.raises(UsageError, match="may hold your own edits"):
         release("three-card", None, tmp_path)
+
+
+def test_an_untouched_notebook_of_the_instructor_s_own_earns_nothing(tmp_path):
+    from nbformat import v4, writes
+    from nbgrader.utils import compute_checksum
+
+    cell = v4.new_code_cell('def classify(a, b, c):\n    """Name it."""\n    return "Flush"')
+    cell.metadata.nbgrader = {"grade": True, "solution": True, "grade_id": "q", "points": 2}
+    cell.metadata.nbgrader["locked"] = False
+    cell.metadata.nbgrader["checksum"] = compute_checksum(cell)
+    scores = []
+    for more in ("", "\nprint(1)"):
+        cell.source += more
+        (tmp_path / "hw.ipynb").write_text(writes(v4.new_notebook(cells=[cell])))
+        scores.append(graded(tmp_path / "hw.ipynb", "three_card", {"layout"}).score)
+    assert scores == [0, 1]
 
 
 def result(flush=1.0, status="partial", penalty=0, **more):

@@ -20,6 +20,7 @@ MAX_SOURCE_BYTES = 1 * MB
 MAX_NOTEBOOK_BYTES = 100 * MB
 """With its outputs and pictures. What was typed in it counts as a source."""
 MAX_CELLS = 2_000
+MAX_NOTEBOOK_LINES = 10_000
 MAX_ARCHIVE_BYTES = 100 * MB
 MAX_ARCHIVE_DEPTH = 4
 MAX_FOLDER_DEPTH = 32

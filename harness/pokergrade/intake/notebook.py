@@ -5,7 +5,7 @@ import json
 import re
 from typing import Any
 
-from pokergrade.intake.limits import MAX_CELLS, MAX_SOURCE_BYTES, MB
+from pokergrade.intake.limits import MAX_CELLS, MAX_NOTEBOOK_LINES, MAX_SOURCE_BYTES, MB
 from pokergrade.intake.submission import Cell
 from pokergrade.intake.tree import Unreadable
 
@@ -28,6 +28,8 @@ def read_cells(content: bytes) -> tuple[Cell, ...]:
     kept = tuple(cell for cell in cells if cell.text and (cell.is_code or not cell.supplied))
     if sum(len(cell.text.encode()) for cell in kept) > MAX_SOURCE_BYTES:
         raise Unreadable(f"holds more than {MAX_SOURCE_BYTES // MB} MB of code and text")
+    if sum(cell.text.count("\n") + 1 for cell in kept if cell.is_code) > MAX_NOTEBOOK_LINES:
+        raise Unreadable(f"has more than {MAX_NOTEBOOK_LINES:,} lines of code")
     return kept
 
 

@@ -63,7 +63,7 @@ def notebook_work(
     ]
     test_files = {path for path in lacking if is_test(path)}
     tests = [
-        flow.script(f"{PREFIX}tests-{number}.py", scripts.steps(cells))
+        flow.script(f"{PREFIX}tests-{number}.py", scripts.steps(cells), tests=True)
         for number, cells in enumerate(scripts.suites() if test_files else ())
     ]
     if not any(each.own for each in passages) or not (is_the_work or programs or tests):
@@ -73,11 +73,18 @@ def notebook_work(
     unloadable = {
         each: source_of(f"{PREFIX}cell-{n}.py", each.lines) for n, each in enumerate(broken)
     }
-    if any(each.names & wanted for each in broken):
-        programs = []  # None can run, and the broken cell is the reason to give.
+    if needed := next((each for each in broken if each.names & wanted), None):
+        # Nothing can run, and the broken cell is the reason to give.
+        programs, tests = [], [source_of(each.path, needed.lines) for each in tests[:1]]
+    in_tests = {step for each in passages if each.is_test for step in each.steps}
     stands_for = {*(test_files if tests else ()), *([program.path] if programs else ())}
     return NotebookWork(
-        sources=(*unloadable.values(), flow.definitions(f"{PREFIX}code.py"), *programs, *tests),
+        sources=(
+            *unloadable.values(),
+            flow.definitions(f"{PREFIX}code.py", in_tests),
+            *programs,
+            *tests,
+        ),
         programs=tuple(each.path for each in (*unloadable.values(), *programs) if may_play),
         styled=_styled(passages, flow, {*scripts.game, *broken}, scripts) if is_the_work else (),
         stands_for=frozenset(lacking if is_the_work else stands_for),

@@ -46,7 +46,7 @@ class Passage:
         if self.is_test_file:
             return True
         return any(
-            any(map(_TEST_NAME.search, step.sets))
+            any(map(_TEST_NAME.search, step.sets)) or "TestCase" in step.lines[0][0]
             if step.defines and "main" not in step.sets
             else any(isinstance(node, ast.Assert) for node in ast.walk(step.node))
             for step in self.steps

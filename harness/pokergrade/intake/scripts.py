@@ -10,7 +10,7 @@ from pokergrade.intake.steps import Step
 
 Cells = tuple[Passage, ...]
 _MOST_PROGRAMS = 6
-_MOST_CELLS = 200
+_MOST_CELLS = 150
 _GETS_CARDS = re.compile(r"\b(input|stdin|shuffle|rand\w+|sample|choices?|deal\w*)\b")
 _NAMES_HANDS = re.compile(r"flush|classify|categor", re.IGNORECASE)
 _MAKES_CARDS = re.compile(r"\bCard\(")
@@ -23,12 +23,17 @@ class Scripts:
         self._flow, self._label = flow, label
         self._usable = {*flow.steps}
         self._own = [each for each in passages if each.own and self.steps((each,))]
-        acting = [each for each in self._own if any(step.acts for step in each.steps)]
-        self._needs = {each: flow.needed_by(self.steps((each,))) for each in acting[-_MOST_CELLS:]}
-        self._texts = {
-            each: "\n".join(step.text for step in needs - flow.core)
-            for each, needs in self._needs.items()
+        acting = [each for each in self._own if any(map(_acts, each.steps))]
+        released = [each for each in acting[:-_MOST_CELLS] if each.cell.label == label]
+        kept = [*released[:1], *acting[-_MOST_CELLS:]]
+        self._needs = {each: flow.needed_by(self.steps((each,))) for each in kept}
+        self._signs = {each: _signs_in(needs - flow.core) for each, needs in self._needs.items()}
+        self._doubtful = {
+            each
+            for each in self._own
+            if each.is_test or each.cell.failed or _is_endless(each.steps)
         }
+        self._reading = {each for each in self._own if any("input" in s.reads for s in each.steps)}
         self.programs = self._programs()
         """The likeliest first. Only running them can tell for sure."""
         self.game = next((c for c in self.programs if self._is_game(c) or not flow.core), ())
@@ -45,7 +50,8 @@ class Scripts:
         informal = tuple(
             each
             for each, needs in self._needs.items()
-            if not (each.is_test or each in games or each.cell.failed or _may_not_end(needs))
+            if not (each in games or each in self._doubtful)
+            and not any("input" in step.reads for step in needs)
             and any(step.acts for step in each.steps if step not in self._flow.core)
             and self._uses_the_work(needs)
         )
@@ -75,38 +81,40 @@ class Scripts:
         beside = [
             each
             for each in earlier
-            if shared & self._needs[each]
-            and not (each.is_test or each.cell.failed or _may_not_end(each.steps))
+            if not shared.isdisjoint(self._needs[each])
+            and not (each in self._doubtful or each in self._reading)
         ]
         yield (*(each for each in earlier if each in feeding or each in beside), last)
 
     def _does_more_than_set_up(self, passage: Passage) -> bool:
         return any(step.acts and step not in self._flow.core for step in passage.steps)
 
-    def _text(self, cells: Cells) -> str:
-        return "\n".join(self._texts[each] for each in cells)
-
     def _is_game(self, cells: Cells) -> bool:
         """A test makes the cards that it wants, while a game takes them as they come."""
-        text = self._text(cells)
-        plays = _GETS_CARDS.search(text) and _NAMES_HANDS.search(text)
-        return cells[-1].cell.label == self._label or bool(plays and not _MAKES_CARDS.search(text))
+        signs = {sign for each in cells for sign in self._signs[each]}
+        return cells[-1].cell.label == self._label or signs == {_GETS_CARDS, _NAMES_HANDS}
 
     def _promise(self, cells: Cells) -> tuple[int, ...]:
         last = cells[-1]
         return (
             last.cell.label == self._label,
             self._is_game(cells),
-            bool(_GETS_CARDS.search(self._text(cells))),
-            not any(each.is_test or each.cell.failed or _is_endless(each.steps) for each in cells),
+            any(_GETS_CARDS in self._signs[each] for each in cells),
+            self._doubtful.isdisjoint(cells),
             any("main" in step.sets for step in self._needs[last]),
             last.cell.number,
             len(cells),
         )
 
 
-def _may_not_end(steps: Collection[Step]) -> bool:
-    return _is_endless(steps) or any("input" in step.reads for step in steps)
+def _acts(step: Step) -> bool:
+    """Starting a test runner does not count, as the grader runs the tests itself."""
+    return step.acts and step.reads.isdisjoint({"unittest", "pytest", "ipytest", "doctest"})
+
+
+def _signs_in(steps: Collection[Step]) -> set[re.Pattern[str]]:
+    text = "\n".join(step.text for step in steps)
+    return {sign for sign in (_GETS_CARDS, _NAMES_HANDS, _MAKES_CARDS) if sign.search(text)}
 
 
 def _is_endless(steps: Collection[Step]) -> bool:

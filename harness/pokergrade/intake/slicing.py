@@ -31,28 +31,35 @@ class Flow:
         self._fixed = {
             name for s in self.steps if s.defines or isinstance(s.node, IMPORTS) for name in s.sets
         }
+        self._everywhere = list(filter(_affects_all, self.steps))
+        self._first_set = {name: self._at[s] for s in reversed(self.steps) for name in s.sets}
+        self._called = {name for s in self.steps for name in re.findall(r"\b(\w+)\(", s.text)}
         self._touching: dict[str, list[int]] = defaultdict(list)
         for index, step in enumerate(self.steps):
             for name in step.sets | self._changed_by(step):
-                self._touching[name].append(index)
-        self.core = self._closure(self._last(asked), len(self.steps))
+                if not self._spoils(step, name):
+                    self._touching[name].append(index)
+        last = [step for name in asked for step in self._givers(name, len(self.steps), set())]
+        self.core = self._closure(last, len(self.steps))
         """The graded names as the last cell leaves them, with all that they need."""
 
-    def definitions(self, path: str) -> Source:
-        """A module of everything that the notebook defines."""
+    def definitions(self, path: str, tests: Collection[Step]) -> Source:
+        """A module of everything that the notebook defines, apart from its tests."""
         named = [
             step
             for step in self.steps
-            if step.sets and not (step.acts or step.is_block or _hides_builtin(step))
+            if step.sets
+            and not (step.acts or step.is_block or _hides_builtin(step))
+            and not (step in tests or isinstance(step.node, IMPORTS))
         ]
         chosen = self._closure(named, len(self.steps)) | self.core
-        return _source(path, sorted(chosen, key=self._at.__getitem__), shown=())
+        return _source(path, sorted(chosen, key=self._at.__getitem__), (), ())
 
     def needed_by(self, wanted: Sequence[Step]) -> set[Step]:
         """These statements and all that they need."""
         return self._closure(wanted, self._at[wanted[-1]] + 1)
 
-    def script(self, path: str, wanted: Sequence[Step]) -> Source:
+    def script(self, path: str, wanted: Sequence[Step], *, tests: bool = False) -> Source:
         """A program that runs these statements, on the last version of each graded name."""
         chosen = self.needed_by(wanted) | self.core
         late = [step for step in chosen if self._at[step] > self._at[wanted[-1]]]
@@ -62,10 +69,9 @@ class Flow:
             first = {*self.core, *late, *(s for s in chosen if s.defines and s.sets & final)}
             first |= {s for s in self._closure(first, len(self.steps)) if s in chosen}
         ordered = sorted(chosen, key=lambda step: (step not in first, self._at[step]))
-        return _source(path, ordered, shown={*wanted})
-
-    def _last(self, names: Iterable[str]) -> list[Step]:
-        return [step for name in names for step in self._givers(name, len(self.steps))]
+        # In Jupyter a cell still runs after an earlier one fails. A test's failure must show.
+        strict = {step for step in wanted if tests or step.cell == wanted[-1].cell}
+        return _source(path, ordered, {*wanted}, chosen - strict)
 
     def _changed_by(self, step: Step) -> set[str]:
         """A call changes what its function does, unless that is a whole game."""
@@ -85,39 +91,43 @@ class Flow:
         handled = {name for each in (step, *inner) for name in each.handles} - self._fixed
         return altered if looks else altered | handled
 
-    def _givers(self, name: str, before: int) -> Iterator[Step]:
-        """What gives a name its value at this point. Cells are often run out of order."""
+    def _spoils(self, step: Step, name: str) -> bool:
+        """Whether it hides a built-in that is called, or must fail before it replaces a value."""
+        if name in step.sets and _hides_builtin(step) and hasattr(builtins, name):
+            return name in self._called
+        if step.defines or self._everywhere or self._first_set.get(name) == self._at[step]:
+            return False
+        unset = (each for each in step.reads if each not in self._first_set)
+        return not all(hasattr(builtins, each) or each in _STAND_INS for each in unset)
+
+    def _givers(self, name: str, before: int, walked: set[tuple[str, int]]) -> Iterator[Step]:
+        """What gives a name its value at this point, short of what has been `walked` already."""
         touching = self._touching.get(name, [])
-        earlier = touching[: bisect_left(touching, before)]
-        if not any(name in self.steps[index].sets for index in earlier):
-            earlier = earlier if hasattr(builtins, name) and before < len(self.steps) else touching
+        # Cells are often run out of order, so a name may be set only further down.
+        is_later = self._first_set.get(name, 0) >= before and not hasattr(builtins, name)
         settled = None
-        for step in (self.steps[index] for index in reversed(earlier)):
-            if settled not in (None, step.cell):
+        for at in reversed(range(len(touching) if is_later else bisect_left(touching, before))):
+            step = self.steps[touching[at]]
+            if settled not in (None, step.cell) or (name, at) in walked:
                 return
-            if name in step.sets and _hides_builtin(step) and self._is_called(name):
-                continue
+            walked.add((name, at))
             yield step
             if name in step.sets:
                 if not step.is_block:
                     return
                 settled = step.cell
 
-    def _is_called(self, name: str) -> bool:
-        return any(f"{name}(" in step.text for step in self.steps)
-
     def _closure(self, wanted: Iterable[Step], horizon: int) -> set[Step]:
-        found = {*wanted, *filter(_affects_all, self.steps)}
-        waiting, followed = list(found), set[tuple[str, int]]()
+        found = {*wanted, *self._everywhere}
+        waiting, walked = sorted(found, key=self._at.__getitem__), set[tuple[str, int]]()
         while waiting:
             step = waiting.pop()
-            needs = {(name, self._at[step]) for name in step.reads}
-            needs |= {(name, horizon) for name in step.reads_later}
-            for need in needs - followed:
-                fresh = {*self._givers(*need)} - found
-                found |= fresh
+            needs = [(name, self._at[step]) for name in sorted(step.reads)]
+            needs += [(name, horizon) for name in sorted(step.reads_later)]
+            for name, before in needs:
+                fresh = [each for each in self._givers(name, before, walked) if each not in found]
+                found.update(fresh)
                 waiting += fresh
-            followed |= needs
         return found
 
 
@@ -138,24 +148,25 @@ def _imports_jupyter(step: Step) -> bool:
     return step.imports_from.startswith("IPython") and step.sets <= _STAND_INS.keys()
 
 
-def _source(path: str, steps: Sequence[Step], shown: Collection[Step]) -> Source:
+def _source(
+    path: str, steps: Sequence[Step], shown: Collection[Step], forgiven: Collection[Step]
+) -> Source:
     lines: list[tuple[str, Place]] = []
     for step in steps:
         place = step.lines[0][1]
-        if step in shown and step.ends_cell and isinstance(step.node, ast.Expr) and step.acts:
-            lines += _displayed(step)
-        elif shown and step not in shown and _may_be_scratch(step):
-            body = [(f" {text}", at) for text, at in step.lines]
-            lines += [("try:", place), *body, ("except Exception: pass", place)]
-        else:
-            lines += step.lines
+        is_value = step.ends_cell and isinstance(step.node, ast.Expr) and step.acts
+        body = _displayed(step) if is_value and step in shown else list(step.lines)
+        if step in forgiven and _may_be_scratch(step):
+            body = [(f" {text}", at) for text, at in body]
+            body = [("try:", place), *body, ("except Exception: pass", place)]
+        lines += body
     used = {name for step in steps for name in step.reads | step.reads_later}
     lines[:0] = [(text, lines[0][1]) for name, text in _STAND_INS.items() if name in used]
     return source_of(path, lines)
 
 
 def _may_be_scratch(step: Step) -> bool:
-    """Taken only in case it changes a value, so its failure must not end the program."""
+    """Whether later statements can do without it, and it can be put in a `try`."""
     can_indent = not any(mark in step.text for mark in ('"""', "'''", "\\\n", "\t"))
     return can_indent and step.acts and not step.sets
 
