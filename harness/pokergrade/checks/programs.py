@@ -7,8 +7,7 @@ from posixpath import basename
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.troubles import describe
 from pokergrade.checks.wording import without_colours
-from pokergrade.intake.matching import is_test as is_test
-from pokergrade.intake.matching import program_of
+from pokergrade.intake.matching import is_test, program_of
 from pokergrade.poker.cards import codes
 from pokergrade.result import Finding, Output
 from pokergrade.runner.program import Case, Program
