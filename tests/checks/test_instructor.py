@@ -81,6 +81,10 @@ INTERFACE = """
         while not deck.is_empty():
             dealt.append(deck.deal_card())
         assert len({(card.rank, card.suit) for card in dealt}) == 52 and len(deck) == 0
+    def test_truth(new_deck):
+        deck = new_deck()
+        for _ in range(52):
+            assert deck and deck.deal_card()
 """
 
 
@@ -130,6 +134,50 @@ def test_values_of_every_kind_cross_and_expected_ones_never_do(tmp_path):
             assert student.Agreeable() == 3
     """
     assert failing(judged(work, tests, "three_card")) == {"Agreeable"}
+
+
+def test_the_usual_habits_of_a_test_judge_rightly(tmp_path):
+    work = copy_of("three_card", tmp_path / "work")
+    (work / "more.py").write_text(
+        "from fractions import Fraction\n"
+        "class Bad(ValueError): pass\n"
+        "class Plain: 'Plain.'\n"
+        "class Fancy(Plain):\n"
+        "    def __repr__(self): return '<fancy>'\n"
+        "def refuse(): raise Bad('no')\n"
+        "def order(items): print('ordering'); items.sort()\n"
+        "def chance(): return Fraction(1, 52)\n"
+    )
+    tests = """
+        import copy
+        def test_habits(student, capsys):
+            with pytest.raises(student.Bad, match="no"):
+                student.refuse()
+            items = [2, 1]
+            student.order(items)
+            assert items == [1, 2] and capsys.readouterr().out == "ordering\\n"
+            assert repr(copy.deepcopy(student.Fancy())) == "<fancy>"
+            assert issubclass(student.Fancy, student.Plain) and student.Plain.__doc__ == "Plain."
+            assert student.chance() == pytest.approx(1 / 52)
+        def test_repr(student):
+            assert repr(student.Plain()) == "Plain()"
+        def test_missing(student):
+            with pytest.raises(Exception):
+                student.Plain().discard(7)
+        @pytest.fixture(scope="module")
+        def broken(student): return student.refuse()
+        def test_first(broken): pass
+        def test_second(broken): pass
+        @pytest.fixture(scope="module")
+        def chance(student): return student.chance()
+        def test_right(chance): assert chance
+        def test_wrong(chance): assert chance == 1
+    """
+    found = judged(work, tests, "three_card")
+    assert (failing(found), found.status) == (
+        {"Repr", "Missing", "First", "Second", "Wrong"},
+        "partial",
+    )
 
 
 def test_each_accident_costs_its_own_test_even_where_an_exception_is_expected(tmp_path):

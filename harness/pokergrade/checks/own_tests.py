@@ -128,7 +128,9 @@ def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
 def _aims(exam: Exam) -> tuple[list[_Aim], bool]:
     """Methods that are wrong already are left out. Also says whether there are any."""
     name, found = exam.student.project.name, exam.once(five_card_answers)
-    asked = {each.check for each in exam.rubric.criteria}
+    asked = {
+        each.check for each in exam.rubric.criteria if not each.hidden or each in exam.criteria
+    }
     aims = [
         _Aim(f"`{name(question.id)}` saying {word}", [(question.id, kind)])
         for question in found.sound

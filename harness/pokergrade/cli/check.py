@@ -37,12 +37,12 @@ def check(
     """Check one submission. Exits with 0 if it earns every automatic point, and 1 if not."""
     from pokergrade.course.output import save
     from pokergrade.grading.check import check as check_work
-    from pokergrade.grading.check import read_work
+    from pokergrade.intake import read_submission
     from pokergrade.platforms.hosted import actions
     from pokergrade.report.terminal import print_summary
 
     path, rubric = locate(path, rubric)
-    submission = read_work(path)
+    submission = read_submission(path)
     with actions.commands_stopped():
         result = check_work(
             submission, rubric=rubric, only=only or (), exhaustive=exhaustive, seed=seed

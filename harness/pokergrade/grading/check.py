@@ -4,7 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
@@ -22,8 +22,6 @@ from pokergrade.scoring import score
 KIT_FOLDER = ".pokergrade"
 """Intake passes over a hidden folder, so nothing in it is taken for the student's work."""
 KIT_RUBRIC = f"{KIT_FOLDER}/rubric.yaml"
-PACKED = "submission.zip"
-"""What `pack` leaves beside the work."""
 RUN_NO_CODE = frozenset({"files", "manual", *STYLE_CHECKS})
 
 _FIVE_CARD_CODE = re.compile(r"\b(PokerHand|is_?(full_?house|two_?pair))\b", re.I)
@@ -56,7 +54,7 @@ def check(
     a kit it is told from the files. Bad input raises `UsageError`.
     """
     if not isinstance(submission, Submission):
-        path, submission = Path(submission), read_work(Path(submission))
+        path, submission = Path(submission), read_submission(Path(submission))
         if not rubric and (kit := find_kit(path)):
             rubric = kit.rubric
             if kit.remark:
@@ -66,13 +64,6 @@ def check(
     if only:
         return _check_only([only] if isinstance(only, str) else only, submission, loaded, settings)
     return score(assess(submission, loaded, settings), loaded)
-
-
-def read_work(path: Path) -> Submission:
-    """The submission, with no note about the archive that `pack` left in it."""
-    submission = read_submission(path)
-    notes = (note for note in submission.notes if not note.startswith(f"`{PACKED}` was not opened"))
-    return replace(submission, notes=tuple(notes))
 
 
 def guess_rubric(submission: Submission) -> str:

@@ -51,7 +51,7 @@ def gather(top: Callable[[], Folder], budget: Budget, at: Parts = (), depth: int
     archives, contents.archives = contents.archives, []
     if any(code.cells is None for code in contents.code):
         reason = "was not opened, because there is code outside it"
-        contents.left_out += [(parts, reason) for parts, _ in archives]
+        contents.left_out += [(path, reason) for path, _ in archives if path[-1] != litter.PACKED]
     elif depth == MAX_ARCHIVE_DEPTH:
         reason = f"was not opened, because it is inside {depth} other archives"
         contents.left_out += [(parts, reason) for parts, _ in archives]

@@ -4,6 +4,8 @@ import re
 
 from pokergrade.intake.tree import Folder
 
+PACKED = "submission.zip"
+"""What `pack` leaves beside the work."""
 _NAME = re.compile(
     r"""
     \..* | ~\$.* | .*~ | \#.*\#                                     # hidden files, editors' copies

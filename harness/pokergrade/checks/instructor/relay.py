@@ -31,7 +31,6 @@ class Relay:
         self._objects = objects
         self._call_seconds = call_seconds
         self._deadline = 0.0
-        self.requests = 0
         self.failures: list[Failed] = []
         self.halt: Failed | OutOfReach | TimeoutError | None = None
         """Why the test was stopped. Its later cases are not tried."""
@@ -39,12 +38,11 @@ class Relay:
     def begin(self) -> None:
         """Give a new test function its budget."""
         self._deadline = time.monotonic() + CALLS_IN_A_TEST * self._call_seconds
-        self.requests, self.failures, self.halt = 0, [], None
+        self.failures, self.halt = [], None
 
     def answer(self, request: Message) -> Message:
         """The reply to one request."""
         said, name = request["said"], request["name"]
-        self.requests += 1
         if time.monotonic() > self._deadline:
             self.halt = self.halt or TimeoutError()
         if self.halt:
@@ -58,21 +56,21 @@ class Relay:
             return self._failed(Failed(failure, said, name))
 
     def _failed(self, failed: Failed) -> Message:
-        reply: Message = {"failure": len(self.failures), "builtin": failed.failure.builtin}
+        reply: Message = {"failure": len(self.failures), "lineage": failed.failure.lineage}
         self.failures.append(failed)
         match failed.failure.trouble:
             case Missing(name):
-                return reply | {"kind": "Missing", "builtin": "AttributeError", "text": name}
+                return reply | {"lineage": "Missing AttributeError", "text": name}
             case Raised(kind, text) if not (
-                kind in _NEVER_EXPECTED or failed.failure.builtin in _ENDS_A_TEST
+                kind in _NEVER_EXPECTED or failed.failure.lineage.endswith(_ENDS_A_TEST)
             ):
-                return reply | {"kind": kind, "text": text}
+                return reply | {"text": text}
         self.halt = failed
         return {}
 
     def _perform(self, action: str, operands: list[Any]) -> Message:
         if action not in ("card", "hand"):
-            return {"value": self._objects.perform(action, operands)}
+            return self._objects.perform(action, operands)
         try:
             cards = _cards(operands[0])
             if action == "card" and len(cards) != 1:
@@ -81,13 +79,13 @@ class Relay:
             return {"mistake": str(error)}
         if action == "card":
             return {"value": self._card(cards[0]), "said": show(cards)}
-        hand = self._objects.perform("make", ["hand"])
+        hand = self._objects.perform("make", ["hand"])["value"]
         for card in cards:
             self._objects.perform("make", ["add", _passed(hand), _passed(self._card(card))])
         return {"value": hand, "said": f"[{show(cards)}]"}
 
     def _card(self, card: Card) -> Any:
-        return self._objects.perform("make", ["card", rank_of(card), suit_of(card)])
+        return self._objects.perform("make", ["card", rank_of(card), suit_of(card)])["value"]
 
 
 def _passed(value: Any) -> Any:

@@ -109,9 +109,12 @@ def _explain(
         test.finding = _of_trouble(test, relay.halt, exam, objects)
     elif failure and failure["failure"] is not None:
         test.finding = _of_trouble(test, relay.failures[failure["failure"]], exam, objects)
-    elif failure and (failure["mistake"] or not relay.requests):
+    elif failure and failure["mistake"]:
         where = f"`{Path(file).name}`" + (f", line {failure['line']}" if failure["line"] else "")
-        message = f"The test “{test.title}” has a mistake ({where}): {failure['text'][:500]}"
+        message = (
+            f"The test “{test.title}” has a mistake ({where}): "
+            f"{_ADDRESS.sub('', failure['text'])[:500]}"
+        )
         test.standing = "error"
         test.finding = Finding(message=f"{message.rstrip('.')}. {_NOT_YOURS}")
     elif failure:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from pokergrade.errors import GraderError
 from pokergrade.grading import Settings, assess, unassessed
-from pokergrade.grading.check import read_work
-from pokergrade.intake import Submission
+from pokergrade.intake import Submission, read_submission
 from pokergrade.platforms.hosted.supervision import supervised
 from pokergrade.result import Assessment, Finding, Result, Verdict
 from pokergrade.rubric import Rubric
@@ -74,7 +73,7 @@ def _assess(folder: Path, rubric: Rubric, terms: Terms, settings: Settings) -> A
     if terms.memory_mb:
         # This process grades one submission and ends, so the lower limit reaches no other.
         compiler.MEMORY_MB = min(compiler.MEMORY_MB, terms.memory_mb - _GRADER_MB)
-    submission = _in_language(read_work(folder), terms.language)
+    submission = _in_language(read_submission(folder), terms.language)
     return assess(submission, rubric, settings)
 
 

@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 from pokergrade.checks.files import naming_faults
 from pokergrade.errors import UsageError
 from pokergrade.grading import guess_rubric
-from pokergrade.grading.check import PACKED
 from pokergrade.grading.supplied import starters
 from pokergrade.intake import Submission, formats, lay_out, litter, read_submission
 from pokergrade.intake.disk import disk_folder
 from pokergrade.intake.limits import MAX_ARCHIVE_BYTES, MAX_FOLDER_DEPTH, Budget, OverLimit
+from pokergrade.intake.litter import PACKED
 from pokergrade.intake.tree import File, Unreadable
 from pokergrade.platforms.kit.contents import read_contents
 from pokergrade.report.wording import counted

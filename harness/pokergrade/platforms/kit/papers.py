@@ -6,10 +6,11 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pokergrade.grading.check import KIT_FOLDER, PACKED
+from pokergrade.grading.check import KIT_FOLDER
 from pokergrade.grading.supplied import binding, starters
 from pokergrade.intake import Language, read_submission
 from pokergrade.intake.formats import is_header
+from pokergrade.intake.litter import PACKED
 from pokergrade.intake.matching import is_test, program_of
 from pokergrade.platforms.hosted.requirements import requirements
 from pokergrade.platforms.kit.contents import ASSIGNMENT

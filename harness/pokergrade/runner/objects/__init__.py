@@ -21,8 +21,11 @@ __all__ = ["Failure", "Objects", "OutOfReach", "objects_of"]
 class Objects(Protocol):
     """The objects of one submission, in one language."""
 
-    def perform(self, action: str, operands: Sequence[Any]) -> Any:
-        """The value of a request. It may raise `Failure` or `OutOfReach`."""
+    def perform(self, action: str, operands: Sequence[Any]) -> dict[str, Any]:
+        """The `value`, what was `printed`, and perhaps a call's arguments `after` it.
+
+        It may raise `Failure` or `OutOfReach`.
+        """
 
     def definition(self, name: str) -> Location | None:
         """Where the student wrote the method, class or function that a test calls so."""

@@ -11,7 +11,7 @@ from pokergrade.result import Location
 from pokergrade.runner.calls import OPERANDS, call
 from pokergrade.runner.objects.outcomes import GONE, Failure, OutOfReach
 from pokergrade.runner.replies import Raised, Value
-from pokergrade.runner.session import Session
+from pokergrade.runner.session import Driver
 from pokergrade.runner.student import Student
 
 _CLASSES = {"Card": "card", "Deck": "deck", "PokerHand": "hand"}
@@ -41,7 +41,7 @@ MOST_AT_ONCE = 256
 class _Object:
     kind: str
     slot: int
-    session: Session
+    session: Driver
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,14 @@ class BoundObjects:
         self._held: list[_Object | _Callable] = []
         self._slots: dict[tuple[str, int], _Object] = {}
         self._made: Counter[tuple[str, int]] = Counter()
+        self._printed = ""
 
-    def perform(self, action: str, operands: Sequence[Any]) -> Any:
-        """The value of a request."""
+    def perform(self, action: str, operands: Sequence[Any]) -> dict[str, Any]:
+        """The reply to a request."""
+        self._printed = ""
+        return {"value": self._value(action, operands), "printed": self._printed}
+
+    def _value(self, action: str, operands: Sequence[Any]) -> Any:
         if not self._student.project.answers_calls:
             raise OutOfReach("a function of the program")
         match action, *map(self._unpacked, operands):
@@ -88,6 +93,8 @@ class BoundObjects:
                 return self._ask("equal", card, other)
             case "eq", one, other:
                 return one is other
+            case "bool", _Object(kind="deck") as deck:
+                return self._ask("size", deck) != 0
             case "bool", _:
                 return True
             case "isinstance", _Object(kind=kind), _Callable(op, None):
@@ -144,9 +151,10 @@ class BoundObjects:
                 raise OutOfReach(f"more than {MOST_AT_ONCE} objects of one kind at once")
         slots = (each.slot if isinstance(each, _Object) else each for each in operands)
         run = self._student.run([call(op, *slots)])
+        self._printed += run.output.text if run.output else ""
         if run.trouble:
             kind = run.trouble.kind if isinstance(run.trouble, Raised) else ""
-            raise Failure(run.trouble, run.output, _EXCEPTIONS.get(kind, ""))
+            raise Failure(run.trouble, run.output, _EXCEPTIONS.get(kind, "Exception"))
         return run.values[0]
 
     def _hold(self, thing: _Object | _Callable) -> dict[str, Any]:

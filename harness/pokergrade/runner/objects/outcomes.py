@@ -9,11 +9,11 @@ GONE = Crashed("needs an object that was lost when an earlier call crashed")
 class Failure(Exception):
     """The student's code failed."""
 
-    def __init__(self, trouble: Trouble, output: Output | None = None, builtin: str = "") -> None:
+    def __init__(self, trouble: Trouble, output: Output | None = None, lineage: str = "") -> None:
         self.trouble = trouble
         self.output = output
-        self.builtin = builtin
-        """The nearest of Python's own exceptions to the one that was raised."""
+        self.lineage = lineage
+        """The names of the exception's class and its bases, down to one of Python's own."""
 
 
 class OutOfReach(Exception):

@@ -9,7 +9,7 @@ from pokergrade.result import Location
 from pokergrade.runner.objects.outcomes import GONE, Failure, OutOfReach
 from pokergrade.runner.python.outline import definitions
 from pokergrade.runner.replies import GARBLED, Answered, Crashed, Overran, parse_line, read_reply
-from pokergrade.runner.session import REQUEST_BYTES, Session
+from pokergrade.runner.session import REQUEST_BYTES, Driver
 from pokergrade.runner.student import Student
 
 _NUMBERS_IN_A_DRIVER = 10**9
@@ -21,11 +21,11 @@ class PythonObjects:
     def __init__(self, student: Student, layout: Layout) -> None:
         self._student = student
         self._layout = layout
-        self._session: Session | None = None
+        self._session: Driver | None = None
         self._first = 0
 
-    def perform(self, action: str, operands: Sequence[Any]) -> Any:
-        """The value of a request."""
+    def perform(self, action: str, operands: Sequence[Any]) -> dict[str, Any]:
+        """The reply to a request."""
         student = self._student
         if student.session() is not self._session:
             self._session, self._first = student.session(), self._first + _NUMBERS_IN_A_DRIVER
@@ -36,7 +36,7 @@ class PythonObjects:
         printed = student.text(exchange.output)
         match reply := parse_line(student.text(exchange.replies).encode(errors="replace")):
             case {"value": value}:
-                return value
+                return {"value": value, "after": reply.get("after"), "printed": printed}
             case {"gone": True}:
                 raise Failure(GONE)
         trouble = read_reply(reply, student.project.causes)
@@ -48,7 +48,7 @@ class PythonObjects:
             student.restart()
             # How much an endless loop printed depends on the machine.
             raise Failure(trouble, student.output(printed if isinstance(trouble, Crashed) else ""))
-        raise Failure(trouble, student.output(printed), str(reply.get("builtin")))
+        raise Failure(trouble, student.output(printed), str(reply.get("lineage"))[:500])
 
     def definition(self, name: str) -> Location | None:
         """The first definition of this name, in either of its spellings."""

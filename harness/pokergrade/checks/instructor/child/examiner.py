@@ -7,13 +7,15 @@ import json
 import os
 import random
 import sys
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pytest
 from stand_ins import Halted, Line, Student
 
 _MISTAKES = (NameError, ImportError, SyntaxError, pytest.FixtureLookupError)
+_FIXTURES = {"student", "new_card", "new_hand", "new_deck"}
 _LAST_STEPS = 8
 
 
@@ -66,6 +68,14 @@ class Examiner:
         for test in {item.function for item in items if hasattr(item.function, "hypothesis")}:
             self._adapt(test)
 
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        """Every fixture is made anew for each test function, so one failure costs one test."""
+        items: list[Any] = session.items
+        for item, following in zip(items, [*items[1:], None], strict=False):
+            same = following and following.function == item.function
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=following if same else None)
+        return True
+
     def pytest_runtest_logstart(self) -> None:
         self._failure, self._skipped = None, False
         self._line.steps.clear()
@@ -82,12 +92,15 @@ class Examiner:
         return done
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+    def pytest_runtest_makereport(
+        self, item: pytest.Function, call: pytest.CallInfo[None]
+    ) -> Generator[None, Any, Any]:
         steps = self._line.steps[-_LAST_STEPS:]
         report: Any = yield
         self._skipped |= report.skipped
         if report.failed and call.excinfo and not self._failure:
             self._failure = _account_of(call.excinfo, self._plan["file"]) | {"steps": steps}
+            self._failure["mistake"] |= _FIXTURES.isdisjoint(item.fixturenames)
         return report
 
     def _adapt(self, test: Any) -> None:
@@ -114,6 +127,7 @@ def _account_of(caught: pytest.ExceptionInfo[BaseException], file: str) -> dict[
     if isinstance(error, pytest.FixtureLookupError):
         text = f"there is no fixture `{error.argname}`"
     misused = type(error).__module__.startswith("hypothesis") and isinstance(error, TypeError)
+    misused |= not wrong and "StandIn" in text and "unsupported operand" not in text
     return {
         "failure": getattr(error, "failure", None),
         "halted": isinstance(error, Halted),
@@ -138,16 +152,33 @@ def _settle_hypothesis() -> None:
     settings.load_profile("pokergrade")
 
 
+def _refuse_the_missing() -> None:
+    """A method that was never written must not pass for one that raises."""
+    raises: Any = pytest.raises
+
+    @contextmanager
+    def guarded(expected: Any, named: Any) -> Iterator[Any]:
+        with raises(expected, **named) as caught:
+            yield caught
+        if caught.typename == "Missing" and expected is not AttributeError:
+            raise caught.value
+
+    vars(pytest)["raises"] = lambda expected, *call, **named: (
+        raises(expected, *call, **named) if call else guarded(expected, named)
+    )
+
+
 def main() -> None:
     plan = json.loads(sys.argv[1])
 
     def wind_up() -> None:
-        faulthandler.dump_traceback_later(plan["patience"], exit=True)
+        faulthandler.dump_traceback_later(plan["patience"], exit=True, file=2)
 
     wind_up()
     line = Line(wind_up)
     if plan["hypothesis"]:
         _settle_hypothesis()
+    _refuse_the_missing()
     random.seed(plan["seed"])
     options = ["-s", "--tb=line", "--import-mode=importlib", "-c", "pytest.ini", "--noconftest"]
     for plugin in ("cacheprovider", "faulthandler"):

@@ -3,9 +3,11 @@
 import builtins
 import json
 import os
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
+from weakref import WeakValueDictionary
 
 _CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 _SIGNS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "add": "+", "sub": "-"}
@@ -27,7 +29,8 @@ class Line:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self._heard = heard
-        self._exceptions: dict[tuple[str, str], Any] = {}
+        self._exceptions: dict[str, Any] = {}
+        self._stand_ins: WeakValueDictionary[int, StandIn] = WeakValueDictionary()
         self.steps: list[list[str]] = []
         """Each call of the example under way: how it is written, its name, and its value."""
 
@@ -46,10 +49,16 @@ class Line:
         match reply := json.loads(line):
             case {"value": packed}:
                 value = self._unpacked(packed, reply.get("said", said), name)
+                print(reply.get("printed", ""), end="")
+                if reply.get("after"):
+                    given, named = self._unpacked(reply["after"], "argument", name)
+                    own = [*operands[1], *operands[2].values()]
+                    for pair in zip(own, [*given, *named.values()], strict=True):
+                        _copy_back(*pair)
             case {"mistake": text}:
                 raise NameError(text)
-            case {"failure": number, "kind": kind, "builtin": builtin, "text": text}:
-                error = self._exception(kind, builtin)(text)
+            case {"failure": number, "lineage": lineage, "text": text}:
+                error = self._exception(lineage)(text)
                 error.failure = number
                 raise error
             case _:
@@ -59,37 +68,44 @@ class Line:
             self.steps.append([said, name, "" if repr(value) == said else _clipped(repr(value))])
         return value
 
-    def _exception(self, kind: str, builtin: str) -> Any:
-        if (kind, builtin) not in self._exceptions:
-            made: Any = type(kind.replace("\0", ""), (Exception,), {})
+    def _exception(self, lineage: str) -> Any:
+        if lineage not in self._exceptions:
+            name, _, bases = lineage.partition(" ")
+            made: Any = Exception
             # The names come from the student's process, and some classes need special arguments.
             with suppress(Exception):
-                known = type(made.__name__, (getattr(builtins, builtin),), {})
-                made = known if isinstance(known(""), Exception) else made
-            self._exceptions[kind, builtin] = made
-        return self._exceptions[kind, builtin]
+                known = type(name, (self._exception(bases),), {}) if bases else vars(builtins)[name]
+                made = known if issubclass(known, Exception) and known("") else made
+            self._exceptions[lineage] = made
+        return self._exceptions[lineage]
 
     def _unpacked(self, packed: Any, said: str, name: str) -> Any:
         if not isinstance(packed, dict):
             return packed
         if "held" in packed:
             plain = self._unpacked(packed["plain"], said, name) if "plain" in packed else _ABSENT
-            return StandIn(self, int(packed["held"]), said, name, plain)
+            new = StandIn(self, number := int(packed["held"]), said, name, plain)
+            (known := self._stand_ins.setdefault(number, new))._plain = plain
+            return known
+        if "exception" in packed:
+            return self._exception(str(packed["exception"])[:500])
         [(kind, content)] = packed.items()
         items = (self._unpacked(item, f"{said}[{at}]", name) for at, item in enumerate(content))
         return dict(items) if kind == "dict" else _CONTAINERS[kind](items)
 
 
 class StandIn:
-    """One of the student's objects. Its `repr` is how the test came by it."""
+    """One of the student's objects. To all but the test, its `repr` is how it was come by."""
 
-    __slots__ = ("_line", "_name", "_number", "_plain", "_said")
+    __slots__ = ("__weakref__", "_line", "_name", "_number", "_plain", "_said")
 
     def __init__(self, line: Line, number: int, said: str, name: str, plain: Any) -> None:
         self._line, self._number, self._plain = line, number, plain
         self._said, self._name = said, name
 
     def __repr__(self) -> str:
+        if "@pytest_ar" in sys._getframe(1).f_globals:  # The test itself is asking.
+            return str(self._apply("repr"))
         return self._said if self._plain is _ABSENT else repr(self._plain)
 
     def __getattr__(self, name: str) -> Any:
@@ -131,6 +147,20 @@ class StandIn:
 
     def __instancecheck__(self, thing: Any) -> Any:
         return self._line.ask(f"isinstance({thing!r}, {self!r})", "", "isinstance", thing, self)
+
+    def __subclasscheck__(self, kind: Any) -> Any:
+        return self._line.ask(f"issubclass({kind!r}, {self!r})", "", "issubclass", kind, self)
+
+    def __copy__(self) -> Any:
+        return self._apply("copy")
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self._apply("deepcopy")
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in ("__doc__", "__name__") and "@pytest_ar" in sys._getframe(1).f_globals:
+            return self._line.ask(f"{self!r}.{name}", self._name, "get", self, name)
+        return object.__getattribute__(self, name)
 
     def _apply(self, function: str) -> Any:
         return self._line.ask(f"{function}({self!r})", f"__{function}__", function, self)
@@ -177,6 +207,15 @@ def _packed(value: Any) -> Any:
         kind = next((name for name, kind in _CONTAINERS.items() if isinstance(value, kind)), "list")
         return {kind: [_packed(item) for item in value]}
     raise NameError(f"a `{type(value).__name__}` cannot be passed to the student's code")
+
+
+def _copy_back(own: Any, after: Any) -> None:
+    """Make a list, set or dict that was passed look as the student's code left it."""
+    if isinstance(own, list) and isinstance(after, list):
+        own[:] = after
+    elif isinstance(own, set | dict) and isinstance(after, set if isinstance(own, set) else dict):
+        own.clear()
+        own.update(after)
 
 
 def _clipped(text: str) -> str:

@@ -45,7 +45,10 @@ class Objects:
             "len": lambda it: binding["size"](it) if self._is("deck", it) else len(it),
             "eq": lambda a, b: binding["equal"](a, b) if self._is("card", a, b) else a == b,
             "items": lambda it: [item for item, _ in zip(it, range(_MOST_ITEMS), strict=False)],
-            **{each.__name__: each for each in (bool, hash, int, float, repr, next, isinstance)},
+            **{each.__name__: each for each in (bool, hash, int, float, repr, next)},
+            **{each.__name__: each for each in (isinstance, issubclass)},
+            "copy": lambda it: __import__("copy").copy(it),
+            "deepcopy": lambda it: __import__("copy").deepcopy(it),
         }
 
     def perform(self, request: list[Any]) -> Any:
@@ -54,15 +57,15 @@ class Objects:
         self._room = _MOST_ITEMS
         try:
             act = self._actions.get(action) or getattr(operator, action)
-            return {"value": self._packed(act(*map(self._unpacked, operands)), 0)}
+            given = [*map(self._unpacked, operands)]
+            reply = {"value": self._packed(act(*given), 0)}
+            return reply | {"after": self._packed(given[1:], 0)} if action == "call" else reply
         except _Gone:
             return {"gone": True}
         except MemoryError:
             return {"overran": []}
         except BaseException as error:
-            kinds = (each.__name__ for each in type(error).__mro__)
-            known = next(kind for kind in kinds if hasattr(builtins, kind))
-            return {**trouble_of(error, self._loader), "builtin": known}
+            return {**trouble_of(error, self._loader), "lineage": _lineage(type(error))}
 
     def _is(self, kind: str, *things: Any) -> bool:
         """Whether these are of the class that the binding makes."""
@@ -108,6 +111,8 @@ class Objects:
             return {kind.__name__: [self._packed(item, depth + 1) for item in value]}
         if depth < _DEEPEST and kind is dict and len(value) < self._room:
             return {"dict": [self._packed(pair, depth + 1) for pair in value.items()]}
+        if isinstance(value, type) and issubclass(value, Exception):
+            return {"exception": _lineage(value)}
         if id(value) not in self._numbers:
             self._numbers[id(value)] = self._first + len(self._held)
             self._held.append(value)
@@ -142,6 +147,12 @@ class _Method:
         return self._perform(self._thing, self._name, given, named)
 
 
+def _lineage(kind: type) -> str:
+    """The names of an exception's class and its bases, down to one of Python's own."""
+    names = [each.__name__ for each in kind.__mro__ if issubclass(each, BaseException)]
+    return " ".join(names[: next(at for at, n in enumerate(names) if hasattr(builtins, n)) + 1])
+
+
 def _member(thing: Any, name: str) -> Any:
     """`best_card` may be spelt `bestCard`, as the assignment's own methods may."""
     for spelling in (name, re.sub(r"(?<=[a-z])_([a-z])", lambda at: at[1].upper(), name)):
@@ -164,4 +175,6 @@ def _plain(value: Any) -> Any:
     for kind in (int, float, str, list, tuple, set, dict):
         if isinstance(value, kind) and type(value) is not kind:
             return value.value if isinstance(value, Enum) else kind(value)
+    if type(value).__name__ in ("Fraction", "Decimal"):
+        return float(value)
     return value.item() if type(value).__module__ == "numpy" and not value.shape else value
