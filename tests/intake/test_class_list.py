@@ -26,7 +26,7 @@ def test_everyone_has_an_id_of_their_own(
     tmp_path: Path, names: list[str], students: list[str]
 ) -> None:
     listed = list_class(write(tmp_path, code(*names)))
-    assert ([entry.student for entry in listed.entries], listed.skipped) == (students, ())
+    assert ([entry.receipt.student for entry in listed.entries], listed.skipped) == (students, ())
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_everyone_has_an_id_of_their_own(
 )
 def test_what_is_not_a_student_is_named(tmp_path: Path, name: str) -> None:
     listed = list_class(write(tmp_path, code("ab12.py", name)), ignore=tmp_path / "out/hw3")
-    assert [entry.student for entry in listed.entries] == ["ab12"]
+    assert [entry.receipt.student for entry in listed.entries] == ["ab12"]
     [sentence] = listed.skipped
     assert sentence.startswith(f"`{name.split('/')[0]}` was skipped")
 

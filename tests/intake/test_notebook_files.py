@@ -129,7 +129,9 @@ def test_timestamps(tmp_path, time, hour):
     hand_in(tmp_path, "ab12", "ps1", time)
     students = list_class(tmp_path)
     expected = hour and datetime(2026, 3, 4, hour, 5, 9, tzinfo=timezone.utc)
-    assert [(each.student, each.submitted) for each in students.entries] == [("ab12", expected)]
+    assert [(e.receipt.student, e.receipt.submitted) for e in students.entries] == [
+        ("ab12", expected)
+    ]
     assert bool(students.skipped) == (hour is None)
 
 
@@ -141,12 +143,15 @@ def test_one_of_several_assignments_is_told_or_named(tmp_path):
         with pytest.raises(UsageError, match="`--assignment` one of `ps1`, `ps2`"):
             list_class(tmp_path, assignment=wrong)
     assert len(list_class(tmp_path / "submitted", assignment="ps1").entries) == 2
-    told = list_class(tmp_path, fits=lambda work: "card.py" in work.found)
-    assert [each.path.name for each in told.entries] == ["ps2"]
+    told = list_class(tmp_path, starter=[Source("card.py", "", "python")])
+    assert ["card.py" in each.read().found for each in told.entries] == [True]
     assert told.skipped == ("`cd34` handed in no `ps2`.",)
 
 
 def test_an_ordinary_class_in_a_folder_named_submitted_stays_one(tmp_path):
     hand_in(tmp_path, "ab12", "src", time=None)
     hand_in(tmp_path, "cd34", "homework", time=None)
-    assert [e.path.name for e in list_class(tmp_path / "submitted").entries] == ["ab12", "cd34"]
+    assert [e.receipt.student for e in list_class(tmp_path / "submitted").entries] == [
+        "ab12",
+        "cd34",
+    ]

@@ -12,7 +12,7 @@ import pytest
 
 from grader import copy_of, graded, pokergrade, rubric_file
 from pokergrade import UsageError
-from pokergrade.course.output import read_results
+from pokergrade.course.gradebook import open_gradebook
 from pokergrade.platforms.nbgrader.course import open_course
 from pokergrade.platforms.nbgrader.export import export
 from pokergrade.platforms.nbgrader.release import release
@@ -83,7 +83,8 @@ def test_the_whole_cycle(tmp_path, assignment, most):
     said = succeed("export", out, "--to", "nbgrader", "--course", course)
     nbgrader(tmp_path, course, "export")
     rows = list(csv.DictReader((course / "grades.csv").read_text().splitlines()))
-    ours = {each.student: each for each in read_results(out)}
+    with open_gradebook(out) as book:
+        ours = {each.student: each for each in book.summaries()}
     assert {r["student_id"]: float(r["score"]) for r in rows} == {s: ours[s].score for s in ours}
     assert (ours["ada"].score, ours["ben"].score) == (most, 0)
     assert most - 2 <= ours["cy"].score < most
@@ -211,8 +212,6 @@ def test_mistakes_are_named(course, monkeypatch):
         send(course, result(submitted="2026-03-04T21:05:09Z"))
     with pytest.raises(UsageError, match="not an nbgrader course"):
         send(course / "submitted", result())
-    with pytest.raises(UsageError, match="holds no results"):
-        read_results(course)
     (course / "gradebook.db").write_text("not a database, by any means")
     with pytest.raises(UsageError, match="cannot be used"):
         send(course, result())

@@ -1,7 +1,6 @@
 """`pokergrade export`."""
 
 from enum import Enum
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -25,10 +24,23 @@ def export(
     ] = None,
 ) -> None:
     """Record a class's grades and reports in another system."""
-    from pokergrade.course.output import read_report, read_results
+    from pokergrade.course.gradebook import open_gradebook
+    from pokergrade.course.marking import final_result
+    from pokergrade.course.policy import outdated
     from pokergrade.platforms.nbgrader.export import export
+    from pokergrade.report.html import render_report
     from pokergrade.result import visible
 
     if course is None:
         raise UsageError(f"`--to {to.value}` needs `--course`, the folder that holds `submitted`.")
-    print(visible(export(read_results(results), partial(read_report, results), course, assignment)))
+    with open_gradebook(results) as book:
+        if why := outdated(book):
+            raise UsageError(why)
+        present = [each for each in book.enrolments() if not each.receipt.missing]
+        final = {each.student: final_result(book, each) for each in present}
+        works = {each.student: each.work for each in present}
+
+        def report(student: str) -> str:
+            return render_report(final[student], book.sources(works[student]))
+
+        print(visible(export(list(final.values()), report, course, assignment)))

@@ -1,25 +1,38 @@
 """`pokergrade grade`."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pokergrade.cli.options import RUBRIC_HELP, Exhaustive, Seed
 from pokergrade.errors import UsageError
 
+if TYPE_CHECKING:
+    from pokergrade.course.run import Outcome
+
 
 def grade(
     source: Annotated[
         Path,
-        typer.Argument(help="Holds a folder, file or zip for each student, or an nbgrader course."),
+        typer.Argument(
+            help="An LMS download, or a folder with each student's folder, file or zip."
+        ),
     ],
     rubric: Annotated[str, typer.Option(metavar="NAME|FILE", help=RUBRIC_HELP)],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the grades and reports go.")],
     jobs: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Students at a time. By default, one for each core."),
+    ] = None,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The class list. Later runs remember it.")
+    ] = None,
+    student: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Regrade only this student. Repeatable.")
     ] = None,
     assignment: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which one, in an nbgrader course.")
@@ -31,64 +44,73 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class. Exits with 0 when every submission has a result, whatever its score."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    from pokergrade.course.run import GRADER_FAILED, grade_class
+    from pokergrade.course.run import Order, grade_class
     from pokergrade.grading import Settings
     from pokergrade.grading.supplied import starters
-    from pokergrade.intake import list_class
-    from pokergrade.intake.layout import answers
-    from pokergrade.result import Status, points
-    from pokergrade.rubric import load_rubric
+    from pokergrade.intake import list_class, read_roster
+    from pokergrade.rubric import BUILT_IN, load_rubric
     from pokergrade.runner.sandbox import protections
 
     loaded = load_rubric(rubric)
     if os.path.realpath(out) == os.path.realpath(source):
         raise UsageError(f"`{out}` holds the submissions. Give `--out` a folder of its own.")
-    supplied = [file for files in starters(loaded).values() for file in files]
-    students = list_class(
-        source, ignore=out, assignment=assignment, fits=lambda work: answers(work, supplied)
+    starter = [file for files in starters(loaded).values() for file in files]
+    order = Order(
+        students=list_class(source, ignore=out, assignment=assignment, starter=starter),
+        rubric=loaded,
+        rubric_file=None if rubric in BUILT_IN else Path(rubric),
+        settings=Settings(seed=seed, exhaustive=exhaustive, sandboxed=not no_sandbox),
+        roster=read_roster(roster) if roster else None,
+        only=student or (),
+        jobs=jobs or _cores(),
     )
-    expected = {file.path for file in supplied}
-    if all(entry.path.name in expected for entry in students.entries):
-        raise UsageError(f"`{source}` is one student's work, not a class. Use `pokergrade check`.")
     if not no_sandbox and (lacks := [f"{p.name}: {p.lack}" for p in protections() if p.lack]):
         raise UsageError(
             f"Student code cannot be sandboxed here. {' '.join(lacks)} To grade all the same, with "
             "student code able to do whatever you can, add `--no-sandbox`."
         )
-    settings = Settings(seed=seed, exhaustive=exhaustive, sandboxed=not no_sandbox)
+    with _progress_bar() as progress:
+        outcome = grade_class(order, out, progress)
+    raise typer.Exit(_tell(outcome, out))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
     columns, console = (*Progress.get_default_columns(), MofNCompleteColumn()), Console(stderr=True)
     # A bar that refreshes itself runs a thread, which is unsafe beside a fork.
     bar = Progress(
-        *columns, console=console, auto_refresh=False, redirect_stdout=False, redirect_stderr=False
+        *columns,
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
     )
     with bar:
-        task = bar.add_task("Grading", total=len(students.entries))
-        results = grade_class(
-            students,
-            loaded,
-            out,
-            settings,
-            jobs=jobs or _cores(),
-            on_result=lambda _: bar.update(task, advance=1, refresh=True),
-        )
-    scores = [result.score for result in results if not (result.provisional or result.problem)]
-    print(f"Results for {len(results)} submissions.")
-    if scores:
-        mean, most = points(sum(scores) / len(scores)), points(results[0].max_score)
-        print(f"The {len(scores)} that are fully marked have a mean of {mean} out of {most}.")
-    if waiting := sum(bool(r.problem or r.provisional or r.cut_short) for r in results):
-        print(f"{waiting} should be looked at, and are listed first in the index.")
+        task = bar.add_task("Grading", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+
+
+def _tell(outcome: "Outcome", out: Path) -> int:
+    """Print what came of a run, and return the exit status."""
+    from pokergrade.course.statement import run_statement
+    from pokergrade.course.task import GRADER_FAILED
+    from pokergrade.result import Status, visible
+
+    print(visible(run_statement(outcome)))
     print(f"Reports: {(out / 'index.html').absolute()}\nGrades:  {(out / 'grades.csv').absolute()}")
-    failed = [each for each in results if any(c.status is Status.ERROR for c in each.criteria)]
-    if failed:
-        ours = next((each for each in failed if GRADER_FAILED in str(each.problem)), None)
-        typer.echo(
-            f"Error: {len(failed)} could not be graded. {(ours or failed[0]).problem}", err=True
-        )
-        raise typer.Exit(3 if ours else 2)
+    for warning in outcome.warnings:
+        typer.echo(f"Warning: {visible(warning)}", err=True)
+    failed = [r for r in outcome.results if any(c.status is Status.ERROR for c in r.criteria)]
+    if not failed:
+        return 0
+    ours = next((each for each in failed if GRADER_FAILED in str(each.problem)), None)
+    why = (ours or failed[0]).problem or f"The report of `{failed[0].student}` says why."
+    typer.echo(f"Error: {len(failed)} could not be graded in full. {why}", err=True)
+    return 3 if ours else 2
 
 
 def _cores() -> int:

@@ -2,10 +2,10 @@
 
 import multiprocessing
 import signal
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import TypeVar
 
 from pokergrade.runner.sandbox.family import die_with_parent, kill_with_descendants
@@ -19,27 +19,35 @@ Outcome = TypeVar("Outcome")
 def run_all(
     task: Callable[[Item], Outcome], items: Iterable[Item], jobs: int
 ) -> Generator[tuple[Item, Outcome | None], None, None]:
-    """Each item with its outcome, as they finish. None means that its worker died, twice."""
-    waiting = deque(items)
-    while waiting:
+    """Each item with its outcome, as they finish. None means that its worker died, twice.
+
+    Items are taken only as workers come free, so few are in memory at once.
+    """
+    waiting = iter(items)
+    while first := list(islice(waiting, jobs)):
         suspects: list[Item] = []
-        yield from _until_broken(task, waiting, min(jobs, len(waiting)), suspects)
+        unstarted = chain(first, waiting)
+        yield from _until_broken(task, unstarted, len(first), suspects)
+        waiting = unstarted
         # A dead worker fails all that was under way. Alone, only the one at fault fails again.
         for suspect in suspects:
-            alone = list(_until_broken(task, deque([suspect]), 1, []))
+            alone = list(_until_broken(task, iter([suspect]), 1, []))
             yield alone[0] if alone else (suspect, None)
 
 
 def _until_broken(
-    task: Callable[[Item], Outcome], waiting: deque[Item], jobs: int, suspects: list[Item]
+    task: Callable[[Item], Outcome], waiting: Iterator[Item], jobs: int, suspects: list[Item]
 ) -> Iterator[tuple[Item, Outcome]]:
     running: dict[Future[Outcome], Item] = {}
     with _executor(jobs) as executor:
         try:
-            while waiting or running:
-                while waiting and len(running) <= jobs:
-                    running[executor.submit(task, waiting[0])] = waiting[0]
-                    waiting.popleft()
+            while True:
+                for item in islice(waiting, 2 * jobs - len(running)):
+                    suspects.append(item)
+                    future = executor.submit(task, item)
+                    running[future] = suspects.pop()
+                if not running:
+                    return
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     outcome = future.result()
                     yield running.pop(future), outcome

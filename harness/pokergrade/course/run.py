@@ -1,76 +1,146 @@
 """Grades a whole class."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pokergrade.course.output import class_files, save, student_files
+from pokergrade.course.fixes import find_fixes
+from pokergrade.course.gradebook import Gradebook, open_gradebook
+from pokergrade.course.late import load_deadlines
+from pokergrade.course.output import publish_class, publish_student
+from pokergrade.course.planning import Planner
+from pokergrade.course.policy import policy_digests
 from pokergrade.course.pool import run_all
-from pokergrade.errors import MissingCompiler, UsageError
-from pokergrade.grading import Settings, assess, prepare, unassessed
-from pokergrade.intake import ClassList, Entry, Source
-from pokergrade.result import Assessment, Result
+from pokergrade.course.records import Course, Enrolment
+from pokergrade.course.task import Task, failed, perform
+from pokergrade.errors import UsageError
+from pokergrade.grading import Settings, prepare
+from pokergrade.grading.keys import asked_digest
+from pokergrade.intake import ClassList, Entry, Roster, enrol
+from pokergrade.intake.names import folded
+from pokergrade.intake.people import find_student
+from pokergrade.result import Result
 from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder
-from pokergrade.scoring import score
 
-GRADER_FAILED = "The grader failed"
-Graded = tuple[Result, dict[str, str]]
-"""A result, and the files that tell of it."""
+_MOST_NAMED = 8
 
 
-def grade_class(
-    students: ClassList,
-    rubric: Rubric,
-    out: Path,
-    settings: Settings,
-    *,
-    jobs: int,
-    on_result: Callable[[Result], None],
-) -> list[Result]:
-    """Grade every student and write all that `out` holds. The results come in the order of ids."""
-    prepare(rubric, settings)
-    results = {}
-    with scratch_folder() as scratch:
-        settings = replace(settings, hidden=True, scratch=scratch)
-        task = partial(_grade, rubric, settings)
-        with closing(run_all(task, students.entries, jobs)) as outcomes:
-            for entry, graded in outcomes:
-                result, files = graded or _failed(rubric, settings, entry, "its process was killed")
-                for name, text in files.items():
-                    save(out / name, text)
-                results[entry.student] = result
-                on_result(result)
-    ordered = [results[entry.student] for entry in students.entries]
-    for name, text in class_files(ordered, rubric, students.skipped).items():
-        save(out / name, text)
-    return ordered
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    """What an instructor asks of a run."""
+
+    students: ClassList
+    rubric: Rubric
+    rubric_file: Path | None
+    """None for a built-in rubric."""
+    settings: Settings
+    roster: Roster | None = None
+    """By default, that of the last run."""
+    only: Sequence[str] = ()
+    """Students to run afresh. The rest then keep what was found of them."""
+    jobs: int = 1
 
 
-def _grade(rubric: Rubric, settings: Settings, entry: Entry) -> Graded:
-    try:
-        submission = entry.read()
-        return _reported(entry, assess(submission, rubric, settings), rubric, submission.sources)
-    except MissingCompiler as error:
-        return _reported(
-            entry, unassessed(entry.student, rubric, settings, "error", str(error)), rubric, ()
+@dataclass(frozen=True)
+class Outcome:
+    """What a run came to."""
+
+    results: list[Result]
+    """Without their evidence, in the order of ids."""
+    ran: int
+    """How many submissions were run. The findings of the rest were in the gradebook."""
+    course: Course
+    warnings: list[str]
+
+
+def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -> Outcome:
+    """Grade every student and write all that `out` holds. `progress` is told done and total."""
+    rubric, settings = order.rubric, replace(order.settings, hidden=True)
+    asked = asked_digest(rubric, settings)
+    with open_gradebook(out, write=True, new=True) as book, scratch_folder() as scratch:
+        last, before = book.course(), book.enrolments()
+        roster = order.roster or (last.roster if last else None)
+        students = enrol(order.students, roster) if roster else order.students
+        entries, kept = _chosen(students.entries, order.only, before)
+        if order.only and not (last and last.asked == asked):
+            raise UsageError(
+                f"`{out}` was not graded with this rubric's checks, this seed and depth, and these "
+                "versions of the tools. Leave out `--student`, to grade the whole class alike."
+            )
+        receipts = [each.receipt for each in entries] + [each.receipt for each in kept]
+        deadlines = load_deadlines(rubric, receipts)
+        fixes, warnings = find_fixes(out, receipts)
+        planner = Planner(book, rubric, settings, asked, deadlines, fixes)
+
+        def tasks() -> Iterator[Task]:
+            yield from (planner.task(entry, afresh=bool(order.only)) for entry in entries)
+            yield from map(planner.unchanged, kept)
+
+        if any(task.found is None for task in tasks()):
+            prepare(rubric, settings)
+        course = Course(
+            title=rubric.title,
+            system=students.system,
+            asked=asked,
+            policy_files=policy_digests(filter(None, [order.rubric_file, *deadlines.files])),
+            roster=roster,
+            files=students.files,
+            skipped=students.skipped,
+            hides=rubric.feedback != "full"
+            or any(each.hidden and not each.reveal for each in rubric.criteria),
         )
-    except UsageError:
-        raise
-    except Exception as error:
-        return _failed(rubric, settings, entry, f"{type(error).__name__}: {error}")
+        order = replace(order, settings=replace(settings, scratch=scratch))
+        ran = _perform_all(book, order, tasks(), lambda done: progress(done, len(receipts)))
+        warnings += [*deadlines.warnings, *_dismiss(book, before, [r.student for r in receipts])]
+        book.finish(course)
+        return Outcome(publish_class(book), ran, course, warnings)
 
 
-def _failed(rubric: Rubric, settings: Settings, entry: Entry, why: str) -> Graded:
-    problem = f"{GRADER_FAILED} ({why}). This is not the student's doing. Grade it again."
-    assessment = unassessed(entry.student, rubric, settings, "error", problem)
-    return _reported(entry, assessment, rubric, ())
+def _chosen(
+    entries: Sequence[Entry], only: Sequence[str], before: Sequence[Enrolment]
+) -> tuple[Sequence[Entry], list[Enrolment]]:
+    """Those whose work is read, and those who keep what the gradebook has."""
+    if not only:
+        return entries, []
+    named = {folded(find_student(name, [e.receipt for e in entries]).student) for name in only}
+    return (
+        [entry for entry in entries if folded(entry.receipt.student) in named],
+        [each for each in before if folded(each.student) not in named],
+    )
 
 
-def _reported(
-    entry: Entry, assessment: Assessment, rubric: Rubric, sources: Sequence[Source]
-) -> Graded:
-    result = score(assessment, rubric).model_copy(update={"submitted": entry.submitted})
-    return result, student_files(result, sources)
+def _perform_all(
+    book: Gradebook, order: Order, tasks: Iterator[Task], progress: Callable[[int], None]
+) -> int:
+    book.begin()
+    ran = 0
+    with closing(run_all(partial(perform, order.rubric, order.settings), tasks, order.jobs)) as run:
+        for count, (task, done) in enumerate(run, start=1):
+            done = done or failed(order.rubric, order.settings, task, "its process was killed")
+            if done.found:
+                book.keep_assessment(task.enrolment.key, done.found)
+                ran += bool(task.submission.sources)
+            book.stage(task.enrolment, done.automatic, done.summary)
+            publish_student(book.folder, task.enrolment.student, done.files)
+            progress(count)
+    return ran
+
+
+def _dismiss(book: Gradebook, before: Sequence[Enrolment], now: Collection[str]) -> Iterator[str]:
+    """Remove the reports of those who have left the class. Their adjustments stay."""
+    present = {folded(student) for student in now}
+    gone = [each for each in before if folded(each.student) not in present]
+    for each in gone:
+        publish_student(book.folder, each.student, {})
+    if names := [each.student for each in gone if not each.receipt.missing]:
+        yield f"Graded before, but not in this download, and so left out: {_listed(names)}."
+    if orphans := sorted(book.adjusted_students() - present):
+        yield f"Adjustments are kept, unused, for students who are not here: {_listed(orphans)}."
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

@@ -21,7 +21,7 @@ Shown = tuple[Finding, Category | None]
 def explain(
     exam: Exam, verdicts: Mapping[str, Verdict]
 ) -> tuple[dict[str, Verdict], list[Diagnosis]]:
-    """The verdicts with their findings marked, and each misconception once, the costliest first."""
+    """The verdicts with their findings marked, and each misconception once."""
     verdicts = _with_shared_state(exam, verdicts)
     failing = _unexplained(exam, verdicts)
     examples: dict[str, Shown] = {}
@@ -44,12 +44,12 @@ def explain(
             if finding.diagnosis:
                 costs.setdefault(finding.diagnosis, set()).add(name)
                 examples.setdefault(finding.diagnosis, (finding, None))
-    points = {each.id: each.points for each in exam.criteria}
+    ids = [each.id for each in exam.criteria]
     diagnoses = [
-        _diagnosis(exam, name, *examples[name], [c for c in points if c in costs[name]])
+        _diagnosis(exam, name, *examples[name], [c for c in ids if c in costs[name]])
         for name in costs
     ]
-    return verdicts, sorted(diagnoses, key=lambda each: -sum(points[c] for c in each.criteria))
+    return verdicts, diagnoses
 
 
 def _categories(exam: Exam) -> dict[str, Category]:

@@ -57,9 +57,12 @@ def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assess
         problem = "The files hold no code beyond the starter's. Hand in your own work."
         return unassessed(submission.student, rubric, settings, "forfeit", problem)
     visible = [criterion for criterion in rubric.criteria if not criterion.hidden]
-    verdicts, diagnoses, project = _examine(submission, layout, rubric, visible, settings)
+    verdicts, diagnoses, project, timed_out = _examine(
+        submission, layout, rubric, visible, settings
+    )
     if settings.hidden and (hidden := [each for each in rubric.criteria if each.hidden]):
-        verdicts |= _examine(submission, layout, rubric, hidden, settings)[0]
+        more, _, _, also_timed_out = _examine(submission, layout, rubric, hidden, settings)
+        verdicts, timed_out = verdicts | more, timed_out or also_timed_out
     told = {finding for verdict in verdicts.values() for finding in verdict.findings}
     notes = [*(Finding(message=note) for note in submission.notes), *notes_on_copies(layout)]
     notes += layout.notebook.notes
@@ -72,6 +75,7 @@ def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assess
         broken_rules={"file_name": misnamed} if misnamed and not submission.renamed else {},
         notes=(*notes, *(note for note in project.notes if note not in told)),
         toolchain=project.toolchain,
+        timed_out=timed_out,
         seed=settings.seed,
         exhaustive=settings.exhaustive,
         sandboxed=settings.sandboxed,
@@ -100,7 +104,7 @@ def _examine(
     rubric: Rubric,
     criteria: Sequence[Criterion],
     settings: Settings,
-) -> tuple[dict[str, Verdict], list[Diagnosis], Project]:
+) -> tuple[dict[str, Verdict], list[Diagnosis], Project, bool]:
     with scratch_folder(settings.scratch) as root:
         job = Job(
             layout,
@@ -117,7 +121,7 @@ def _examine(
         try:
             checks = CHECKS[rubric.assignment]
             verdicts = {each.id: checks[each.check](exam, each) for each in criteria}
-            return *explain(exam, verdicts), student.project
+            return *explain(exam, verdicts), student.project, job.workspace.timed_out
         finally:
             student.restart()
 

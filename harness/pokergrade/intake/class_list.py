@@ -2,18 +2,20 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from pokergrade.errors import UsageError
 from pokergrade.intake.disk import is_folder
-from pokergrade.intake.entry import ClassList, Entry
+from pokergrade.intake.entry import ClassList, Entry, Receipt
 from pokergrade.intake.formats import is_yaml
+from pokergrade.intake.layout import answers
 from pokergrade.intake.litter import is_litter
 from pokergrade.intake.names import folded, safe_name, variations
 from pokergrade.intake.nbgrader_tree import find_tree, list_tree
-from pokergrade.intake.reading import student_id
-from pokergrade.intake.submission import Submission
+from pokergrade.intake.reading import read_entry, student_id
+from pokergrade.intake.submission import Source
 from pokergrade.result import visible
 
 _README = re.compile(r"readme(\.(md|txt|rst|html|pdf))?", re.IGNORECASE)
@@ -25,15 +27,15 @@ def list_class(
     *,
     ignore: Path | None = None,
     assignment: str | None = None,
-    fits: Callable[[Submission], bool] = lambda _: True,
+    starter: Sequence[Source] = (),
 ) -> ClassList:
     """List a class. `ignore` is the output folder.
 
-    In a course with several assignments and none named, `fits` is tried on a little of each.
+    In a course with several assignments and none named, the `starter` tells which is meant.
     """
     if tree := find_tree(folder, certain=assignment is not None):
-        return list_tree(tree, assignment, fits)
-    students = _list_folder(folder, ignore)
+        return list_tree(tree, assignment, lambda work: not starter or answers(work, starter))
+    students = _list_folder(folder, ignore, starter)
     if assignment is not None:
         raise UsageError(
             f"`{visible(str(folder))}` is not an nbgrader course. Leave out `--assignment`, or "
@@ -42,7 +44,7 @@ def list_class(
     return students
 
 
-def _list_folder(folder: Path, ignore: Path | None) -> ClassList:
+def _list_folder(folder: Path, ignore: Path | None, starter: Sequence[Source]) -> ClassList:
     output = Path(os.path.realpath(ignore)) if ignore else None
     paths: list[Path] = []
     skipped: list[str] = []
@@ -54,6 +56,8 @@ def _list_folder(folder: Path, ignore: Path | None) -> ClassList:
     if not paths:
         cause = f"`{visible(str(folder))}` holds no submissions."
         raise UsageError(" ".join([cause, *skipped[:5], _CURE]))
+    if {path.name for path in paths} <= {file.path for file in starter}:
+        raise UsageError(f"`{folder}` is one student's work, not a class. Use `pokergrade check`.")
     return ClassList(_entries(paths), tuple(skipped))
 
 
@@ -105,8 +109,10 @@ def _entries(paths: Sequence[Path]) -> tuple[Entry, ...]:
         if folded(student) in taken:
             namesakes.append(path)
         else:
-            taken[folded(student)] = Entry(student, path)
+            taken[folded(student)] = Entry(
+                Receipt(student=student), partial(read_entry, path, student)
+            )
     for path in namesakes:
         student = next(s for s in variations(safe_name(path.name)) if folded(s) not in taken)
-        taken[folded(student)] = Entry(student, path)
-    return tuple(sorted(taken.values(), key=lambda entry: entry.student))
+        taken[folded(student)] = Entry(Receipt(student=student), partial(read_entry, path, student))
+    return tuple(sorted(taken.values(), key=lambda entry: entry.receipt.student))

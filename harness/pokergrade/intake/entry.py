@@ -1,27 +1,59 @@
-"""A class as a list of where each student's work lies, however it was collected."""
+"""A class as a list of who handed in what, however it was collected."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
+from typing import Literal
 
-from pokergrade.intake.formats import role_of
-from pokergrade.intake.reading import read_unfollowed
+from pydantic import Field
+
 from pokergrade.intake.submission import Submission
+from pokergrade.result.model import Prose, Record, Text
+
+
+class Receipt(Record):
+    """Who handed in a piece of work, and when. The gradebook stores it."""
+
+    student: str
+    """Safe as a folder's name, unlike any other but for case, and the same in every download."""
+    name: Text = ""
+    aliases: tuple[Text, ...] = ()
+    """Whatever else identifies them: a login, an address, other ids."""
+    submitted: datetime | None = None
+    """Without a time zone when the download gives none."""
+    marked_late: bool = False
+    """Whether the LMS says that it was late."""
+    attempt: Prose = ""
+    """Which attempt was taken, as a sentence, when there is something to say."""
+    group: Text = ""
+    """The group that the work was handed in for."""
+    origin: dict[str, str] = Field(default_factory=dict)
+    """What the LMS needs in order to take back a grade or feedback."""
+    row: int | None = None
+    """Their place in `Roster.rows`."""
+    missing: bool = False
+    """True for someone on the roster who handed in nothing."""
+    doubts: tuple[Prose, ...] = ()
+    """What the instructor should look at, such as that they are not on the roster."""
 
 
 @dataclass(frozen=True)
 class Entry:
-    """Where one student's work lies."""
+    """One student's work, not yet read."""
 
-    student: str
-    path: Path
-    submitted: datetime | None = None
-    """When it was handed in, with its time zone, if that is known."""
+    receipt: Receipt
+    read: Callable[[], Submission]
+    """May be called more than once."""
 
-    def read(self) -> Submission:
-        """Read the work. An entry that is a link is not followed, as it could lead anywhere."""
-        work = read_unfollowed(self.path, self.path.name, self.student)
-        return replace(work, renamed=role_of(self.path.name) is not None and self.path.is_file())
+
+class Handed(Record):
+    """What became of one file of a download."""
+
+    path: Text
+    fate: Literal["graded", "superseded", "unplaced", "ignored"]
+    """`ignored` is for the LMS's own files, and for litter."""
+    student: Text = ""
+    why: Prose = ""
 
 
 @dataclass(frozen=True)
@@ -30,5 +62,8 @@ class ClassList:
 
     entries: tuple[Entry, ...]
     """Sorted by id."""
-    skipped: tuple[str, ...]
-    """A sentence for each thing in the folder that was not taken for a student."""
+    skipped: tuple[str, ...] = ()
+    """A sentence for each thing that was not taken for a student, and is not among `files`."""
+    system: str = "folder"
+    """Or `canvas`, `moodle`, `blackboard`, `brightspace`, `gradescope`, `git` or `nbgrader`."""
+    files: tuple[Handed, ...] = ()

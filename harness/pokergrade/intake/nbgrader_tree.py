@@ -5,14 +5,16 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timezone
+from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from pokergrade.errors import UsageError
 from pokergrade.intake.disk import disk_file, is_folder
-from pokergrade.intake.entry import ClassList, Entry
+from pokergrade.intake.entry import ClassList, Entry, Receipt
 from pokergrade.intake.litter import is_litter
 from pokergrade.intake.names import folded, safe_name, variations
+from pokergrade.intake.reading import read_entry
 from pokergrade.intake.submission import Submission
 from pokergrade.intake.tree import Unreadable
 
@@ -72,16 +74,20 @@ def list_tree(tree: Path, assignment: str | None, fits: Callable[[Submission], b
         names = ", ".join(f"`{name}`" for name in found)
         raise UsageError(f"`{tree}` holds {cause}. Give `--assignment` one of {names}.")
     handed, ids = found[assignment], student_ids(found[assignment])
-    entries = [Entry(ours, handed[name], submitted_at(handed[name])) for ours, name in ids.items()]
+    works = {ours: handed[name] for ours, name in ids.items()}
+    entries = [
+        Entry(Receipt(student=ours, submitted=submitted_at(work)), partial(read_entry, work, ours))
+        for ours, work in works.items()
+    ]
     absent = [each.name for each in _folders(tree) if each.name not in handed]
     skipped = [f"`{safe_name(each)}` handed in no `{safe_name(assignment)}`." for each in absent]
     skipped += [
         f"The `{TIMESTAMP}` of `{each.student}` was skipped, because it holds no time that can be "
         "read. Write it like `2026-03-04 21:05:09 UTC`."
-        for each in entries
-        if each.submitted is None and os.path.lexists(each.path / TIMESTAMP)
+        for each in (entry.receipt for entry in entries)
+        if each.submitted is None and os.path.lexists(works[each.student] / TIMESTAMP)
     ]
-    return ClassList(tuple(entries), tuple(skipped))
+    return ClassList(tuple(entries), tuple(skipped), "nbgrader")
 
 
 def submitted_at(work: Path) -> datetime | None:
@@ -102,7 +108,7 @@ def submitted_at(work: Path) -> datetime | None:
 
 
 def _fits(handed: Handed, fits: Callable[[Submission], bool]) -> bool:
-    return any(fits(Entry(name, path).read()) for name, path in list(handed.items())[:_SAMPLED])
+    return any(fits(read_entry(path, name)) for name, path in list(handed.items())[:_SAMPLED])
 
 
 def _inside(folder: Path) -> list[Path]:

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from pokergrade.errors import UsageError
 from pokergrade.intake.disk import disk_file, disk_folder, is_folder
-from pokergrade.intake.formats import is_yaml, split_ending
+from pokergrade.intake.formats import is_yaml, role_of, split_ending
 from pokergrade.intake.gathering import Contents, gather
 from pokergrade.intake.limits import MAX_DATA_BYTES, MAX_DATA_FILE_BYTES, Budget, OverLimit
 from pokergrade.intake.names import Layout, safe_name
@@ -45,6 +46,12 @@ def read_submission(path: Path, *, student: str | None = None) -> Submission:
 def student_id(name: str, is_a_folder: bool) -> str:
     """The id that the name of a student's file or folder gives."""
     return safe_name(name if is_a_folder else split_ending(name)[0])
+
+
+def read_entry(path: Path, student: str) -> Submission:
+    """Read one student's part of a class. A link is not followed, as it could lead anywhere."""
+    work = read_unfollowed(path, path.name, student)
+    return replace(work, renamed=role_of(path.name) is not None and path.is_file())
 
 
 def read_unfollowed(path: Path, name: str, student: str) -> Submission:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 from urllib.parse import quote
 
+from pokergrade.intake import Handed
 from pokergrade.report.page import render_page
 from pokergrade.report.wording import standing
 from pokergrade.result import Result
@@ -14,6 +15,7 @@ def render_index(
     *,
     title: str,
     skipped: Sequence[str] = (),
+    files: Sequence[Handed] = (),
     instructor_reports: bool = False,
 ) -> str:
     """The page for a class. `skipped` describes whatever was found but not graded."""

@@ -39,3 +39,11 @@ class Assessment(Record):
     exhaustive: bool = False
     sandboxed: bool = True
     toolchain: Text | None = None
+    timed_out: bool = False
+    """True when something was ended by the clock on the wall, and not for its use of the CPU."""
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether another run would surely find the same."""
+        doubts = (each.cut_short or each.standing == "error" for each in self.verdicts.values())
+        return not (self.timed_out or any(doubts))

@@ -116,6 +116,11 @@ class CriterionResult(Record):
     """Why points were lost or are undecided, the most telling first."""
     notes: tuple[Finding, ...] = ()
     """Observations that cost nothing."""
+    adjusted: bool = False
+    """True when a person gave the score, in place of `automatic_score`."""
+    automatic_score: float | None = None
+    comment: Text = ""
+    """The instructor's."""
 
 
 class Penalty(Record):
@@ -124,6 +129,10 @@ class Penalty(Record):
     id: Text
     points: float
     message: Prose = ""
+    waiting: bool = False
+    """True when a person has yet to say how many points."""
+    adjusted: bool = False
+    comment: Text = ""
 
 
 class Diagnosis(Record):
@@ -166,6 +175,18 @@ class Result(Record):
     """What ran the code, such as "Python 3.11.7"."""
     submitted: datetime | None = None
     """When the work was handed in, if that is known."""
+    late: bool = False
+    name: Text = ""
+    attempt: Prose = ""
+    """Which attempt was graded, when there is something to say."""
+    missing: bool = False
+    """True for someone on the roster who handed in nothing."""
+    fix: Text = ""
+    """What the instructor changed before grading, as a unified diff."""
+    comment: Text = ""
+    """The instructor's, on the whole submission."""
+    attention: tuple[Prose, ...] = ()
+    """Each reason why a person should look at this. It is not for the student."""
 
     @property
     def has_every_automatic_point(self) -> bool:
@@ -177,7 +198,9 @@ class Result(Record):
         """This result with no more than the rubric reveals."""
         criteria = tuple(map(self._revealed, self.criteria))
         diagnoses = self.diagnoses if self.feedback == "full" else ()
-        return self.model_copy(update={"criteria": criteria, "diagnoses": diagnoses})
+        return self.model_copy(
+            update={"criteria": criteria, "diagnoses": diagnoses, "attention": ()}
+        )
 
     def _revealed(self, criterion: CriterionResult) -> CriterionResult:
         bare = {"groups": (), "findings": (), "notes": ()}

@@ -37,6 +37,7 @@ class Relay:
     ) -> None:
         self._command, self._env, self._confinement = command, env, confinement
         self._work, self._memory_mb = workspace.work, memory_mb
+        self._timed_out = workspace.note_timeout
         count = min(os.cpu_count() or 1, _MOST_AT_ONCE)
         self._lanes = [workspace.root / f"lane{number}" for number in range(count)]
         for lane in self._lanes:
@@ -87,14 +88,14 @@ class Relay:
         env = {**self._env, "POKERGRADE_CASE": case, "POKERGRADE_LANE": f"../{lane.name}"}
         confinement = replace(self._confinement, write=(lane, transcript, typed))
         process = Process(self._command, lane, env, confinement)
-        watch, started, said = Watch(START_SECONDS), False, b""
+        watch, started, said = Watch(START_SECONDS, self._timed_out), False, b""
         try:
             while not unwanted.is_set():
                 status = process.status()
                 signalled, printed = process.hear(TICK if status is None else 0)
                 said = (said + printed)[-500:]
                 if signalled and not started:
-                    watch, started = Watch(seconds), True
+                    watch, started = Watch(seconds, self._timed_out), True
                 if status is not None:
                     break
                 if watch.due():

@@ -110,7 +110,7 @@ class Session:
 
     def _await(self, seconds: float, pace: Pace | None) -> Exchange:
         replies, output = b"", bytearray()
-        watch = Watch(seconds)
+        watch = Watch(seconds, self._workspace.note_timeout)
         ended: Crashed | Overran | None = None
         too_slow = False
         while True:

@@ -1,6 +1,7 @@
 """Tells work that will not end from a machine that is busy."""
 
 import time
+from collections.abc import Callable
 
 from pokergrade.runner.sandbox import Usage
 
@@ -9,9 +10,13 @@ IDLE_SECONDS = 3.0
 
 
 class Watch:
-    """Allows some CPU seconds between one sign of progress and the next."""
+    """Allows some CPU seconds between one sign of progress and the next.
 
-    def __init__(self, seconds: float) -> None:
+    `timed_out` is called when it is the clock on the wall that ends the work.
+    """
+
+    def __init__(self, seconds: float, timed_out: Callable[[], None]) -> None:
+        self._timed_out = timed_out
         self._limit = seconds
         self._looked = self._moved_at = time.monotonic()
         self._progress = -1
@@ -33,5 +38,7 @@ class Watch:
         self._looked, self._cpu, self.spent = now, cpu, cpu - self._first
         if progress != self._progress:
             self._progress, self._moved_cpu, self._moved_at, self._idle = progress, cpu, now, 0
-        backstop = now - self._moved_at > 60 + 60 * self._limit
-        return cpu - self._moved_cpu > self._limit or self._idle > IDLE_SECONDS or backstop
+        if self._idle > IDLE_SECONDS or now - self._moved_at > 60 + 60 * self._limit:
+            self._timed_out()
+            return True
+        return cpu - self._moved_cpu > self._limit

@@ -29,6 +29,11 @@ class Workspace:
         self.sheet = root / "sheet"
         self.transcript = root / "transcript"
         self.tools.mkdir()
+        self.timed_out = False
+
+    def note_timeout(self) -> None:
+        """Record that something run here was ended by the clock on the wall."""
+        self.timed_out = True
 
     def lay_out(self, files: Mapping[str, bytes]) -> None:
         """Make `work` hold these files and nothing else, whatever an earlier child left there."""

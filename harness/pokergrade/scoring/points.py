@@ -16,9 +16,13 @@ def score(assessment: Assessment, rubric: Rubric) -> Result:
     earned = [_earned(*pair) for pair in zip(graded, verdicts, strict=True)]
     rules = [rule for rule in rubric.penalties if rule.id in assessment.broken_rules]
     total = sum(filter(None, earned), Fraction()) - sum(Fraction(rule.points) for rule in rules)
+    worth = {each.id: each.points for each in rubric.criteria}
     later = sum(each.points for each in rubric.criteria if each not in graded)
     return Result(
-        **assessment.model_dump(exclude={"verdicts", "broken_rules"}),
+        **assessment.model_dump(exclude={"verdicts", "broken_rules", "diagnoses", "timed_out"}),
+        diagnoses=tuple(
+            sorted(assessment.diagnoses, key=lambda d: -sum(map(worth.__getitem__, d.criteria)))
+        ),
         rubric=rubric.title,
         feedback=rubric.feedback,
         score=float(max(total, Fraction())),

@@ -6,8 +6,8 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -73,6 +73,7 @@ class Bench:
     seconds: float
     sandboxed: bool
     also_read: tuple[Path, ...] = ()
+    timed_out: Callable[[], None] = field(default=lambda: None, compare=False)
 
     def compile(self, *arguments: str | Path) -> Outcome:
         """Run the compiler."""
@@ -93,7 +94,8 @@ class Bench:
             sandboxed=self.sandboxed,
         )
         env = {"PATH": self.compiler.path, "LC_ALL": "C", "TMPDIR": "."}
-        process, watch = Process(command, self.folder, env, confinement), Watch(self.seconds)
+        process = Process(command, self.folder, env, confinement)
+        watch = Watch(self.seconds, self.timed_out)
         output = bytearray()
         try:
             while True:

@@ -147,6 +147,7 @@ class CppProject:
             job.workspace.root / folder,
             job.rubric.limits.build_seconds,
             job.sandboxed,
+            timed_out=job.workspace.note_timeout,
         )
         binding = self._binding if self.answers_calls else None
         return Executables(Builder(bench, self._sources, flags), binding, causes)

@@ -1,0 +1,121 @@
+"""Lays a person's marks over an automatic result, and says what still needs a person."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from pokergrade.course.records import OVERALL, Adjustment, Enrolment
+from pokergrade.result import CriterionResult, Penalty, Result, Status, points
+
+LATE = "late"
+
+
+def standing(history: Sequence[Adjustment]) -> dict[str, Adjustment]:
+    """The last adjustment of each criterion, unless it withdraws those before it."""
+    last = {each.criterion: each for each in history}
+    return {
+        name: each
+        for name, each in last.items()
+        if each.points is not None or each.comment or name == OVERALL
+    }
+
+
+def adjusted(automatic: Result, enrolment: Enrolment, history: Sequence[Adjustment]) -> Result:
+    """The final result."""
+    made = standing(history)
+    criteria = tuple(_criterion(each, made.get(each.id)) for each in automatic.criteria)
+    penalties = tuple(_penalties(automatic, made))
+    earned = sum(Decimal(str(each.score or 0)) for each in criteria)
+    taken = sum(Decimal(str(each.points)) for each in penalties)
+    result = automatic.model_copy(
+        update={
+            "criteria": criteria,
+            "penalties": penalties,
+            "score": float(max(earned - taken, 0)),
+            "provisional": any(each.score is None for each in criteria)
+            or any(each.waiting for each in penalties),
+            "comment": made[OVERALL].comment if OVERALL in made else "",
+        }
+    )
+    return result.model_copy(update={"attention": tuple(_attention(result, enrolment, made))})
+
+
+def summary(result: Result) -> Result:
+    """A result without its evidence, which is all that the class's pages need."""
+    bare = {"groups": (), "findings": (), "notes": (), "tried": "", "hint": None}
+    return result.model_copy(
+        update={
+            "criteria": tuple(each.model_copy(update=bare) for each in result.criteria),
+            "diagnoses": tuple(d.model_copy(update={"example": None}) for d in result.diagnoses),
+            "notes": (),
+            "fix": result.fix[:1],
+        }
+    )
+
+
+def _criterion(automatic: CriterionResult, made: Adjustment | None) -> CriterionResult:
+    if made is None or made.points is None:
+        return automatic.model_copy(update={"comment": made.comment}) if made else automatic
+    score = min(float(made.points), automatic.max_score)
+    full = score == automatic.max_score
+    return automatic.model_copy(
+        update={
+            "score": score,
+            "status": Status.PASSED if full else Status.PARTIAL if score else Status.FAILED,
+            "adjusted": True,
+            "automatic_score": automatic.score,
+            "comment": made.comment,
+            "hint": None if full else automatic.hint,
+        }
+    )
+
+
+def _penalties(automatic: Result, made: Mapping[str, Adjustment]) -> Iterator[Penalty]:
+    """A person may change a penalty, and may add the one for lateness."""
+    found = {each.id: each for each in automatic.penalties}
+    own = made.keys() - {each.id for each in automatic.criteria}
+    if LATE in own and made[LATE].points:
+        found.setdefault(LATE, Penalty(id=LATE, points=0, message="Handed in late."))
+    for name, penalty in found.items():
+        change: dict[str, object] = {"comment": made[name].comment} if name in own else {}
+        if name in own and (given := made[name].points) is not None:
+            change |= {"points": float(given), "adjusted": True, "waiting": False}
+        yield penalty.model_copy(update=change)
+
+
+def _attention(
+    result: Result, enrolment: Enrolment, made: Mapping[str, Adjustment]
+) -> Iterator[str]:
+    for status, why in ((Status.ERROR, "The grader failed on"), (Status.MANUAL, "To be marked:")):
+        if titles := [each.title for each in result.criteria if each.status is status]:
+            whole = status is Status.ERROR and result.problem
+            yield whole or f"{why} {', '.join(titles)}."
+    yield from (each.message for each in result.penalties if each.waiting)
+    yield from _outdated(result, enrolment, made)
+    if OVERALL in made and made[OVERALL].work == enrolment.work:
+        return
+    failed = any(each.status is Status.ERROR for each in result.criteria)
+    if result.problem and not (result.missing or failed):
+        yield result.problem
+    if result.cut_short:
+        yield "The code was too slow for every case to be tried."
+    yield from (*enrolment.receipt.doubts, *enrolment.doubts)
+
+
+def _outdated(
+    result: Result, enrolment: Enrolment, made: Mapping[str, Adjustment]
+) -> Iterator[str]:
+    worth = {each.id: each.max_score for each in result.criteria}
+    charged = {each.id: each.points for each in result.penalties}
+    for name, each in made.items():
+        if name == OVERALL and not each.comment:
+            continue
+        what = "The comment" if name == OVERALL else f"The adjustment of `{name}`"
+        if each.work != enrolment.work:
+            yield f"{what} was made before the submission changed."
+        elif each.points is None or name == OVERALL:
+            continue
+        elif name in worth and each.out_of != worth[name]:
+            then, now = points(each.out_of or 0), points(worth[name])
+            yield f"{what} was made out of {then}, and it is now worth {now}."
+        elif name not in worth and name not in charged and each.points:
+            yield f"{what} does not count, as the rubric no longer has it."

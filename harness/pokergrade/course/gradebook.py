@@ -1,0 +1,197 @@
+"""The gradebook: what was found, who handed in what, and every mark that a person made."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from pokergrade.course.records import Adjustment, Course, Enrolment
+from pokergrade.errors import UsageError
+from pokergrade.intake import Source
+from pokergrade.intake.names import folded
+from pokergrade.intake.submission import Cell
+from pokergrade.result import Assessment, Result
+
+FILE = "gradebook.sqlite"
+FORMAT = 1
+_APPLICATION = int.from_bytes(b"poke", "big")
+_LOCK = ".lock"
+_PATIENCE_SECONDS = 5
+_SCHEMA = Path(__file__).with_name("gradebook.sql")
+_FREE_SPACE = "Free some space, or check that you may write there. Nothing stored is lost."
+
+
+class Gradebook:
+    """Each method that writes is one transaction. The class changes only when a run finishes."""
+
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self.folder = folder
+        self._database = database
+
+    def course(self) -> Course | None:
+        """What the last finished run was given."""
+        row = self._one("SELECT record FROM course")
+        return Course.model_validate_json(row) if row else None
+
+    def enrolments(self) -> list[Enrolment]:
+        """Every student of the last finished run, in the order of ids."""
+        rows = self._database.execute("SELECT enrolment FROM students ORDER BY student")
+        return [Enrolment.model_validate_json(row) for (row,) in rows]
+
+    def summaries(self) -> list[Result]:
+        """Each student's final result without its evidence, in the order of ids."""
+        rows = self._database.execute("SELECT summary FROM students ORDER BY student")
+        return [Result.model_validate_json(row) for (row,) in rows]
+
+    def automatic(self, student: str) -> Result:
+        """A student's result before any adjustment."""
+        packed = self._one("SELECT automatic FROM students WHERE student = ?", student)
+        return Result.model_validate_json(zlib.decompress(packed))
+
+    def sources(self, work: str) -> tuple[Source, ...]:
+        """The code that has this digest."""
+        packed = self._one("SELECT sources FROM works WHERE digest = ?", work)
+        return tuple(map(_source, json.loads(zlib.decompress(packed))))
+
+    def assessment(self, key: str, *, reusable: bool = True) -> Assessment | None:
+        """What was found under this key. By default, only if another run would find the same."""
+        query = "SELECT found FROM assessments WHERE key = ? AND reusable >= ?"
+        packed = self._one(query, key, reusable)
+        return Assessment.model_validate_json(zlib.decompress(packed)) if packed else None
+
+    def history(self, student: str) -> list[Adjustment]:
+        """Every adjustment of a student's, the oldest first."""
+        query = "SELECT record FROM adjustments WHERE student = ? ORDER BY number"
+        rows = self._database.execute(query, [folded(student)])
+        return [Adjustment.model_validate_json(row) for (row,) in rows]
+
+    def adjusted_students(self) -> set[str]:
+        """The folded id of everyone who has an adjustment."""
+        return {row for (row,) in self._database.execute("SELECT student FROM adjustments")}
+
+    def fixed_work(self, student: str, fix: str, work: str) -> str:
+        """The work over which a fix was first laid, which is `work` if the fix is new."""
+        with self._database:
+            row = [folded(student), fix, work]
+            self._database.execute("INSERT OR IGNORE INTO fixes VALUES (?, ?, ?)", row)
+        return str(self._one("SELECT work FROM fixes WHERE student = ? AND fix = ?", *row[:2]))
+
+    def keep_sources(self, work: str, sources: Sequence[Source]) -> None:
+        """Store code under its digest."""
+        if not self._one("SELECT 1 FROM works WHERE digest = ?", work):
+            packed = zlib.compress(json.dumps([asdict(each) for each in sources]).encode())
+            with self._database:
+                self._database.execute("INSERT INTO works VALUES (?, ?)", [work, packed])
+
+    def keep_assessment(self, key: str, assessment: Assessment) -> None:
+        """Store what was found."""
+        row = [key, assessment.repeatable, zlib.compress(assessment.model_dump_json().encode())]
+        with self._database:
+            self._database.execute("INSERT OR REPLACE INTO assessments VALUES (?, ?, ?)", row)
+
+    def stage(self, enrolment: Enrolment, automatic: Result, summary: Result) -> None:
+        """Set a student aside for `finish`."""
+        packed = zlib.compress(automatic.model_dump_json().encode(), 1)
+        row = [enrolment.student, enrolment.model_dump_json(), packed, _brief(summary)]
+        with self._database:
+            self._database.execute("INSERT OR REPLACE INTO staged VALUES (?, ?, ?, ?)", row)
+
+    def begin(self) -> None:
+        """Forget what an interrupted run had set aside."""
+        with self._database:
+            self._database.execute("DELETE FROM staged")
+
+    def interrupted(self) -> bool:
+        """Whether a run began to replace the results, and has not finished."""
+        return bool(self._one("SELECT 1 FROM staged"))
+
+    def finish(self, course: Course) -> None:
+        """Make those set aside the class."""
+        with self._database:
+            self._database.execute("DELETE FROM students")
+            self._database.execute("INSERT INTO students SELECT * FROM staged")
+            self._database.execute("DELETE FROM staged")
+            record = course.model_dump_json()
+            self._database.execute("INSERT OR REPLACE INTO course VALUES (1, ?)", [record])
+
+    def adjust(self, student: str, adjustments: Iterable[Adjustment], summary: Result) -> None:
+        """Add to a student's history, with the result that follows."""
+        rows = [(folded(student), each.model_dump_json()) for each in adjustments]
+        with self._database:
+            self._database.executemany("INSERT INTO adjustments VALUES (NULL, ?, ?)", rows)
+            update = "UPDATE students SET summary = ? WHERE student = ?"
+            self._database.execute(update, [_brief(summary), student])
+
+    def _one(self, query: str, *values: object) -> Any:
+        row = self._database.execute(query, values).fetchone()
+        return row and row[0]
+
+
+@contextmanager
+def open_gradebook(folder: Path, *, write: bool = False, new: bool = False) -> Iterator[Gradebook]:
+    """The gradebook in a folder of results. Only one process at a time may `write`."""
+    path = folder / FILE
+    if not (new or path.is_file()):
+        raise UsageError(f"`{folder}` holds no gradebook. Give the `--out` of `pokergrade grade`.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"`{folder}` cannot be made: {error.strerror}. {_FREE_SPACE}") from None
+    try:
+        with _turn(folder, write), closing(sqlite3.connect(path, timeout=60)) as database:
+            _confirm_format(database, path, new)
+            yield Gradebook(folder, database)
+    except sqlite3.OperationalError as error:
+        raise UsageError(f"`{path}` cannot be used: {error}. {_FREE_SPACE}") from None
+    except (sqlite3.DatabaseError, zlib.error) as error:
+        raise UsageError(
+            f"`{path}` is damaged: {error}. Put back a copy of it, or move it away and grade "
+            "again, without the adjustments that it held."
+        ) from None
+
+
+@contextmanager
+def _turn(folder: Path, write: bool) -> Iterator[None]:
+    """SQLite's lock works on every system, ends with its process, and is not inherited."""
+    if not write:
+        yield
+        return
+    with closing(sqlite3.connect(folder / _LOCK, timeout=_PATIENCE_SECONDS)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error):
+                raise
+            raise UsageError(
+                f"Another pokergrade is writing to `{folder}`. Try again when it has finished."
+            ) from None
+        yield
+
+
+def _confirm_format(database: sqlite3.Connection, path: Path, new: bool) -> None:
+    if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+        if not new:
+            raise UsageError(f"`{path}` is empty. Run `pokergrade grade` again.")
+        marks = f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT};"
+        database.executescript(f"BEGIN; {marks} {_SCHEMA.read_text(encoding='utf-8')} COMMIT;")
+    if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+        raise UsageError(f"`{path}` is another program's database. Choose another folder.")
+    if (found := database.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+        raise UsageError(
+            f"`{path}` is in format {found}, and this pokergrade reads format {FORMAT}. "
+            "Upgrade pokergrade."
+        )
+
+
+def _brief(summary: Result) -> str:
+    return summary.model_dump_json(exclude_defaults=True)
+
+
+def _source(fields: dict[str, Any]) -> Source:
+    cells = None if fields["cells"] is None else tuple(Cell(**cell) for cell in fields["cells"])
+    return Source(fields["path"], fields["text"], fields["language"], cells)

@@ -1,0 +1,1 @@
+"""Recognises the download of each LMS."""

@@ -1,0 +1,1 @@
+"""Writes grades and feedback as each LMS takes them."""
