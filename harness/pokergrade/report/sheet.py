@@ -18,7 +18,7 @@ def render_grades(results: Sequence[Result]) -> str:
     sheet = io.StringIO()
     writer = csv.writer(sheet, lineterminator="\n")
     writer.writerow(
-        ["student", "score", "max_score", *map(_text, ids), "penalties", "status", "problem"]
+        ["student", "score", "max_score", *map(sheet_cell, ids), "penalties", "status", "problem"]
     )
     writer.writerows(_row(result, ids) for result in results)
     return sheet.getvalue()
@@ -27,13 +27,13 @@ def render_grades(results: Sequence[Result]) -> str:
 def _row(result: Result, ids: Sequence[str]) -> list[str]:
     scores = {criterion.id: criterion.score for criterion in result.criteria}
     return [
-        _text(result.student),
+        sheet_cell(result.student),
         _number(total(result)),
         _number(result.max_score),
         *(_number(scores.get(each)) for each in ids),
         _number(sum(penalty.points for penalty in result.penalties)),
         ", ".join(standing(result)) or "graded",
-        _text(result.problem or ""),
+        sheet_cell(result.problem or ""),
     ]
 
 
@@ -41,6 +41,6 @@ def _number(value: float | None) -> str:
     return "" if value is None else points(value)
 
 
-def _text(text: str) -> str:
+def sheet_cell(text: str) -> str:
     """One line, with an apostrophe before anything a spreadsheet would run as a formula."""
     return _FORMULA_START.sub("'", re.sub(r"[\t\r\n]", " ", text))
