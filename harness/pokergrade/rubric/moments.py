@@ -1,0 +1,202 @@
+"""Reads a date and time as people and spreadsheets write it, and refuses to guess."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+EXAMPLE = "Write it like `2026-03-04 23:59`."
+
+# English, German, French, Spanish, Italian, Portuguese and Dutch, without their accents.
+_MONTHS = (
+    "jan january januar janner janv janvier ene enero gen gennaio janeiro januari",
+    "feb february februar fevr fevrier febrero febbraio fev fevereiro februari",
+    "mar march marz mrz mars marzo marco mrt maart",
+    "apr april avr avril abr abril aprile",
+    "may mai mayo mag maggio maio mei",
+    "jun june juni juin junio giu giugno junho",
+    "jul july juli juil juillet julio lug luglio julho",
+    "aug august aout ago agosto augustus",
+    "sep sept september septembre septiembre set settembre setembro",
+    "oct october okt oktober octobre octubre ott ottobre out outubro",
+    "nov november novembre noviembre novembro",
+    "dec december dez dezember decembre dic diciembre dicembre dezembro",
+)
+_MONTH = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAY = re.compile(
+    r"^(?:(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|rs?|rsday|urday)?\b|([a-z-]{5,}))[ ,.]*"
+)
+_FILLER = re.compile(r"o'clock|\b(?:at|on|of|the|de|um|uhr)\b|(?<=\d)(?:st|nd|rd|th|er)\b|\(\w\)")
+_CLOCK = re.compile(
+    r"(?:(?<![\d:./-])|(?<=\dt))(\d\d?)"
+    r"(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?:\.(\d\d))?(?= ?[ap]\.?m\b)|\.(\d\d)(?![\d./-]))"
+    r" ?(?:([ap])\.?m\b\.?)?"
+)
+_ZONE = re.compile(
+    r"[ ,(]*(?:(?:utc|gmt)? ?([+-])(\d\d?):?(\d\d)?|([a-z]+/[a-z_/+-]+|[a-z]{1,5}))\)?"
+)
+_YEAR_LAST = re.compile(r"(\d\d?) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)\.?")
+_FIXED = {"z": 0, "utc": 0, "aoe": -12}
+_LONGEST = 100
+
+
+class Unclear(ValueError):
+    """Why a text is not one moment, and the cure. It follows the text in a sentence."""
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A time as it was written."""
+
+    clock: datetime
+    """With a time zone if one was given in full."""
+    whole_day: bool = False
+    abbreviation: str = ""
+    """Such as `EST`, which stands for different zones in different countries."""
+
+    def placed(self, zone: tzinfo | None) -> datetime:
+        """With its own time zone, or else with this one."""
+        if self.clock.tzinfo:
+            return self.clock
+        if self.abbreviation:
+            for fold in (0, 1):
+                local = self.clock.replace(tzinfo=zone, fold=fold)
+                if self.abbreviation in (name := local.tzname() or "", name[::2]):
+                    return local
+            here = f"{zone} is on {name} that day" if zone else "no `time_zone` is given"
+            raise Unclear(
+                f"names the zone `{self.abbreviation}`, but {here}. Remove the abbreviation and "
+                "rely on `time_zone`, or write an offset such as `-05:00`."
+            )
+        if zone is None:
+            raise Unclear(
+                "has no time zone. Add a line such as `time_zone: America/New_York` beside it."
+            )
+        return self.clock.replace(tzinfo=zone)
+
+    def last_second(self, zone: tzinfo | None) -> datetime:
+        """As a deadline: a date includes all its day, and a minute all its seconds."""
+        start = self.placed(zone)
+        if self.whole_day:
+            return start.replace(hour=23, minute=59, second=59)
+        return start.replace(second=start.second or 59)
+
+
+def read_moment(text: str, *, day_first: bool | None = None) -> Moment:
+    """Raises `Unclear`. `day_first` is what other dates from the same hand have shown."""
+    plain = _plain(text)
+    if "midnight" in plain:
+        raise Unclear("could be either end of that day. Write `23:59` or `00:00`.")
+    try:
+        day, clock, zone = _apart(plain)
+        when = _date(day, day_first)
+        if clock is None:
+            return Moment(when, whole_day=True)
+        when += _time_of_day(clock)
+        if isinstance(zone, str):
+            return Moment(when, abbreviation=zone.upper())
+        return Moment(when.replace(tzinfo=zone))
+    except Unclear:
+        raise
+    except (ValueError, OverflowError):
+        raise Unclear(f"is not a date that can be read. {EXAMPLE}") from None
+
+
+def shown_order(texts: Iterable[str]) -> bool | None:
+    """Whether the day comes first, if dates such as 25/03/2026 show it and none contradicts it."""
+    found = (re.search(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d", text) for text in texts)
+    pairs = [(int(each[1]), int(each[2])) for each in found if each]
+    orders = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
+    return orders.pop() if len(orders) == 1 else None
+
+
+@cache
+def zone_names() -> dict[str, str]:
+    """The name of each time zone, by that name in lower case."""
+    return {name.lower(): name for name in sorted(available_timezones())}
+
+
+def _plain(text: str) -> str:
+    text = re.sub(r"[\u2010-\u2015\u2212年月]", "-", text[:_LONGEST]).replace("日", " ")
+    text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    text = re.sub(r"\b(?:12 ?)?noon\b", "12:00", text.lower().replace("\u2019", "'"))
+    return " ".join(_FILLER.sub(" ", text).split()).lstrip("'")
+
+
+def _apart(text: str) -> tuple[str, re.Match[str] | None, tzinfo | str | None]:
+    """The date, the time of day and the zone."""
+    clock = _CLOCK.search(text)
+    if clock is None:
+        return text, None, None
+    before, after = text[: clock.start()], text[clock.end() :].strip()
+    day = re.sub(r"(?<=\d)t$", "", before)
+    zone = _ZONE.fullmatch(after) if before else _ZONE.match(after)
+    if zone is None or (not before and (zone[4] in _MONTH or (zone[4] or "")[:3] in _WEEKDAYS)):
+        return f"{day} {after}", clock, None
+    day += after[zone.end() :]
+    sign, hours, minutes, name = zone.groups()
+    if sign:
+        offset = timedelta(hours=int(hours), minutes=int(minutes or 0))
+        return day, clock, timezone(-offset if sign == "-" else offset)
+    if name in _FIXED:
+        return day, clock, timezone(timedelta(hours=_FIXED[name]))
+    if "/" in name and name in zone_names():
+        return day, clock, ZoneInfo(zone_names()[name])
+    return day, clock, name
+
+
+def _time_of_day(clock: re.Match[str]) -> timedelta:
+    hour, second, half = int(clock[1]), int(clock[3] or 0), clock[6]
+    minute = int(clock[2] or clock[4] or clock[5] or 0)
+    if (hour, minute, second) > (24, 0, 0) or max(minute, second) > 59:
+        raise ValueError
+    if half and hour <= 12:
+        hour = hour % 12 + 12 * (half == "p")
+    elif half == "a":
+        raise ValueError
+    return timedelta(hours=hour, minutes=minute, seconds=second)
+
+
+def _date(text: str, day_first: bool | None) -> datetime:
+    text = text.strip(" ,@-")
+    weekday = _WEEKDAY.match(text)
+    if weekday and weekday[2] not in _MONTH:
+        text = text[weekday.end() :]
+    year, month, day = _numbers(text, day_first)
+    date = datetime(year + 2000 * (year < 100), month, day)
+    if not 1970 <= date.year < 2200:
+        raise ValueError
+    if weekday and weekday[1] not in (None, _WEEKDAYS[date.weekday()]):
+        raise Unclear(f"falls on a {date:%A}. Correct the date or the day of the week.")
+    return date
+
+
+def _numbers(text: str, day_first: bool | None) -> tuple[int, int, int]:
+    if parts := _YEAR_LAST.fullmatch(text):
+        first, second, year = int(parts[1]), int(parts[3]), int(parts[4])
+        if first > 12 or second > 12 or first == second:
+            day_first = first > 12
+        elif parts[2] == ".":
+            day_first = True
+        elif day_first is None:
+            one, other = (datetime(2000, *pair) for pair in ((first, second), (second, first)))
+            raise Unclear(f"could be {second} {one:%B} or {first} {other:%B}. {EXAMPLE}")
+        return (year, second, first) if day_first else (year, first, second)
+    if parts := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
+        return int(parts[1]), int(parts[2]), int(parts[3])
+    numbers, words = re.findall(r"\d+", text), re.findall(r"[^\W\d]+", text)
+    if len(words) > 1 or not set(words) <= _MONTH.keys():
+        raise ValueError
+    if len(numbers) + len(words) == 2 and all(len(each) <= 2 for each in numbers):
+        raise Unclear(f"has no year. {EXAMPLE}")
+    if words:
+        day, year = map(int, sorted(numbers, key=lambda each: len(each) == 4))
+        return year, _MONTH[words[0]], day
+    year, month, day = map(int, numbers)
+    if len(numbers[0]) != 4:
+        raise ValueError
+    return year, month, day
