@@ -25,6 +25,14 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
 
+def distinct_copy(solution: Path, folder: Path) -> None:
+    """Equal submissions are graded once, so each file of a copy gets a comment of its own."""
+    shutil.copytree(solution, folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for path in folder.iterdir():
+        if mark := {".py": "#", ".cpp": "//"}.get(path.suffix):
+            path.write_bytes(path.read_bytes() + f"\n{mark} Copy {folder.name}.\n".encode())
+
+
 def class_run(solution: Path, students: int, folder: Path, *, whole: bool = False) -> float:
     """CPU seconds a student to grade copies of a solution, by default on its classes alone."""
     rubric = yaml.safe_load((ROOT / "rubrics" / "five-card.yaml").read_text(encoding="utf-8"))
@@ -35,6 +43,6 @@ def class_run(solution: Path, students: int, folder: Path, *, whole: bool = Fals
     ]
     (folder / "rubric.yaml").write_text(yaml.safe_dump(rubric))
     for number in range(students):
-        shutil.copytree(solution, folder / "class" / f"s{number}")
+        distinct_copy(solution, folder / "class" / f"s{number}")
     command = [sys.executable, "-m", "pokergrade", "grade", "class", "--rubric", "rubric.yaml"]
     return cpu_seconds([*command, "--out", "out"], folder) / students

@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 from decimal import Decimal
 from pathlib import Path
 
-from pokergrade.course.adjustments import LATE, adjusted, summary
+from pokergrade.course.adjustments import LATE, adjusted, standing, summary
 from pokergrade.course.gradebook import Gradebook, open_gradebook
 from pokergrade.course.output import publish_class, publish_student, student_files
 from pokergrade.course.policy import finished_course
@@ -48,8 +48,9 @@ def record(out: Path, student: str, changes: Sequence[Change]) -> Result:
     with open_gradebook(out, write=True) as book:
         enrolment = enrolment_of(book, student)
         automatic = book.automatic(enrolment.student)
-        made = [_adjustment(change, automatic, enrolment) for change in changes]
-        result = adjusted(automatic, enrolment, [*book.history(enrolment.student), *made])
+        history = book.history(enrolment.student)
+        made = [_adjustment(change, automatic, enrolment, history) for change in changes]
+        result = adjusted(automatic, enrolment, [*history, *made])
         book.adjust(enrolment.student, made, summary(result))
         files = student_files(result, book.sources(enrolment.work))
         publish_student(out, enrolment.student, files)
@@ -57,12 +58,14 @@ def record(out: Path, student: str, changes: Sequence[Change]) -> Result:
     return result
 
 
-def _adjustment(change: Change, automatic: Result, enrolment: Enrolment) -> Adjustment:
+def _adjustment(
+    change: Change, automatic: Result, enrolment: Enrolment, history: Sequence[Adjustment]
+) -> Adjustment:
     worth = {each.id: each.max_score for each in automatic.criteria}
     known = [*worth, *(each.id for each in automatic.penalties), LATE, OVERALL]
     name = next((each for each in known if each.lower() == change.criterion.lower()), None)
     # An adjustment of a criterion that the rubric has lost must still be possible to withdraw.
-    withdrawn = change.points == AUTOMATIC and not change.comment
+    withdrawn = change == Change(change.criterion) and change.criterion in standing(history)
     if name is None and not withdrawn:
         cure = suggest(change.criterion, dict.fromkeys(known[:-1]))
         raise UsageError(f"There is no criterion `{change.criterion}`. {cure}")

@@ -1,6 +1,5 @@
 """Writes the folder of results."""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -56,7 +55,7 @@ def publish_class(book: Gradebook) -> list[Result]:
 def save(path: Path, content: str | bytes) -> None:
     """Write a file whole or not at all, making its folder if need be."""
     direct = path.is_symlink() or (path.exists() and not path.is_file())
-    draft = path if direct else path.with_name(f".{os.getpid()}.part")
+    draft = path if direct else path.with_name(f".{path.name[-100:]}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

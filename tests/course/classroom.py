@@ -1,0 +1,56 @@
+"""A small class and its folder of results, for the tests of the gradebook."""
+
+import csv
+import json
+import re
+
+from grader import append, copy_of, pokergrade, rubric_file
+
+FLUSH = 'return "Flush"'
+NO_FLUSH = ("project2.py", FLUSH, 'return "High Card"')
+VIVA = {"id": "viva", "check": "manual", "points": 5}
+
+
+class Classroom:
+    """`ada` is right and `ben` finds no flush. Flush and straight are worth 2 and 3 points."""
+
+    def __init__(self, folder, **keys):
+        self.folder, self.source, self.out = folder, folder / "class", folder / "out"
+        self.hand_in("ada")
+        self.hand_in("ben", NO_FLUSH)
+        self.ask(**keys)
+
+    def hand_in(self, student, *edits):
+        append(copy_of("three_card", self.source / student, *edits) / "project2.py", f"# {student}")
+
+    def ask(self, flush=2, more=(), **keys):
+        criteria = [{"id": "flush", "points": flush}, {"id": "straight", "points": 3}, *more]
+        self.rubric = rubric_file(self.folder, "three_card", (), criteria, **keys)
+
+    @property
+    def command(self):
+        return ["grade", self.source, "--rubric", self.rubric, "--out", self.out]
+
+    def grade(self, *more):
+        """How many submissions were run."""
+        self.done = pokergrade(*self.command, *more)
+        assert self.done.returncode == 0, self.done.stderr
+        return int(re.search(r"Code was run for (\d+)", self.done.stdout)[1])
+
+    def adjust(self, *arguments):
+        return pokergrade("adjust", self.out, *arguments)
+
+    def scores(self):
+        with open(self.out / "grades.csv", encoding="utf-8", newline="") as file:
+            return {row["student"]: row["score"] for row in csv.DictReader(file)}
+
+    def result(self, student):
+        return json.loads((self.out / "students" / student / "result.json").read_bytes())
+
+    def report(self, student):
+        return (self.out / "students" / student / "report.html").read_text(encoding="utf-8")
+
+    def published(self):
+        paths = (path for path in self.out.rglob("*") if path.is_file())
+        own = (path for path in paths if path.name not in (".lock", "gradebook.sqlite"))
+        return {path.relative_to(self.out).as_posix(): path.read_bytes() for path in own}

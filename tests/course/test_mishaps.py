@@ -1,0 +1,132 @@
+"""A killed run, a second run and a full disk cost nothing that was stored."""
+
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+
+import pytest
+
+from course.classroom import NO_FLUSH, VIVA, Classroom
+from grader import COMMAND, pokergrade
+from pokergrade.course.gradebook import open_gradebook
+from pokergrade.course.marking import Change, record
+
+
+def start(room, *more):
+    (scratch := room.folder / "tmp").mkdir(exist_ok=True)
+    return subprocess.Popen(
+        [*COMMAND, *map(str, (*room.command, *more))],
+        env={**os.environ, "TMPDIR": str(scratch)},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    )
+
+
+def sound(out):
+    with closing(sqlite3.connect(out / "gradebook.sqlite")) as database:
+        return database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def stored(room):
+    with closing(sqlite3.connect(room.out / "gradebook.sqlite", timeout=60)) as database:
+        return database.execute("SELECT count(*) FROM assessments").fetchone()[0]
+
+
+@pytest.mark.parametrize("kills", [2, pytest.param(50, marks=pytest.mark.slow)])
+def test_a_killed_run_resumes_to_the_same_grades(kills, tmp_path):
+    room, chance = Classroom(tmp_path, more=[VIVA]), random.Random(kills)
+    for number in range(4):
+        room.hand_in(f"s{number}", *[NO_FLUSH] * (number % 2))
+    began = time.monotonic()
+    room.grade()
+    whole = time.monotonic() - began
+    killed = 0
+    while killed < kills:
+        # A new seed gives the run work to do. Now and then it takes up the last one instead.
+        seed = chance.randrange(kills)
+        record(room.out, f"s{killed % 4}", [Change("viva", str(killed % 6), f"Round {killed}")])
+        with start(room, "--seed", seed) as run:
+            time.sleep(chance.uniform(0.15, 1) * whole)
+            if run.poll() is None:
+                run.kill()
+                killed += 1
+        assert sound(room.out)
+    room.grade("--seed", seed)
+    resumed = room.published()
+    with closing(sqlite3.connect(room.out / "gradebook.sqlite")) as database, database:
+        database.execute("DELETE FROM assessments")
+    assert (room.grade("--seed", seed), room.published()) == (6, resumed)
+    with open_gradebook(room.out) as book:
+        comments = {each.comment for n in range(4) for each in book.history(f"s{n}")}
+    assert comments == {f"Round {number}" for number in range(kills)}
+
+
+def test_what_a_killed_run_found_is_not_run_again_nor_exported(tmp_path):
+    room = Classroom(tmp_path)
+    room.grade()
+    for number in range(8):
+        room.hand_in(f"s{number}")
+    with start(room, "--jobs", 1) as run:
+        while stored(room) < 4:
+            assert run.poll() is None
+            time.sleep(0.01)
+        run.kill()
+    done = pokergrade("export", room.out, "--to", "folders")
+    assert (done.returncode, "has not finished" in done.stderr) == (2, True)
+    kept = stored(room)
+    assert (room.grade(), len(room.scores())) == (10 - kept, 10)
+
+
+def test_runs_at_once_take_turns_or_say_why_not(tmp_path):
+    room = Classroom(tmp_path)
+    for run in [start(room), start(room)]:
+        said = run.communicate()[1]
+        assert run.returncode == 0 or b"Another pokergrade is writing" in said
+    assert sound(room.out) and room.scores() == {"ada": "5", "ben": "3"}
+
+
+@pytest.mark.slow
+def test_a_run_that_cannot_get_its_turn_says_so(tmp_path):
+    room = Classroom(tmp_path)
+    with open_gradebook(room.out, write=True, new=True):
+        done = pokergrade(*room.command)
+    assert (done.returncode, "Another pokergrade is writing" in done.stderr) == (2, True)
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (disk := tmp_path / "out").mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=2m", "none", disk]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("needs the right to mount a small file system")
+    yield disk
+    subprocess.run(["umount", disk], check=True)
+
+
+@pytest.mark.parametrize("free", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (20, 60))])
+def test_a_full_disk_is_named_and_loses_nothing(free, small_disk, tmp_path):
+    room = Classroom(tmp_path, more=[VIVA])
+    room.grade()
+    record(room.out, "ada", [Change("viva", "4")])
+    before = room.scores()
+    for number in range(4):
+        room.hand_in(f"s{number}")
+    (filler := small_disk / "filler").write_bytes(
+        bytes(shutil.disk_usage(small_disk).free - free * 1024)
+    )
+    done = pokergrade(*room.command)
+    assert (done.returncode, "some space" in done.stderr) == (2, True)
+    assert str(small_disk) in done.stderr and room.scores() == before
+    filler.unlink()
+    room.grade()
+    assert sound(room.out) and (room.scores()["ada"], len(room.scores())) == ("9", 6)
+
+
+def test_a_full_scratch_disk_becomes_no_grade(small_disk, tmp_path):
+    room = Classroom(tmp_path / "room")
+    done = pokergrade(*room.command, env={"TMPDIR": str(small_disk)})
+    assert (done.returncode, "TMPDIR" in done.stderr, stored(room)) == (2, True, 0)
