@@ -1,5 +1,6 @@
 """Results built by hand, to stand for what the grader produces."""
 
+from datetime import datetime, timedelta, timezone
 from typing import Any
 
 from pokergrade.intake.submission import Source
@@ -209,6 +210,31 @@ HIDDEN = result(
         notes=(Finding(message=SECRET),),
     ),
 )
+FIX = (
+    "--- deck.py (handed in)\n+++ deck.py (graded)\n@@ -1,2 +1,2 @@\n class Deck:\n"
+    "-    def deal_card(self)\n+    def deal_card(self):\n"
+)
+EVENING = datetime(2026, 10, 2, 21, 30, tzinfo=timezone(timedelta(hours=-4)))
+REVIEWED = result(
+    criterion("deck", adjusted=True, automatic_score=4, findings=(CRASH,), comment="Fair enough."),
+    criterion(
+        "layout",
+        5,
+        automatic=False,
+        adjusted=True,
+        findings=(Finding(message="A person marks this."),),
+    ),
+    criterion("card", comment="Neat."),
+    student="0042",
+    name="Zoë Marsh",
+    submitted=EVENING,
+    late=True,
+    attempt="Attempt 2 of 3 was graded.",
+    penalties=(Penalty(id="late", points=1, message="A day late.", comment="Ask next time."),),
+    comment="Come and see me.",
+    fix=FIX,
+    attention=(SECRET,),
+)
 
 _AWKWARD_FINDING = Finding(
     message=f"It said `{AWKWARD}` and {AWKWARD}",
@@ -228,14 +254,20 @@ AWKWARD_RESULT = result(
         group=AWKWARD,
         tried=AWKWARD,
         hint=AWKWARD,
+        comment=AWKWARD,
         groups=(Group(name=AWKWARD),),
         findings=(_AWKWARD_FINDING,),
         notes=(_AWKWARD_FINDING,),
     ),
     student=AWKWARD,
+    name=AWKWARD,
+    attempt=AWKWARD,
+    comment=AWKWARD,
+    attention=(AWKWARD,),
+    fix=f"+++ {AWKWARD}\n@@ -0,0 +1 @@\n+{AWKWARD}\n",
     rubric=AWKWARD,
     toolchain=AWKWARD,
-    penalties=(Penalty(id=AWKWARD, points=1, message=AWKWARD),),
+    penalties=(Penalty(id=AWKWARD, points=1, message=AWKWARD, comment=AWKWARD),),
     diagnoses=(Diagnosis(id=AWKWARD, message=AWKWARD, criteria=(AWKWARD,)),),
 )
 
@@ -246,6 +278,7 @@ EVERY = {
     "empty": EMPTY,
     "qualified": QUALIFIED,
     "hidden": HIDDEN,
+    "reviewed": REVIEWED,
     "awkward": AWKWARD_RESULT,
     "no_criteria": result(),
 }

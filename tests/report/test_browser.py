@@ -8,9 +8,10 @@ from typing import Literal
 import pytest
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from pokergrade.intake import Handed
 from pokergrade.report.html import render_report
 from pokergrade.report.index import render_index
-from pokergrade.result import visible
+from pokergrade.result import Diagnosis, visible
 from report import examples
 
 Open = Callable[[str], Page]
@@ -31,12 +32,32 @@ LOWEST_CONTRAST = """() => {
     .map(each => light(getComputedStyle(each).color) / light(behind(each)))
     .map(ratio => Math.max(ratio, 1 / ratio)));
 }"""
+ACE = (Diagnosis(id="ace_not_low", message="", criteria=("deck",)),)
+CLASS = [
+    *(
+        examples.result(examples.criterion("deck", 1 + n % 4), student=f"s{n:03}")
+        for n in range(150)
+    ),
+    examples.result(examples.criterion("deck", 0), student="zed", diagnoses=ACE),
+    examples.result(examples.criterion("deck", None), student="amy"),
+    examples.result(examples.criterion("deck", 0), student="gone", missing=True, problem="None."),
+    examples.REVIEWED,
+]
+
+
+def listed(page: Page) -> list[str]:
+    return page.locator("#marks a:visible").all_text_contents()
 
 
 def html(name: str) -> str:
     if name == "index":
         results = list(examples.EVERY.values())
-        return render_index(results, title=examples.AWKWARD, skipped=[examples.AWKWARD])
+        text = examples.AWKWARD
+        fates = ("unplaced", "superseded")
+        files = [Handed(path=text, fate=fate, student=text, why=text) for fate in fates]
+        return render_index(results, title=text, skipped=[text], files=files)
+    if name == "class":
+        return render_index(CLASS, title="Class")
     sources = examples.AWKWARD_SOURCES if name == "awkward" else examples.SOURCES
     return render_report(examples.EVERY[name], sources)
 
@@ -101,11 +122,70 @@ def test_the_score_and_main_problem_are_on_the_first_screen(
 @pytest.mark.parametrize("name", ["awkward", "index"])
 def test_student_text_stays_text(show: Open, name: str) -> None:
     page = show(name)
-    assert page.locator("script, img").count() == 0
+    assert page.locator("body script, img").count() == 0
+    assert page.locator("script").count() == (name == "index")
     assert page.locator("h1").text_content() == visible(examples.AWKWARD)
     if name == "awkward":
         for part in (".given code", ".output pre"):
             assert page.locator(part).first.text_content() == visible(examples.AWKWARD)
+
+
+def test_a_large_class_shows_its_start_until_asked(show: Open) -> None:
+    page = show("class")
+    assert len(listed(page)) == 100
+    assert page.inner_text("#count") == "154 students, the first 100 shown"
+    page.emulate_media(media="print")
+    assert len(listed(page)) == 154
+    page.emulate_media(media="screen")
+    page.get_by_role("button", name="Show all").click()
+    assert len(listed(page)) == 154
+
+
+def test_columns_sort_both_ways_with_blanks_last(show: Open) -> None:
+    page = show("class")
+    for heading, first, last in [
+        ("Score", ["zed", "s000"], ["Zoë Marsh", "amy", "gone"]),
+        ("Score", ["Zoë Marsh", "s003"], ["zed", "amy", "gone"]),
+        ("Deck", ["zed", "s000"], ["Zoë Marsh", "amy", "gone"]),
+        ("Handed in", ["Zoë Marsh", "amy"], ["s148", "s149", "zed"]),
+        ("Student", ["amy", "gone"], ["s149", "zed", "Zoë Marsh"]),
+    ]:
+        page.locator("thead").get_by_role("button", name=heading).press("Enter")
+        order = page.locator("#marks a").all_text_contents()
+        assert (order[:2], order[-3:]) == (first, last)
+        assert page.text_content("[aria-sort]") == heading
+
+
+def test_filters_narrow_the_table_together(show: Open) -> None:
+    page = show("class")
+    for typed in ("marsh, ZOE", "0042"):
+        page.fill("#text", typed)
+        assert listed(page) == ["Zoë Marsh"]
+    page.select_option("#state", "missing")
+    assert (listed(page), page.inner_text("#count")) == ([], "0 of 154 students")
+    page.fill("#text", "")
+    assert listed(page) == ["gone"]
+    page.click("#misconceptions summary")
+    page.get_by_role("button", name="Show them in the table").click()
+    assert listed(page) == ["zed"]
+    page.get_by_role("link", name="1 late").click()
+    assert listed(page) == ["Zoë Marsh"]
+
+
+def test_the_class_is_whole_without_a_script(browser: Browser) -> None:
+    page = browser.new_page(java_script_enabled=False)
+    page.set_content(html("class"))
+    assert len(listed(page)) == 154
+    assert page.locator("input:visible, select:visible, button:visible").count() == 0
+    page.close()
+
+
+def test_the_policy_admits_no_other_script(browser: Browser) -> None:
+    page = browser.new_page()
+    page.set_content(html("class").replace("<main>", "<script>document.title = 'ran'</script>"))
+    assert page.title() == "Class"
+    assert page.inner_text("#count").startswith("154 students")
+    page.close()
 
 
 def test_the_keyboard_reaches_and_opens_everything(show: Open) -> None:
@@ -139,7 +219,7 @@ def test_print_shows_what_is_collapsed(show: Open) -> None:
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("name", ["typical", "qualified", "index"])
+@pytest.mark.parametrize("name", ["typical", "qualified", "reviewed", "index", "class"])
 def test_all_text_has_enough_contrast(
     show: Open, name: str, scheme: Literal["light", "dark"]
 ) -> None:

@@ -178,4 +178,4 @@ def test_plain_outputs_load_no_page_libraries() -> None:
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
-    assert not {"jinja2", "pygments", "numpy"} & set(loaded.stdout.split())
+    assert not {"jinja2", "numpy"} & set(loaded.stdout.split())

@@ -6,7 +6,7 @@ import io
 import pytest
 
 from pokergrade.report.sheet import render_grades
-from pokergrade.result import Result, Status
+from pokergrade.result import Penalty, Result, Status
 from report import examples
 from report.examples import criterion, result
 
@@ -17,13 +17,16 @@ def rows(*results: Result) -> list[dict[str, str]]:
 
 def test_the_columns() -> None:
     assert render_grades([examples.QUALIFIED]) == (
-        "student,score,max_score,card,shuffle,layout,penalties,status,problem\n"
-        'cy_oak,4,18,6,,,2,"provisional, cut short",\n'
+        "student,score,max_score,card,shuffle,layout,penalties,status,problem,"
+        "full name,submitted at,late penalty\n"
+        'cy_oak,4,18,6,,,2,"provisional, cut short",,,,0\n'
     )
 
 
 def test_no_results_give_a_header() -> None:
-    assert render_grades([]) == "student,score,max_score,penalties,status,problem\n"
+    assert render_grades([]) == (
+        "student,score,max_score,penalties,status,problem,full name,submitted at,late penalty\n"
+    )
 
 
 def test_scores_go_under_their_own_criterion() -> None:
@@ -50,9 +53,28 @@ def test_a_total_with_nothing_decided_is_empty() -> None:
     "text", ["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "a\n=1", "a,=1", "a;=1", 'a;"=1', "＝1"]
 )
 def test_no_cell_is_a_formula(text: str, delimiter: str) -> None:
-    sheet = render_grades([result(criterion(text), student=text, problem=text)])
+    sheet = render_grades([result(criterion(text), student=text, name=text, problem=text)])
     cells = [cell for row in csv.reader(io.StringIO(sheet), delimiter=delimiter) for cell in row]
     assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@＝"))]
+
+
+def test_who_handed_in_when() -> None:
+    [row] = rows(examples.REVIEWED)
+    assert (row["student"], row["full name"]) == ("0042", "Zoë Marsh")
+    assert row["submitted at"] == "2026-10-02 21:30:00-04:00"
+    assert (row["score"], row["penalties"], row["late penalty"]) == ("16", "1", "1")
+    assert row["status"] == "graded, late, adjusted, fixed, needs a person"
+
+
+def test_an_undecided_late_penalty_is_empty() -> None:
+    waiting = Penalty(id="late", points=0, waiting=True)
+    [row] = rows(result(criterion("card"), penalties=(waiting,), provisional=True, late=True))
+    assert (row["penalties"], row["late penalty"], row["status"]) == ("", "", "provisional, late")
+
+
+def test_no_submission_is_told_from_an_empty_one() -> None:
+    [row] = rows(examples.EMPTY.model_copy(update={"missing": True}))
+    assert row["status"] == "missing"
 
 
 def test_ordinary_names_are_unchanged() -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pokergrade.intake.submission import Source
 from pokergrade.report import topics
+from pokergrade.report.diff import changed_files
 from pokergrade.report.listing import listings
 from pokergrade.report.page import render_page
 from pokergrade.report.topics import Topic
@@ -37,8 +38,7 @@ class _Part:
 
 def render_report(result: Result, sources: Sequence[Source], *, instructor: bool = False) -> str:
     """The page for one result. Only an instructor's copy has the details of hidden criteria."""
-    if not instructor:
-        result = result.for_student()
+    result = topics.as_marked(result if instructor else result.for_student())
     found = topics.failures(result)
     failures = _sections(found, "failure")
     gravest = topics.gravest(result) if result.problem is None else None
@@ -62,6 +62,8 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
         instructor=instructor,
         diagnoses=[(each, topics.cost_of(each, result)) for each in result.diagnoses],
         notices=notices(result),
+        by_hand=[each for each in result.criteria if each.adjusted or each.comment],
+        changes=changed_files(result.fix),
         parts=_parts(result),
         leading=failures[found.index(gravest)] if gravest else None,
         failures=[

@@ -3,7 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from html import escape
 from itertools import accumulate, groupby
+
+from markupsafe import Markup
 
 from pokergrade.intake.submission import Cell, Source
 from pokergrade.report.highlight import Span, highlight
@@ -12,6 +15,7 @@ from pokergrade.result import Location, visible
 _MOST_FILES = 30
 _LONGEST_LINE = 300
 _CONTEXT = 3
+_DEEPEST = 4
 # Budgets are in characters. Each line is charged extra, for the markup around it.
 _PAGE_BUDGET = 150_000
 _FILE_BUDGET = 50_000
@@ -35,10 +39,16 @@ class Line:
         return self.number - self.above
 
     @property
-    def depth(self) -> int:
-        """How many steps of four columns the line is indented by."""
-        text = "".join(text for _, text in self.spans).expandtabs(4)
-        return (len(text) - len(text.lstrip())) // 4
+    def markup(self) -> Markup:
+        """The `code` element. A page has hundreds, and a template takes several times as long."""
+        start = self.spans[0][1].expandtabs(4) if self.spans else ""
+        depth = min((len(start) - len(start.lstrip())) // 4, _DEEPEST)
+        text = "".join(
+            f'<span class="{kind}">{escape(text, False)}</span>' if kind else escape(text, False)
+            for kind, text in self.spans
+        )
+        cut = '<em class="cut">line cut</em>' if self.cut else ""
+        return Markup(f'<code class="d{depth}">{text}{cut}</code>')
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ def render_markdown(result: Result, most_bytes: int) -> str:
 
 def _blocks(result: Result) -> Iterator[str]:
     yield f"## {_inline(result.rubric or 'Score')}: {out_of(total(result), result.max_score)}"
+    if result.name:
+        yield _inline(result.name)
     if remarks := "\n\n".join(plain.remarks(result)):
         yield _fenced(remarks)
     rows = [
@@ -39,6 +41,9 @@ def _blocks(result: Result) -> Iterator[str]:
         for c in result.criteria
     ]
     yield "\n".join(["| Criterion | Points | Status |", "|---|--:|---|", *rows])
+    for criterion in result.criteria:
+        if said := "\n".join(plain.by_hand(criterion)):
+            yield f"### From your instructor on {_inline(criterion.title)}\n\n{_fenced(said)}"
     problems = plain.problems(result)
     for number, problem in enumerate(problems, start=1):
         others = map(plain.described, problem.others[:_MOST_OTHERS])

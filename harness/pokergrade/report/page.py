@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from functools import cache
+from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -12,37 +13,50 @@ from pokergrade.report.faces import face
 from pokergrade.result import points, visible
 
 
-def render_page(name: str, **values: object) -> str:
-    """Render `name.html`, with `page.css` and `name.css` inlined as its only permitted style."""
-    templates = _templates()
-    style = "".join(templates.get_template(f"{sheet}.css").render() for sheet in ("page", name))
-    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    page = templates.get_template(f"{name}.html").render(
-        values, style=Markup(style), style_digest=digest
+def render_page(name: str, *, scripted: bool = False, **values: object) -> str:
+    """Render `name.html`. Its only permitted style and script are its own files, inlined."""
+    style, style_digest = _inlined("page.css", f"{name}.css")
+    script, script_digest = _inlined(f"{name}.js") if scripted else ("", "")
+    template = _templates().get_template(f"{name}.html")
+    page = template.render(
+        values, style=style, style_digest=style_digest, script=script, script_digest=script_digest
     )
     # Titles, paths and the like do not pass through the result's models.
     return visible(page)
 
 
 @cache
+def _inlined(*names: str) -> tuple[Markup, str]:
+    """The text of these files, and the digest by which a page's policy admits it."""
+    folder = files("pokergrade.report") / "templates"
+    text = "".join((folder / name).read_text(encoding="utf-8") for name in names)
+    return Markup(text), base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+@cache
 def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("pokergrade.report"),
+        auto_reload=False,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.globals["STATUS_LABELS"] = wording.STATUS_LABELS
+    templates.globals.update(FIXED=wording.FIXED, STATUS_LABELS=wording.STATUS_LABELS)
     templates.filters.update(
+        adjustment=wording.adjustment,
         clip=wording.clip,
         counted=wording.counted,
         face=face,
+        handed_in=wording.handed_in,
+        moment=wording.moment,
+        no_grade=wording.no_grade,
         out_of=wording.out_of,
+        penalty_total=wording.penalty_total,
         place=wording.place,
         points=points,
-        standing=wording.standing,
         tally=wording.tally,
         thousands="{:,}".format,
         titles=wording.titles,

@@ -6,48 +6,66 @@ from textwrap import indent
 
 from pokergrade.report import topics
 from pokergrade.report.evidence import evidence
-from pokergrade.report.wording import STATUS_LABELS, clip, counted, notices
+from pokergrade.report.wording import (
+    FIXED,
+    STATUS_LABELS,
+    adjustment,
+    clip,
+    counted,
+    handed_in,
+    notices,
+)
 from pokergrade.result import CriterionResult, Finding, Result
 
 _PIECE_LIMIT = 2000
+_DIFF_LIMIT = 10_000
 
 
 @dataclass(frozen=True)
 class Problem:
     """One thing to mend."""
 
+    message: str
     criteria: tuple[CriterionResult, ...]
-    text: str
-    """What is wrong, with the example and any hint."""
     example: Finding | None
     others: tuple[Finding, ...] = ()
     """Further findings about the same criteria."""
 
+    @property
+    def hint(self) -> str | None:
+        """The rubric's, when only one criterion is concerned."""
+        return self.criteria[0].hint if len(self.criteria) == 1 else None
 
-def problems(result: Result) -> list[Problem]:
-    """Each diagnosis, and each failure that none accounts for, the most telling first."""
-    diagnosed = [
-        _problem(each.message, topics.cost_of(each, result), each.example)
+    @property
+    def text(self) -> str:
+        """What is wrong, with the example and any hint."""
+        repeated = self.example and self.example.message == self.message
+        lines = [] if repeated else [clip(self.message, _PIECE_LIMIT)]
+        if self.example:
+            lines.append(described(self.example))
+        if self.hint:
+            lines.append(f"Hint: {self.hint}")
+        return "\n".join(lines)
+
+
+def problems(result: Result, *, gravest_at: int = 0) -> list[Problem]:
+    """Each diagnosis, then each failure that none accounts for.
+
+    A failure that cost more than all the diagnoses comes no later than `gravest_at`.
+    """
+    result = topics.as_marked(result)
+    found = [
+        Problem(each.message, topics.cost_of(each, result), each.example)
         for each in result.diagnoses
     ]
     others = [
-        _problem(topic.findings[0].message, topic.criteria, *topic.findings)
+        Problem(topic.findings[0].message, topic.criteria, topic.findings[0], topic.findings[1:])
         for topic in topics.failures(result)
         if not topics.is_diagnosed(topic, result) and any(c.automatic for c in topic.criteria)
     ]
-    ahead = 1 if topics.gravest(result) else 0
-    return [*others[:ahead], *diagnosed, *others[ahead:]]
-
-
-def _problem(
-    message: str, criteria: tuple[CriterionResult, ...], example: Finding | None, *others: Finding
-) -> Problem:
-    lines = [] if example and example.message == message else [clip(message, _PIECE_LIMIT)]
-    if example:
-        lines.append(described(example))
-    if len(criteria) == 1 and criteria[0].hint:
-        lines.append(f"Hint: {criteria[0].hint}")
-    return Problem(criteria, "\n".join(lines), example, others)
+    if topics.gravest(result):
+        found.insert(gravest_at, others.pop(0))
+    return found + others
 
 
 def described(finding: Finding) -> str:
@@ -61,10 +79,22 @@ def described(finding: Finding) -> str:
 
 def remarks(result: Result) -> Iterator[str]:
     """What concerns the whole submission, a paragraph at a time."""
-    if result.problem:
-        yield result.problem
-    yield from (f"{notice.title}: {notice.message}" for notice in notices(result))
+    yield from filter(None, [result.problem, handed_in(result)])
+    for notice in notices(result):
+        yield "\n".join([f"{notice.title}: {notice.message}", *_comment(notice.comment)])
+    yield from _comment(result.comment)
+    if result.fix:
+        yield f"{FIXED}\n{indent(clip(result.fix.rstrip(), _DIFF_LIMIT), '  ')}"
     yield from (f"Note: {described(note)}" for note in dict.fromkeys(result.notes))
+
+
+def by_hand(criterion: CriterionResult) -> list[str]:
+    """What a person did to a criterion, and said of it."""
+    return [*([adjustment(criterion)] if criterion.adjusted else []), *_comment(criterion.comment)]
+
+
+def _comment(comment: str) -> list[str]:
+    return [f"Your instructor's comment: {comment}"] if comment else []
 
 
 def heading(criterion: CriterionResult) -> str:
@@ -77,12 +107,25 @@ def heading(criterion: CriterionResult) -> str:
 
 def account(criterion: CriterionResult, result: Result) -> Iterator[str]:
     """All that the result says of one criterion, a paragraph at a time."""
+    result = topics.as_marked(result)
+    criterion = next(each for each in result.criteria if each.id == criterion.id)
+    yield from by_hand(criterion)
+    yield from reasons(criterion, result)
+    yield from observations(criterion)
+
+
+def reasons(criterion: CriterionResult, result: Result) -> Iterator[str]:
+    """Why a criterion lost points or is undecided."""
     if result.problem:
         yield result.problem
     yield from (each.message for each in result.diagnoses if criterion.id in each.criteria)
     yield from (described(each) for each in criterion.findings if each.message != result.problem)
     if criterion.hint and not result.problem:
         yield f"Hint: {criterion.hint}"
+
+
+def observations(criterion: CriterionResult) -> Iterator[str]:
+    """What was tried, and what was noticed at no cost."""
     if criterion.tried:
         yield f"Tried: {criterion.tried}"
     yield from (f"Note: {described(note)}" for note in criterion.notes)

@@ -5,11 +5,14 @@ import io
 import re
 from collections.abc import Sequence
 
-from pokergrade.report.wording import standing, total
+from pokergrade.report.wording import late_penalty, penalty_total, states, total
 from pokergrade.result import Result, points
 
 # Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon.
 _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@－＝＋＠])')
+# A criterion's id has no space, so that none can be taken for one of the last three.
+_AFTER_CRITERIA = ("penalties", "status", "problem", "full name", "submitted at", "late penalty")
+_UNSETTLED = {"missing", "nothing to grade", "provisional", "cut short"}
 
 
 def render_grades(results: Sequence[Result]) -> str:
@@ -17,9 +20,7 @@ def render_grades(results: Sequence[Result]) -> str:
     ids = list(dict.fromkeys(c.id for result in results for c in result.criteria))
     sheet = io.StringIO()
     writer = csv.writer(sheet, lineterminator="\n")
-    writer.writerow(
-        ["student", "score", "max_score", *map(sheet_cell, ids), "penalties", "status", "problem"]
-    )
+    writer.writerow(["student", "score", "max_score", *map(sheet_cell, ids), *_AFTER_CRITERIA])
     writer.writerows(_row(result, ids) for result in results)
     return sheet.getvalue()
 
@@ -31,10 +32,18 @@ def _row(result: Result, ids: Sequence[str]) -> list[str]:
         _number(total(result)),
         _number(result.max_score),
         *(_number(scores.get(each)) for each in ids),
-        _number(sum(penalty.points for penalty in result.penalties)),
-        ", ".join(standing(result)) or "graded",
+        _number(penalty_total(result.penalties)),
+        _status(result),
         sheet_cell(result.problem or ""),
+        sheet_cell(result.name),
+        result.submitted.isoformat(" ", "seconds") if result.submitted else "",
+        _number(late_penalty(result)),
     ]
+
+
+def _status(result: Result) -> str:
+    found = states(result)
+    return ", ".join(found if _UNSETTLED.intersection(found) else ["graded", *found])
 
 
 def _number(value: float | None) -> str:

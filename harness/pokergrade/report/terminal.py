@@ -2,11 +2,22 @@
 
 from rich.console import Console
 
-from pokergrade.report import topics
+from pokergrade.report import plain, topics
 from pokergrade.report.evidence import evidence
 from pokergrade.report.screen import Screen
-from pokergrade.report.wording import STATUS_LABELS, clip, counted, notices, out_of, titles, total
-from pokergrade.result import CriterionResult, Finding, Result, Status
+from pokergrade.report.wording import (
+    FIXED,
+    STATUS_LABELS,
+    clip,
+    counted,
+    handed_in,
+    no_grade,
+    notices,
+    out_of,
+    titles,
+    total,
+)
+from pokergrade.result import CriterionResult, Result, Status
 
 _PROBLEMS = 3
 _NOTES = 2
@@ -16,50 +27,30 @@ _TITLE_LIMIT = 40
 _GUTTER = "    "
 _COLOURS = {Status.PARTIAL: "yellow", Status.FAILED: "red", Status.BLOCKED: "red"}
 
-_Problem = tuple[str, tuple[CriterionResult, ...], Finding | None]
-"""What is wrong, the criteria that it cost, and an example."""
-
 
 def print_summary(result: Result, console: Console | None = None) -> None:
     """Print the score, the worst problems, and the criteria that are short of full marks."""
-    result = result.for_student()
+    result = topics.as_marked(result.for_student())
     screen = Screen(console or Console())
     score = out_of(total(result), result.max_score)
     screen.print((f"{result.rubric or 'Score'}: {score}", "bold"))
     if result.problem is not None:
         screen.print()
-        screen.print(
-            ("Not graded: " if result.provisional else "Nothing to grade: ", "bold red"),
-            _sentence(result.problem),
-        )
+        screen.print((f"{no_grade(result)}: ", "bold red"), _sentence(result.problem))
     else:
         _print_problems(result, screen)
         _print_marks(result, screen)
     _print_remarks(result, screen)
 
 
-def _problems(result: Result) -> list[_Problem]:
-    """Each diagnosis, then each failure that no diagnosis accounts for."""
-    problems: list[_Problem] = []
-    for diagnosis in result.diagnoses:
-        problems.append((diagnosis.message, topics.cost_of(diagnosis, result), diagnosis.example))
-    others: list[_Problem] = [
-        (topic.findings[0].message, topic.criteria, topic.findings[0])
-        for topic in topics.failures(result)
-        if not topics.is_diagnosed(topic, result)
-    ]
-    # Small diagnoses must not push a far costlier failure off the screen.
-    if topics.gravest(result):
-        problems.insert(_PROBLEMS - 1, others.pop(0))
-    return problems + others
-
-
 def _print_problems(result: Result, screen: Screen) -> None:
-    problems = _problems(result)
-    for number, (message, criteria, example) in enumerate(problems[:_PROBLEMS], start=1):
+    # Small diagnoses must not push a far costlier failure off the screen.
+    problems = plain.problems(result, gravest_at=_PROBLEMS - 1)
+    for number, problem in enumerate(problems[:_PROBLEMS], start=1):
         screen.print()
-        screen.print(f"{number}. ", (_sentence(message), "bold" if number == 1 else ""), hang=3)
-        pieces = _details(message, criteria, example)
+        message = _sentence(problem.message)
+        screen.print(f"{number}. ", (message, "bold" if number == 1 else ""), hang=3)
+        pieces = _details(problem)
         if number > 1:
             pieces = {label: pieces[label] for label in ("See", "Affects") if label in pieces}
         for label, text in pieces.items():
@@ -70,20 +61,18 @@ def _print_problems(result: Result, screen: Screen) -> None:
         screen.print(f"The HTML report shows {more}.")
 
 
-def _details(
-    message: str, criteria: tuple[CriterionResult, ...], example: Finding | None
-) -> dict[str, str]:
+def _details(problem: plain.Problem) -> dict[str, str]:
     pieces = {}
-    if example:
-        if example.message not in ("", message):
+    if example := problem.example:
+        if example.message not in ("", problem.message):
             pieces["Example"] = _sentence(example.message)
         pieces |= evidence(example)
         if example.steps:
             pieces["Steps"] = "; ".join(example.steps)
-    if criteria:
-        pieces["Affects"] = titles(criteria)
-    if len(criteria) == 1 and criteria[0].hint:
-        pieces["Hint"] = _sentence(criteria[0].hint)
+    if problem.criteria:
+        pieces["Affects"] = titles(problem.criteria)
+    if problem.hint:
+        pieces["Hint"] = _sentence(problem.hint)
     return pieces
 
 
@@ -117,7 +106,10 @@ def _aligned(criteria: list[CriterionResult]) -> list[str]:
 
 def _print_remarks(result: Result, screen: Screen) -> None:
     notes = [note.message for topic in topics.notes(result) for note in topic.findings]
-    remarks = [(notice.title, notice.message) for notice in notices(result)]
+    remarks = [(each.title, f"{each.message} {each.comment}") for each in notices(result)]
+    remarks += [(c.title, " ".join(said)) for c in result.criteria if (said := plain.by_hand(c))]
+    whole = {"Comment": result.comment, "Fix": result.fix and FIXED, "Receipt": handed_in(result)}
+    remarks += [(title, message) for title, message in whole.items() if message]
     remarks += [("Note", note) for note in notes[:_NOTES]]
     if remarks:
         screen.print()

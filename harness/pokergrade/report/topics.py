@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pokergrade.result import CriterionResult, Diagnosis, Finding, Result
+from pokergrade.result import CriterionResult, Diagnosis, Finding, Result, Status
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,31 @@ class Topic:
 
     criteria: tuple[CriterionResult, ...]
     findings: tuple[Finding, ...]
+
+
+def as_marked(result: Result) -> Result:
+    """The result less whatever a person's marks have made untrue."""
+    if not any(criterion.adjusted for criterion in result.criteria):
+        return result
+    forgiven = {c.id for c in result.criteria if c.adjusted and c.status is Status.PASSED}
+    costly = {each for c in result.criteria if c.id not in forgiven for each in c.findings}
+    criteria = []
+    for criterion in result.criteria:
+        findings, notes = criterion.findings, criterion.notes
+        if criterion.adjusted and criterion.automatic_score is None:
+            # These asked for a person, who has now been.
+            findings = tuple(each for each in findings if each.diagnosis)
+        if criterion.id in forgiven:
+            # What was found is still so, but it cost nothing.
+            free = (f for f in findings if f not in costly and f.message != result.problem)
+            findings, notes = (), (*free, *notes)
+        criteria.append(criterion.model_copy(update={"findings": findings, "notes": notes}))
+    diagnoses = tuple(
+        each.model_copy(update={"criteria": cost})
+        for each in result.diagnoses
+        if (cost := tuple(c for c in each.criteria if c not in forgiven)) or not each.criteria
+    )
+    return result.model_copy(update={"criteria": tuple(criteria), "diagnoses": diagnoses})
 
 
 def failures(result: Result) -> list[Topic]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
-from pokergrade.result import CriterionResult, Finding, Location, Result, Status, points
+from pokergrade.result import CriterionResult, Finding, Location, Penalty, Result, Status, points
 
 STATUS_LABELS = {
     Status.PASSED: "Passed",
@@ -13,6 +14,8 @@ STATUS_LABELS = {
     Status.MANUAL: "Awaiting a mark",
     Status.ERROR: "Grader error",
 }
+FIXED = "Your instructor changed your code before grading it. The marks are for the changed code."
+_LATE = "late"
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Notice:
 
     title: str
     message: str
+    comment: str = ""
+    """The instructor's."""
 
 
 def clip(text: str, limit: int) -> str:
@@ -72,22 +77,70 @@ def tally(finding: Finding) -> str:
     return f"{failed:,} of {tried:,} cases like this failed."
 
 
-def standing(result: Result) -> list[str]:
-    """Each reason why this result needs a person. Most results have none."""
-    reasons = {
-        "nothing to grade": result.problem is not None and not result.provisional,
+def moment(time: datetime) -> str:
+    """`2026-10-02 23:59 UTC-04:00`. A time with no zone is given none."""
+    offset = time.isoformat(timespec="minutes")[16:]
+    zone = f" UTC{offset}".removesuffix("+00:00") if offset else ""
+    return f"{time:%Y-%m-%d %H:%M}{zone}"
+
+
+def handed_in(result: Result) -> str:
+    """When the work came and which attempt it is, as far as that is known."""
+    late = " late" if result.late else ""
+    when = f" on {moment(result.submitted)}" if result.submitted else ""
+    return f"{f'Handed in{late}{when}.' if late or when else ''} {result.attempt}".strip()
+
+
+def adjustment(criterion: CriterionResult) -> str:
+    """Who gave an adjusted mark, and what the grader gave."""
+    if criterion.automatic_score is None:
+        return "Marked by your instructor."
+    automatic = out_of(criterion.automatic_score, criterion.max_score)
+    verb = "Confirmed" if criterion.automatic_score == criterion.score else "Adjusted"
+    return f"{verb} by your instructor. The automatic mark was {automatic}."
+
+
+def no_grade(result: Result) -> str:
+    """The heading over a result's `problem`."""
+    if any(criterion.adjusted for criterion in result.criteria):
+        return "Not graded automatically"
+    if result.missing:
+        return "No submission"
+    return "Not graded" if any(c.score is None for c in result.criteria) else "Nothing to grade"
+
+
+def penalty_total(penalties: Sequence[Penalty]) -> float | None:
+    """The points taken, or None while a person has yet to decide all that there are."""
+    taken = sum(penalty.points for penalty in penalties)
+    return None if not taken and any(penalty.waiting for penalty in penalties) else taken
+
+
+def late_penalty(result: Result) -> float | None:
+    """The points taken for lateness, or None while they are undecided."""
+    return penalty_total([penalty for penalty in result.penalties if penalty.id == _LATE])
+
+
+def states(result: Result) -> list[str]:
+    """Each way in which a result is out of the ordinary. Most results have none."""
+    holding = {
+        "missing": result.missing,
+        "nothing to grade": result.problem is not None
+        and not result.missing
+        and all(each.score is not None for each in result.criteria),
         "provisional": result.provisional,
         "cut short": result.cut_short,
+        "late": result.late,
+        "adjusted": any(each.adjusted for each in result.criteria)
+        or any(each.adjusted for each in result.penalties),
+        "fixed": bool(result.fix),
+        "needs a person": bool(result.attention),
     }
-    return [reason for reason, holds in reasons.items() if holds]
+    return [state for state, holds in holding.items() if holds]
 
 
 def notices(result: Result) -> list[Notice]:
-    """Everything that qualifies the total, what costs points first."""
-    found = [
-        Notice(f"Penalty of {counted(penalty.points, 'point')}", penalty.message or penalty.id)
-        for penalty in result.penalties
-    ]
+    """Everything that qualifies the total, starting with one notice for each penalty."""
+    found = [_penalty(penalty) for penalty in result.penalties]
     if result.provisional:
         found.append(Notice("Provisional", _undecided(result)))
     if result.cut_short:
@@ -101,6 +154,17 @@ def notices(result: Result) -> list[Notice]:
     return found
 
 
+def _penalty(penalty: Penalty) -> Notice:
+    kind = "Late penalty" if penalty.id == _LATE else "Penalty"
+    title = f"{kind} of {counted(penalty.points, 'point')}"
+    if penalty.waiting:
+        title = f"{kind} to be decided"
+    elif penalty.adjusted:
+        title = f"{title}, set" if penalty.points else f"{kind} waived"
+        title += " by your instructor"
+    return Notice(title, penalty.message or penalty.id, penalty.comment)
+
+
 def _undecided(result: Result) -> str:
     reasons = {
         Status.MANUAL: "A person has yet to mark {}.",
@@ -111,4 +175,8 @@ def _undecided(result: Result) -> str:
         for status, reason in reasons.items()
         if (waiting := [c for c in result.criteria if c.status is status])
     ]
-    return " ".join([*sentences, "The score may rise."])
+    way = "rise"
+    if any(penalty.waiting for penalty in result.penalties):
+        way = "rise or fall" if sentences else "fall"
+        sentences.append("A person has yet to decide a penalty.")
+    return " ".join([*sentences, f"The score may {way}."])

@@ -1,0 +1,114 @@
+"""What a student is told of lateness, and of what a person did to their result."""
+
+import difflib
+from collections.abc import Callable
+
+import pytest
+
+from pokergrade.report import plain
+from pokergrade.report.diff import changed_files
+from pokergrade.report.junit import render_junit
+from pokergrade.report.markdown import render_markdown
+from pokergrade.result import Diagnosis, Finding, Penalty, Result
+from report.examples import FIX, REVIEWED, SECRET, criterion, result
+from report.test_html import told
+from report.test_terminal import printed
+
+Form = Callable[[Result], str]
+
+
+def as_text(graded: Result) -> str:
+    accounts = [line for each in graded.criteria for line in plain.account(each, graded)]
+    return " ".join([*plain.remarks(graded), *accounts])
+
+
+def as_markdown(graded: Result) -> str:
+    return " ".join(render_markdown(graded, 60_000).split())
+
+
+def in_terminal(graded: Result) -> str:
+    return " ".join(printed(graded).split())
+
+
+every_form = pytest.mark.parametrize(
+    "form", [told, as_text, as_markdown, in_terminal, render_junit]
+)
+
+
+@every_form
+def test_all_that_is_new_is_told(form: Form) -> None:
+    text = form(REVIEWED)
+    for phrase in (
+        "Handed in late on 2026-10-02 21:30 UTC-04:00. Attempt 2 of 3",
+        "Late penalty of 1 point",
+        "Ask next time.",
+        "The automatic mark was 4 / 6.",
+        "Fair enough.",
+        "Marked by your instructor.",
+        "Neat.",
+        "Come and see me.",
+        "Your instructor changed your code before grading it.",
+    ):
+        assert phrase in text
+    assert SECRET not in text
+    assert "A person marks this" not in text
+
+
+@every_form
+@pytest.mark.parametrize(("score", "way"), [(6, "may fall."), (None, "may rise or fall.")])
+def test_an_undecided_penalty_is_not_a_zero(form: Form, score: float | None, way: str) -> None:
+    waiting = Penalty(id="late", points=0, waiting=True, message="It was late.")
+    text = form(result(criterion("card", score), penalties=(waiting,), provisional=True))
+    assert "Late penalty to be decided" in text
+    assert way in text
+    assert "0 points" not in text
+    assert "Full marks" not in text
+
+
+def test_a_waived_penalty_leaves_full_marks() -> None:
+    waived = Penalty(id="late", points=0, adjusted=True, message="It was late.")
+    text = told(result(criterion("card"), penalties=(waived,)))
+    assert "Late penalty waived by your instructor." in text
+    assert "Full marks." in text
+
+
+def test_a_forgiven_failure_becomes_a_note() -> None:
+    text = told(REVIEWED)
+    assert "Zoë Marsh · 0042" in text
+    assert "Start here" not in text
+    assert text.index("Notes that cost nothing") < text.index("IndexError")
+    assert plain.problems(REVIEWED) == []
+
+
+def test_a_diagnosis_costs_only_what_is_still_lost() -> None:
+    slip = (Finding(message="Wrong.", diagnosis="slip"),)
+    forgiven = criterion("flush", adjusted=True, automatic_score=3, findings=slip)
+    diagnoses = (Diagnosis(id="slip", message="A slip.", criteria=("flush", "straight")),)
+    partly = result(forgiven, criterion("straight", 3, findings=slip), diagnoses=diagnoses)
+    [problem] = plain.problems(partly)
+    assert [each.id for each in problem.criteria] == ["straight"]
+    assert "cost nothing" not in told(partly)
+    wholly = result(forgiven, forgiven.model_copy(update={"id": "straight"}), diagnoses=diagnoses)
+    assert "A slip." not in told(wholly)
+
+
+def test_work_marked_by_hand_is_not_nothing_to_grade() -> None:
+    text = told(result(criterion("card", 4, adjusted=True, automatic_score=0), problem="A PDF."))
+    assert "Not graded automatically A PDF." in text
+
+
+def test_the_fix_is_shown_line_by_line() -> None:
+    assert "2 − def deal_card(self) 2 + def deal_card(self):" in told(REVIEWED)
+    assert "+    def deal_card(self):" in render_markdown(REVIEWED, 60_000)
+
+
+def test_code_that_looks_like_a_diff_stays_code() -> None:
+    diff = "".join(difflib.unified_diff(["-- i;\n"], ["++ i;\n"], "a.cpp", "a.cpp")) + FIX
+    (first, second), left_out = changed_files(diff)
+    assert (first.path, second.path, left_out) == ("a.cpp", "deck.py", 0)
+    assert [(e.kind, e.text) for e in first.edits] == [("removed", "-- i;"), ("added", "++ i;")]
+
+
+def test_a_huge_fix_is_cut() -> None:
+    diff = "".join(difflib.unified_diff([], ["x\n"] * 5000, "a.py", "a.py"))
+    assert "4,603 more lines not shown" in told(result(fix=diff))
