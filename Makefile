@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 DEMO = build/demo
 
-.PHONY: demo test test-slow lint bench clean
+.PHONY: demo test test-slow bytecode lint bench clean
 
 # Without a C++ compiler, `grade` marks the Python students, says what is missing and exits with 2.
 ALLOWED = command -v $${CXX:-g++} >/dev/null || command -v clang++ >/dev/null || echo 2
@@ -16,11 +16,15 @@ demo: $(VENV)/.installed
 	@$(BIN)/pokergrade grade fixtures/class/three_card --rubric three-card --out $(DEMO)/three-card \
 		$(GRADE) $(OR_PYTHON_ALONE)
 
-test: $(VENV)/.dev
+test: bytecode
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-test-slow: $(VENV)/.dev
+test-slow: bytecode
 	$(BIN)/pytest -q -n auto --dist worksteal -m slow
+
+# The tests start the command hundreds of times, perhaps where Python is told to keep no bytecode.
+bytecode: $(VENV)/.dev
+	$(BIN)/python -m compileall -q harness
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -31,6 +35,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/overhead.py
 	$(BIN)/python benchmarks/compiling.py
+	$(BIN)/python benchmarks/regrading.py
 
 clean:
 	rm -rf build $(VENV)

@@ -40,7 +40,7 @@ STYLES = [each for a in ASSIGNMENTS for language in LANGUAGES for each in correc
 @pytest.mark.parametrize(
     "folder",
     [
-        *sampled([each for each in STYLES if each.name != "slow"], 2),
+        *sampled([each for each in STYLES if each.name != "slow"], 3),
         *(pytest.param(each, marks=pytest.mark.slow) for each in STYLES if each.name == "slow"),
     ],
     ids=name_of,
@@ -55,10 +55,10 @@ def test_a_correct_solution_keeps_every_behaviour_point(folder):
 @pytest.mark.parametrize(
     "fault",
     [
-        *sampled(faults("python"), 3),
+        *sampled(faults("python"), 4),
         *sampled(faults("cpp"), 12),
         *sampled(faults("python", "biased") + faults("cpp", "biased"), 3),
-        *sampled(faults("python", "programs") + faults("cpp", "programs"), 4),
+        *sampled(faults("python", "programs") + faults("cpp", "programs"), 5),
     ],
     ids=str,
 )
