@@ -17,6 +17,8 @@ from pokergrade.platforms.nbgrader.course import open_course
 from pokergrade.platforms.nbgrader.export import export
 from pokergrade.platforms.nbgrader.release import release
 from pokergrade.result import CriterionResult, Finding, Penalty, Result
+from pokergrade.rubric import load_rubric
+from pokergrade.rubric.late import LatePolicy
 from samples import reference
 
 BY_HAND = {"id": "design", "check": "manual", "points": 4}
@@ -178,6 +180,28 @@ def test_a_second_export_keeps_what_a_person_entered(course):
     with open_course(course).gradebook() as book:
         assert book.find_submission("ps1", "ada").score == 2 + 0.5 + 3 - 1
         assert book.find_comment("flush", *where).comment == "See me."
+
+
+def test_the_instructor_s_comments_and_a_waiting_penalty_arrive(course):
+    plain = result(comment="Well done.")
+    flush = plain.criteria[0].model_copy(update={"comment": "Try a spade."})
+    late = Penalty(id="late", points=0, message="Late.", comment="How late?", waiting=True)
+    send(course, plain.model_copy(update={"criteria": (flush,), "penalties": (late,)}))
+    where = ("ps1", "ps1", "ada")
+    with open_course(course).gradebook() as book:
+        said = book.find_comment("flush", *where).comment
+        assert said == "On the whole submission: Well done.\nTry a spade.\nSpades are missed."
+        assert book.find_comment("penalties", *where).comment == "Late. How late?"
+        assert book.find_grade("penalties", *where).needs_manual_grade
+
+
+def test_a_late_policy_alone_releases_the_penalties_cell(tmp_path, monkeypatch):
+    late = LatePolicy(deadline="2026-03-04", time_zone="UTC", per_day="10%")
+    for policy in (None, late):
+        rubric = load_rubric("three-card").model_copy(update={"penalties": {}, "late": policy})
+        monkeypatch.setattr(f"{release.__module__}.load_rubric", lambda _, given=rubric: given)
+        release("three-card", None, out := tmp_path / str(bool(policy)))
+        assert ('"penalties"' in (out / "project2.ipynb").read_text("utf-8")) == bool(policy)
 
 
 @pytest.mark.parametrize(

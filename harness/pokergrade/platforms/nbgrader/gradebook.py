@@ -31,19 +31,26 @@ def record(book: Any, assignment: str, results: Mapping[str, Result]) -> int:
                 name, notebook.name, assignment, max_score=worth[name], cell_type="markdown"
             )
     cells = _graded_cells(book, assignment)
+    # nbgrader has no comment on a whole submission, so the first that it does have carries ours.
+    opening = next((name for name in worth if _holders(cells[name])), None)
     waiting = 0
     for student, result in results.items():
         book.update_or_create_student(student)
         time = {"timestamp": result.submitted} if result.submitted else {}
         with book.db.no_autoflush:  # SQLAlchemy would warn of nbgrader's half-built rows.
             submission = book.update_or_create_submission(assignment, student, **time)
+        said = {each.id: [each.comment, _findings(each, result)] for each in result.criteria}
+        said[PENALTIES] = [f"{each.message} {each.comment}".strip() for each in result.penalties]
+        if opening and result.comment:
+            said[opening].insert(0, f"On the whole submission: {result.comment}")
         grades = [
-            _mark(book, submission, cells[each.id], each.score, _comment(each, result), each.status)
+            _mark(book, submission, cells[each.id], each.score, said[each.id], each.status)
             for each in result.criteria
         ]
         if PENALTIES in worth:
-            why = " ".join(each.message for each in result.penalties) or None
-            _mark(book, submission, cells[PENALTIES], 0 - _penalty(result), why, None)
+            status = Status.MANUAL if any(each.waiting for each in result.penalties) else None
+            taken = 0 - _penalty(result)
+            grades.append(_mark(book, submission, cells[PENALTIES], taken, said[PENALTIES], status))
         waiting += any(grades)
         book.db.commit()
     return waiting
@@ -92,7 +99,7 @@ def _mark(
     submission: Any,
     cell: Any,
     score: float | None,
-    comment: str | None,
+    said: Sequence[str],
     status: Status | None,
 ) -> bool:
     """Whether the cell still needs a person."""
@@ -101,12 +108,18 @@ def _mark(
     grade = _row(book, api.Grade, cell_id=cell.id, notebook=notebook)
     if status is not Status.ERROR:  # Our own failure is no reason to lose an earlier score.
         grade.auto_score = score
-    grade.needs_manual_grade = score is None and grade.manual_score is None
-    # A comment belongs to a task or a solution. An automatic test has no place for one.
-    for holder in (*cell.notebook.task_cells, *cell.notebook.solution_cells):
-        if holder.name == cell.name:
-            _row(book, api.Comment, cell_id=holder.id, notebook=notebook).auto_comment = comment
+    undecided = score is None or status is Status.MANUAL
+    grade.needs_manual_grade = undecided and grade.manual_score is None
+    comment = "\n".join(filter(None, said)) or None
+    for holder in _holders(cell):
+        _row(book, api.Comment, cell_id=holder.id, notebook=notebook).auto_comment = comment
     return bool(grade.needs_manual_grade)
+
+
+def _holders(cell: Any) -> list[Any]:
+    """A comment belongs to a task or a solution. An automatic test has no place for one."""
+    every = (*cell.notebook.task_cells, *cell.notebook.solution_cells)
+    return [each for each in every if each.name == cell.name]
 
 
 def _row(book: Any, table: Any, **keys: Any) -> Any:
@@ -117,11 +130,11 @@ def _row(book: Any, table: Any, **keys: Any) -> Any:
     return row
 
 
-def _comment(criterion: CriterionResult, result: Result) -> str | None:
+def _findings(criterion: CriterionResult, result: Result) -> str:
     causes = [each.message for each in result.diagnoses if criterion.id in each.criteria]
     found = [
         f"{each.message} See {place(each.frames[-1])}." if each.frames else each.message
         for each in criterion.findings[:_MOST_FINDINGS]
     ]
     said = dict.fromkeys(filter(None, [result.problem, *causes, *found, criterion.hint]))
-    return clip("\n".join(said), _LONGEST_COMMENT) or None
+    return clip("\n".join(said), _LONGEST_COMMENT)

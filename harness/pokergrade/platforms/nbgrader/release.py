@@ -121,5 +121,5 @@ def _marks(rubric: Rubric) -> Iterator[Cell]:
         title = re.sub(r"([\\<*_\[$])", r"\\\1", " ".join(each.title.split()))
         text = f"**{title}**: {counted(float(each.points), 'point')}"
         yield _cell("markdown", text, each.id, locked=True, task=True, points=float(each.points))
-    if rubric.penalties:
+    if rubric.penalties or rubric.late:
         yield _cell("markdown", "**Penalties**", PENALTIES, locked=True, task=True, points=0)
