@@ -6,7 +6,11 @@ import re
 import pytest
 
 from grader import FIVE, THREE, copy_of, criterion, graded, lost, pokergrade, rubric_file
+from pokergrade.grading.supplied import starters
+from pokergrade.intake import Source, Submission, lay_out, slicing
+from pokergrade.intake.submission import Cell
 from pokergrade.platforms.nbgrader.release import release
+from pokergrade.rubric import load_rubric
 from samples import correct, reference
 
 SCRATCH = [
@@ -217,6 +221,136 @@ def test_the_notebook_with_the_work_is_chosen(tmp_path):
     write(tmp_path / "work" / "hw-Copy1.ipynb", ["def classify(a, b, c):\n    return 'Flush'"])
     write(tmp_path / "work" / "hw.ipynb", three_cells())
     assert lost(graded(tmp_path / "work", "three_card", {"flush"})) == set()
+
+
+def cut(*notebooks):
+    """The text of each file that is made from these lists of cells."""
+    sources = tuple(
+        Source(
+            f"{name}.ipynb",
+            "\n".join(cells),
+            "python",
+            tuple(Cell(number, text, True) for number, text in enumerate(cells, start=1)),
+        )
+        for name, cells in enumerate(notebooks)
+    )
+    layout = lay_out(Submission("ada", sources), starters(load_rubric("three-card")))
+    return {each.path.removeprefix("notebook-part-"): each.text for each in layout.sources}
+
+
+def run(text):
+    names = {"input": lambda: "14"}
+    exec(text, names)
+    return names
+
+
+RANK = "NAMES = ['Ace', 'Two']\ndef rank(card):\n    return card % 13"
+CLASSIFY = "def classify(a, b, c):\n    return NAMES[rank(a)]"
+READ = "a = int(input())"
+GAME = f"{READ}\nprint(classify(a, 2, 3))"
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "answer"),
+    [
+        ("", "card = 25\nrank = card % 13\nrank", "Two"),
+        ("", "for rank in range(13):\n    print(rank)", "Two"),
+        ("", "rank = rank(5)", "Two"),
+        ("", "classify = classify(1, 2, 3)\nprint(classify)", "Two"),
+        ("", "rank, suit = 1, 2\nnext_rank = rank + 1", "Two"),
+        ("for rank in range(13):\n    print(rank)", "", "Two"),
+        ("", "NAMES = [0, 0, 1]\nlen(set(NAMES))", "Two"),
+        ("", "NAMES = [0, 0, 1]\nfirst = NAMES[0]", "Two"),
+        ("", "NAMES.reverse()", "Two"),
+        ("NAMES = ['ace', 'two']", "", "two"),
+        ("", f"NAMES = ['ace', 'two']\n{CLASSIFY}", "two"),
+        ("", "def rank(card):\n    return 0", "Ace"),
+        ("", "rank = lambda card: 0", "Ace"),
+        ("", "def second(a, b, c):\n    return 'New'\nclassify = second", "New"),
+        ("def low(f):\n    return lambda card: f(card) - 1\nrank = low(rank)", "", "Ace"),
+        ("def classify(*cards, old=classify):\n    return old(*cards) + 's'", "", "Twos"),
+    ],
+)
+def test_scratch_replaces_nothing_but_a_correction_does(capsys, above, below, answer):
+    made = cut([RANK, CLASSIFY, above, GAME, below])
+    assert run(made["code.py"])["classify"](14, 2, 3) == answer
+    run(made["program-0.py"])
+    assert capsys.readouterr().out == f"{answer}\n"
+
+
+def test_without_a_game_data_is_as_the_last_trial_saw_it():
+    cells = [RANK, CLASSIFY, "NAMES = ['ace', 'two']", "classify(1, 2, 3)", "NAMES = []"]
+    assert run(cut(cells)["code.py"])["classify"](14, 2, 3) == "two"
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "result",
+        "f'{a}: {result}'",
+        "(a,\n result)",
+        "é = 'é'; result",
+        "from IPython.display import display, Markdown\ndisplay(Markdown(f'**{result}**'))",
+        "from IPython.display import HTML as H, Image\nImage('a.png')\nH(data=f'<b>{result}</b>')",
+        "from IPython.display import *\nclear_output(wait=True)\ndisplay(HTML(result))",
+        "from IPython import display\ndisplay.display(display.Markdown(result))",
+        "import IPython.display\nIPython.display.display_markdown(result, raw=True)",
+    ],
+)
+def test_what_jupyter_would_show_is_printed(capsys, ending):
+    run(cut([RANK, CLASSIFY, READ, "result = classify(a, 2, 3)", ending])["program-0.py"])
+    shown = capsys.readouterr().out
+    assert shown.count("Two") == 1 and not {*"*<"} & {*shown}
+
+
+def test_looks_at_variables_do_not_crowd_out_the_game():
+    looks = [f"flush = a == {number}\nflush" for number in range(8)]
+    made = cut([RANK, CLASSIFY, READ, "print(classify(a, 2, 3))", *looks])
+    assert any("print(classify" in text and "flush" not in text for text in made.values())
+
+
+def test_a_class_may_be_extended_and_a_hand_shown_as_markdown(tmp_path):
+    *classes, program, _ = five_cells()
+    more = "class PokerHand(PokerHand):\n    def size(self):\n        return 5"
+    show = "from IPython.display import Markdown, display\n"
+    show += "def show(*words):\n    display(Markdown(' '.join(map(str, words))))"
+    cells = [*classes, more, show, program.replace("print(", "show(")]
+    assert lost(graded(write(tmp_path / "hw.ipynb", cells), "five_card", {"program"})) == set()
+
+
+def test_constants_are_loaded_but_not_the_results_of_scratch_loops():
+    loop = "hits = 0\nwhile hits < 5:\n    top = 1"
+    scratch = [loop, "chance = hits / 5\nlast = top", "twice = chance * 2", "copy = a"]
+    code = cut([RANK, CLASSIFY, "SUITS = 'C D'.split()\nCLUBS = SUITS[0]", GAME, *scratch])
+    assert "while" not in code["code.py"] and "input" not in code["code.py"]
+    assert run(code["code.py"])["CLUBS"] == "C"
+
+
+def test_a_notebook_is_not_told_to_guard_its_cells(tmp_path):
+    cells = [*three_cells(), "name = input()", "def greet():\n    print(name)"]
+    assert graded(write(tmp_path / "hw.ipynb", cells), "three_card", {"flush"}).notes == ()
+
+
+def test_the_work_of_cutting_is_bounded_and_the_game_is_still_found(monkeypatch):
+    monkeypatch.setattr("pokergrade.intake.scripts._MOST_WORK", 2_000)
+    monkeypatch.setattr("pokergrade.intake.scripts._MOST_SPARE_STEPS", 100)
+    flows = []
+    monkeypatch.setattr(
+        "pokergrade.intake.notebook_work.Flow",
+        lambda *given: flows.append(slicing.Flow(*given)) or flows[0],
+    )
+    chain = [f"v{number + 1} = v{number} + abs(a)" for number in range(300)]
+    made = cut([RANK, CLASSIFY, GAME, "v0 = 0", *chain])
+    assert flows[0].work < 5_000
+    programs = [text for name, text in made.items() if name.startswith("program")]
+    assert sum("v200" in text for text in programs) == 1
+    assert any("print(classify" in text and "v0" not in text for text in programs)
+
+
+def test_large_notebooks_beside_the_work_are_not_read(monkeypatch):
+    monkeypatch.setattr("pokergrade.intake.notebook_work.MAX_NOTEBOOK_LINES", 20)
+    made = cut(["x = 1\n" * 20], [RANK, CLASSIFY, GAME, "%run 0.ipynb"])
+    assert "def classify" in made["code.py"] and "x = 1" not in made["code.py"]
 
 
 STYLES = [(each, style) for each in ("three_card", "five_card") for style in correct(each)]

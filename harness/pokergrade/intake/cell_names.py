@@ -9,6 +9,7 @@ from pokergrade.intake.submission import Place
 from pokergrade.result import Assessment
 
 _OTHER_LINE = re.compile(r"(?<=\b(?:from|with) line )\d{1,6}")
+_GUARD = ' Code that plays a game belongs under `if __name__ == "__main__":`.'
 _FOR_A_NOTEBOOK = {
     "so the file cannot be loaded": "so the cell cannot be loaded",
     "Begin the file with a comment that says": "Begin the notebook with a line that says",
@@ -21,7 +22,14 @@ def name_cells(assessment: Assessment, layout: Layout) -> Assessment:
     places = {each.path: each.places for each in made if each.places}
     if not places:
         return assessment
-    return Assessment.model_validate(_Tracer(places).trace(assessment.model_dump()))
+    # Cells are meant to run as they stand, so one that was passed over needs no advice.
+    notes = tuple(
+        note
+        for note in assessment.notes
+        if not (note.message.startswith(f"`{PREFIX}") and note.message.endswith(_GUARD))
+    )
+    told = assessment.model_copy(update={"notes": notes})
+    return Assessment.model_validate(_Tracer(places).trace(told.model_dump()))
 
 
 class _Tracer:
@@ -39,6 +47,7 @@ class _Tracer:
                 return {**value, "file": place.notebook, "cell": place.cell, "line": place.line}
             case {"message": str(text), "frames": [*_, {"file": file}]} if file in self._places:
                 text = _OTHER_LINE.sub(lambda n: str(self._place(file, int(n[0])).line), text)
+                text = text.removesuffix(_GUARD) if text.startswith(f"`{PREFIX}") else text
                 for old, new in _FOR_A_NOTEBOOK.items():
                     text = text.replace(old, new)
                 return {key: self.trace(each) for key, each in (value | {"message": text}).items()}

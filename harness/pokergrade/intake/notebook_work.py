@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from itertools import takewhile
 from posixpath import basename
 
+from pokergrade.intake.cutting import source_of
 from pokergrade.intake.formats import split_ending
+from pokergrade.intake.limits import MAX_NOTEBOOK_LINES, MAX_SOURCE_BYTES
 from pokergrade.intake.matching import is_test, program_of
 from pokergrade.intake.passages import Passage, label_of, names_in, passages_of
 from pokergrade.intake.scripts import Scripts
-from pokergrade.intake.slicing import Flow, source_of
+from pokergrade.intake.slicing import Flow
 from pokergrade.intake.steps import IMPORTS
 from pokergrade.intake.submission import Place, Source
 from pokergrade.result import Finding, Location
@@ -19,6 +21,7 @@ PREFIX = "notebook-part-"
 """Begins the path of each file that is made here. No report shows one."""
 _MOST_NOTES = 5
 _MOST_NOTEBOOKS = 10
+_SPARE = re.compile(r"copy|untitled|scratch|backup|\bold|draft|\(\d", re.I)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ def notebook_work(
     # Code that is pasted from files still imports them.
     steps = (step for each in passages for step in each.steps)
     flow = Flow([step for step in steps if step.imports_from not in modules], asked)
-    scripts = Scripts(passages, flow, label_of(program.path))
+    scripts = _settled(passages, flow, label_of(program.path))
 
     # Beside proper files, a notebook can still be the program that uses them, or their tests.
     may_play = program.path in lacking and (is_the_work or not names_in(program.text) & asked)
@@ -92,6 +95,14 @@ def notebook_work(
     )
 
 
+def _settled(passages: Sequence[Passage], flow: Flow, label: str) -> Scripts:
+    """Only once the game is found can the scratch below it be told from the work."""
+    scripts, core = Scripts(passages, flow, label), flow.core
+    if played := scripts.last_played():
+        flow.settle(played)
+    return scripts if flow.core == core else Scripts(passages, flow, label)
+
+
 def _own_names(passages: Sequence[Passage]) -> set[str]:
     return {name for each in passages if each.own for name in each.names}
 
@@ -100,10 +111,10 @@ def _chosen(
     notebooks: Sequence[Source], starter: Sequence[Source], wanted: set[str]
 ) -> tuple[list[Passage], list[Finding]]:
     """The notebook with most of the work, and any that adds to it or runs it. Copies lose."""
-    read = {each: passages_of(each, starter) for each in notebooks[:_MOST_NOTEBOOKS]}
+    read = {each: passages_of(each, starter) for each in _affordable(notebooks, wanted)}
 
     def distance(notebook: Source) -> tuple[int, ...]:
-        spare = re.search(r"copy|untitled|scratch|backup|\bold|draft|\(\d", notebook.path, re.I)
+        spare = _SPARE.search(notebook.path)
         own = [each for each in read[notebook] if each.own]
         found = len(_own_names(own) & wanted)
         return not own, -found, bool(spare), notebook.path.count("/"), -len(own)
@@ -122,6 +133,23 @@ def _chosen(
     # A released cell that was left as it was must not undo the student's own version.
     written = _own_names(passages) & wanted
     return [each for each in passages if each.own or not each.names & written], notes
+
+
+def _affordable(notebooks: Sequence[Source], wanted: set[str]) -> list[Source]:
+    """The likeliest notebooks, with no more code in all than one may hold."""
+
+    def distance(notebook: Source) -> tuple[int, bool]:
+        return -len(names_in(notebook.text) & wanted), bool(_SPARE.search(notebook.path))
+
+    kept: list[Source] = []
+    lines = size = 0
+    for notebook in sorted(notebooks, key=distance)[:_MOST_NOTEBOOKS]:
+        code = "\n".join(cell.text for cell in notebook.cells or () if cell.is_code)
+        more = lines + code.count("\n"), size + len(code)
+        if not kept or (more[0] <= MAX_NOTEBOOK_LINES and more[1] <= MAX_SOURCE_BYTES):
+            kept.append(notebook)
+            lines, size = more
+    return [each for each in notebooks if each in kept]
 
 
 def _scratch(notebook: Source) -> Finding:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from posixpath import basename
 
 from pokergrade.intake.bare import bare
@@ -28,7 +29,7 @@ class Passage:
     own: bool = False
     """Whether it holds code that the student wrote."""
 
-    @property
+    @cached_property
     def names(self) -> set[str]:
         """What it defines, or would but for a syntax error."""
         if self.error:
@@ -40,7 +41,7 @@ class Passage:
         """Whether it was released as the place for the student's tests."""
         return self.cell.label.startswith("_test")
 
-    @property
+    @cached_property
     def is_test(self) -> bool:
         """Whether it is plainly a test, and does not merely print something."""
         if self.is_test_file:
@@ -48,7 +49,8 @@ class Passage:
         return any(
             any(map(_TEST_NAME.search, step.sets)) or "TestCase" in step.lines[0][0]
             if step.defines and "main" not in step.sets
-            else any(isinstance(node, ast.Assert) for node in ast.walk(step.node))
+            else "assert" in step.text
+            and any(isinstance(node, ast.Assert) for node in ast.walk(step.node))
             for step in self.steps
         )
 

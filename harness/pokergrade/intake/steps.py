@@ -7,6 +7,7 @@ import symtable
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pokergrade.intake.submission import Place
 
@@ -22,7 +23,10 @@ class Step:
 
     node: ast.stmt
     lines: tuple[tuple[str, Place], ...]
-    ends_cell: bool
+    value: ast.Expr | None
+    """What Jupyter shows of it, when it ends a cell."""
+    works: bool
+    """Whether it calls or asserts something as it is run."""
     sets: frozenset[str]
     alters: frozenset[str]
     """Names whose values it surely changes, as in `Card.show = show` or `RANKS.append(1)`."""
@@ -31,17 +35,19 @@ class Step:
     reads: frozenset[str]
     reads_later: frozenset[str]
     """What its functions read once they are called."""
+    calls: frozenset[str]
+    """The names that it calls, now or later, or hands to be called, as in `key=rank`."""
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n".join(line for line, _ in self.lines)
 
-    @property
+    @cached_property
     def cell(self) -> tuple[str, int]:
         """Its notebook, and the number of its cell."""
         return self.lines[0][1][:2]
 
-    @property
+    @cached_property
     def defines(self) -> bool:
         return isinstance(self.node, DEFINING)
 
@@ -51,13 +57,24 @@ class Step:
         return self.node.module or "" if isinstance(self.node, ast.ImportFrom) else ""
 
     @property
-    def acts(self) -> bool:
-        """Whether it does more than give a name to something."""
-        if isinstance(self.node, (*DEFINING, *IMPORTS)):
-            return False
-        return any(isinstance(each, ast.Call | ast.Assert) for each in ast.walk(self.node))
+    def imports_jupyter(self) -> bool:
+        if isinstance(self.node, ast.Import):
+            return all(each.name.partition(".")[0] == "IPython" for each in self.node.names)
+        return self.imports_from.partition(".")[0] == "IPython"
 
     @property
+    def affects_all(self) -> bool:
+        node = self.node
+        return isinstance(node, ast.ImportFrom) and (
+            node.module == "__future__" or node.names[0].name == "*"
+        )
+
+    @property
+    def acts(self) -> bool:
+        """Whether it does more than give a name to something."""
+        return self.works or self.value is not None
+
+    @cached_property
     def is_block(self) -> bool:
         return hasattr(self.node, "body") and not self.defines
 
@@ -111,23 +128,41 @@ def _step(group: list[ast.stmt], lines: tuple[tuple[str, Place], ...], last: boo
         # A class reads a global before it sets an attribute of the same name.
         if symbol.is_global() or (scope.get_type() == "class" and symbol.is_referenced())
     ]
-    waits = isinstance(group[0], DEFINING) or any(isinstance(each, ast.Lambda) for each in nodes)
+    defines = isinstance(group[0], DEFINING)
+    waits = defines or any(isinstance(each, ast.Lambda) for each in nodes)
     later = {symbol.get_name() for symbol, in_function in inner if in_function and waits}
     reads = {symbol.get_name() for symbol, in_function in inner if not (in_function and waits)}
-    reads |= {s.get_name() for s in table.get_symbols() if s.is_referenced()} - sets
-    reads |= set() if isinstance(group[0], DEFINING) else sets & _read_first(nodes)
+    named = {s.get_name() for s in table.get_symbols() if s.is_referenced()}
+    # Bases, decorators and defaults are read before a definition takes its name.
+    reads |= named if defines else (named - sets) | (sets & _read_first(nodes))
     declared = {symbol.get_name() for symbol, _ in inner if symbol.is_declared_global()}
     outer = reads | later | sets
     return Step(
         node=group[0] if len(group) == 1 else ast.If(ast.Constant(True), group, []),
         lines=lines,
-        ends_cell=last,
+        value=_value_of(group[-1]) if last else None,
+        works=not defines and any(isinstance(each, ast.Call | ast.Assert) for each in nodes),
         sets=frozenset(sets),
         alters=frozenset(outer.intersection(_altered(nodes)) | declared),
         handles=frozenset(outer.intersection(_handled(nodes))),
         reads=frozenset(reads),
         reads_later=frozenset(later),
+        calls=frozenset(outer.intersection(_called(nodes))),
     )
+
+
+def _value_of(node: ast.stmt) -> ast.Expr | None:
+    """A constant on its own is a comment."""
+    return node if isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant) else None
+
+
+def _called(nodes: Sequence[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case ast.Call(func=ast.Name(id="map" | "filter" as name), args=[ast.Name(id=used), *_]):
+                yield from (name, used)
+            case ast.Call(func=ast.Name(id=name)) | ast.keyword(arg="key", value=ast.Name(id=name)):
+                yield name
 
 
 def _scopes(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
