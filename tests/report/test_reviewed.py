@@ -66,10 +66,11 @@ def test_an_undecided_penalty_is_not_a_zero(form: Form, score: float | None, way
 
 
 def test_a_waived_penalty_leaves_full_marks() -> None:
-    waived = Penalty(id="late", points=0, adjusted=True, message="It was late.")
+    waived = Penalty(id="late", points=0, adjusted=True, message="It has yet to be set.")
     text = told(result(criterion("card"), penalties=(waived,)))
     assert "Late penalty waived by your instructor." in text
     assert "Full marks." in text
+    assert "yet to be set" not in text
 
 
 def test_a_forgiven_failure_becomes_a_note() -> None:

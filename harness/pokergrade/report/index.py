@@ -55,6 +55,9 @@ def render_index(
     ids = [cost.criterion.id for cost in costs]
     rows = [_row(result, ids) for result in ordered]
     names = Counter(result.name.casefold() for result in ordered)
+    fates: dict[str, list[Handed]] = {}
+    for file in sorted(files, key=lambda file: (file.path, file.student)):
+        fates.setdefault(file.fate, []).append(file)
     return render_page(
         "index",
         scripted=True,
@@ -73,7 +76,8 @@ def render_index(
         timed=any(result.submitted for result in ordered),
         unsandboxed=any(not result.sandboxed for result in scored),
         skipped=skipped,
-        files=sorted(files, key=lambda file: (file.path, file.student)),
+        file_count=len(files),
+        fates=fates,
         links={result.student: link.format(quote(result.student, safe="")) for result in ordered},
         labels={each.student: _label(each, names[each.name.casefold()] > 1) for each in ordered},
     )

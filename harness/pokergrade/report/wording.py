@@ -140,7 +140,7 @@ def states(result: Result) -> list[str]:
 
 def notices(result: Result) -> list[Notice]:
     """Everything that qualifies the total, starting with one notice for each penalty."""
-    found = [_penalty(penalty) for penalty in result.penalties]
+    found = [_penalty(penalty, result) for penalty in result.penalties]
     if result.provisional:
         found.append(Notice("Provisional", _undecided(result)))
     if result.cut_short:
@@ -154,15 +154,19 @@ def notices(result: Result) -> list[Notice]:
     return found
 
 
-def _penalty(penalty: Penalty) -> Notice:
+def _penalty(penalty: Penalty, result: Result) -> Notice:
     kind = "Late penalty" if penalty.id == _LATE else "Penalty"
     title = f"{kind} of {counted(penalty.points, 'point')}"
+    message = penalty.message or penalty.id
     if penalty.waiting:
         title = f"{kind} to be decided"
     elif penalty.adjusted:
         title = f"{title}, set" if penalty.points else f"{kind} waived"
         title += " by your instructor"
-    return Notice(title, penalty.message or penalty.id, penalty.comment)
+        if penalty.id == _LATE and result.submitted is None:
+            # Its own message says that it waits for the instructor.
+            message = "This work was handed in late."
+    return Notice(title, message, penalty.comment)
 
 
 def _undecided(result: Result) -> str:
