@@ -4,6 +4,14 @@ schema: 1
 title: Five-card poker
 assignment: five-card
 
+# To set a deadline, remove the `# ` from these lines.
+# late:
+#   deadline: 2026-03-04 23:59
+#   time_zone: America/New_York
+#   grace_minutes: 15
+#   per_day: 10%
+#   cap: 30%
+
 criteria:
   - id: card
     title: Card

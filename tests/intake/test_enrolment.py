@@ -80,6 +80,11 @@ def test_namesakes_stay_apart_until_a_column_settles_it(enrolled):
     assert not any(each.doubts for each in found.values())
 
 
+def test_namesakes_with_one_word_are_not_one_repeated_id(enrolled):
+    found = enrolled("Name\n王伟\n王伟\n", Receipt(student="5", name="王伟"), system="canvas")
+    assert "line 2 or 3" in found["5"].doubts[0]
+
+
 def test_two_submissions_never_share_a_row(enrolled):
     both = [Receipt(student=each, name="Ada Quill") for each in ("50", "51")]
     found = enrolled("Name\nAda Quill\n", *both, system="brightspace")

@@ -7,6 +7,7 @@ import pytest
 from grader import copy_of, rubric_file
 from pokergrade import UsageError
 from pokergrade.platforms.bundle import rubric_files
+from pokergrade.platforms.kit.papers import papers
 from pokergrade.rubric import BUILT_IN, load_rubric
 from samples import ROOT
 
@@ -100,3 +101,31 @@ def test_a_starter_and_bindings_come_along(tmp_path):
     copy = saved(rubric_files(str(ROOT / "docs/own-interface/rubric.yaml"), hidden=False), tmp_path)
     assert [name.rpartition(".")[2] for name in copy.binding] == ["py", "cpp"]
     assert (tmp_path / copy.starter / "cards.h").is_file()
+
+
+LATE = {"deadline": "2026-03-04", "time_zone": "Europe/Paris", "per_day": "10%", "cap": 5}
+
+
+def test_a_late_policy_comes_along_without_its_extensions(tmp_path):
+    (tmp_path / "zebra.csv").write_text("student,days\nzebra,2\n")
+    path = rubric_file(tmp_path, "three_card", ["flush"], late=LATE | {"extensions": "zebra.csv"})
+    files = rubric_files(str(path), hidden=True)
+    assert list(files) == ["rubric.yaml"] and b"zebra" not in files["rubric.yaml"]
+    original = load_rubric(path)
+    assert saved(files, tmp_path / "copy").late.rule() == original.late.rule()
+    text = papers(original, "python", "x.whl")
+    assert (
+        "**Due on Wednesday 4 March 2026 at 23:59 CET.** Each started day after the deadline "
+        "costs 10% of the maximum, up to 5 points." in text["ASSIGNMENT.md"]
+    )
+    assert "zebra" not in str(text)
+
+
+def test_extensions_in_the_starter_are_refused(tmp_path):
+    (tmp_path / "start").mkdir()
+    (tmp_path / "start/project2.py").write_text("# Yours to write.\n")
+    (tmp_path / "start/more.csv").write_text("student,days\nzebra,2\n")
+    late = LATE | {"extensions": "start/more.csv"}
+    path = rubric_file(tmp_path, "three_card", ["flush"], starter="start", late=late)
+    with pytest.raises(UsageError, match="lie in the starter"):
+        rubric_files(str(path), hidden=False)

@@ -43,7 +43,7 @@ POINTS = "Write a number from 0 to 10000"
 MISTAKES = {
     "criterion key": (replaced("points: 6", "point: 6"), 7, "`flush`", "Did you mean `points`?"),
     "top key": (replaced("criteria:", "critera:"), 3, "`critera`", "Did you mean `criteria`?"),
-    "key in capitals": (adding("Title: Poker"), 8, "`Title`", "Did you mean `title`?"),
+    "key twice, in capitals": (adding("Schema: 1"), 8, "`schema` is given twice", "Remove one"),
     "key unlike any": (adding("    zzz: 1"), 8, "`zzz`", "Choose from `id`, `points`"),
     "key twice": (adding("    points: 2"), 8, "`points` is given twice", "Remove one"),
     "no points": (replaced("    points: 6\n", ""), 6, "`flush`", "Add a `points:` line."),
@@ -53,7 +53,7 @@ MISTAKES = {
     "newer format": (replaced("schema: 1", "schema: 2"), 1, "format `2`", "Upgrade"),
     "points in words": (replaced(": 6", ": six"), 7, "`six`", POINTS),
     "negative points": (replaced(": 6", ": -1"), 7, "`-1`", POINTS),
-    "decimal comma": (replaced(": 6", ": 2,5"), 7, "`2,5`", POINTS),
+    "comma of either kind": (replaced(": 6", ": 2,500"), 7, "`2,500`", POINTS),
     "three decimals": (replaced(": 6", ": 0.333"), 7, "`0.333`", POINTS),
     "points not a number": (replaced(": 6", ": NaN"), 7, "`NaN`", POINTS),
     "misspelt id": (replaced("flush", "flsh"), 6, "`flsh`", "Did you mean `flush`?"),

@@ -2,12 +2,15 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pokergrade.cli.options import RUBRIC_HELP
 from pokergrade.errors import UsageError
+
+if TYPE_CHECKING:
+    from pokergrade.rubric.late import LatePolicy
 
 app = typer.Typer(help="Write and check rubrics.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -51,8 +54,11 @@ def validate(
 
     loaded, settings = load_rubric(rubric), Settings(sandboxed=sandbox_available(), hidden=True)
     prepare(loaded, settings)
+    late = _late_policy(loaded.late) if loaded.late else []
     total = points(float(sum(criterion.points for criterion in loaded.criteria)))
     print(f"{rubric} is valid: {len(loaded.criteria)} criteria, worth {total} points.")
+    for line in late:
+        print(line)
     if solution is None:
         return
     result = score(assess(read_submission(solution), loaded, settings), loaded)
@@ -62,6 +68,22 @@ def validate(
         print_summary(result.model_copy(update={"criteria": shown}))
         raise typer.Exit(1)
     print(f"{solution} gets full marks.")
+
+
+def _late_policy(policy: "LatePolicy") -> list[str]:
+    """The policy as it was understood. Whether the students exist, only `grade` can tell."""
+    from pokergrade.course.extensions import read_extensions
+    from pokergrade.course.late import odd_extensions
+    from pokergrade.result import visible
+    from pokergrade.rubric.moments import spelt
+
+    rows = read_extensions(policy)
+    lines = [f"It is due on {spelt(policy.due())}. {policy.rule()}"]
+    for row in (each for each in rows if not each.blank):
+        times = (("is due", row.due), ("came", row.submitted))
+        said = ", and ".join(f"{verb} on {spelt(when)}" for verb, when in times if when)
+        lines.append(visible(f"The work of {row.student[0]} {said}."))
+    return [*lines, *(f"Warning: {each}" for each in odd_extensions(rows, policy))]
 
 
 @app.command()

@@ -1,13 +1,23 @@
 """Works out the penalty for lateness, always from the current policy."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from decimal import Decimal
 from pathlib import Path
 
+from pokergrade.course.adjustments import LATE
+from pokergrade.course.extensions import Extension, read_extensions
+from pokergrade.errors import UsageError
 from pokergrade.intake import Receipt
-from pokergrade.result import Penalty
+from pokergrade.intake.people import Directory, squashed
+from pokergrade.result import Penalty, visible
 from pokergrade.rubric import Rubric
+from pokergrade.rubric.late import LatePolicy
+from pokergrade.rubric.moments import spelt
+
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -24,15 +34,159 @@ class Lateness:
 class Deadlines:
     """The deadline of each student."""
 
+    policy: LatePolicy | None = None
+    maximum: Decimal = Decimal(0)
+    extensions: Mapping[str, Extension] = field(default_factory=dict)
+    """By the student's id."""
     warnings: Sequence[str] = ()
     files: Sequence[Path] = ()
     """Those that were read, beside the rubric."""
 
     def lateness(self, receipt: Receipt) -> Lateness:
         """How a submission stands."""
-        return Lateness(receipt.submitted, receipt.marked_late, None)
+        if receipt.missing:
+            return Lateness(None, False, None)
+        if (policy := self.policy) is None:
+            return Lateness(receipt.submitted, receipt.marked_late, None)
+        own, due = self.extensions.get(receipt.student), policy.due()
+        was_due = f"It was due on {spelt(due)}"
+        if own and own.due and own.due > due:
+            due, was_due = own.due, f"With an extension, it was due on {spelt(own.due)}"
+
+        submitted = (own and own.submitted) or receipt.submitted
+        if submitted is None:
+            message = (
+                f"This work is marked late. {was_due}. The instructor has yet to see when it "
+                "came, and to set any penalty."
+            )
+            waits = receipt.marked_late and policy.cost(1000, self.maximum)
+            penalty = Penalty(id=LATE, points=0, waiting=True, message=message) if waits else None
+            return Lateness(None, receipt.marked_late, penalty)
+        submitted = submitted if submitted.tzinfo else submitted.replace(tzinfo=due.tzinfo)
+        submitted = submitted.astimezone(due.tzinfo)
+        days = _days_late(submitted, due, policy.grace_minutes)
+        if not (cost := policy.cost(days, self.maximum)):
+            return Lateness(submitted, days > 0, None)
+        message = (
+            f"Handed in {days} day{'s' * (days > 1)} late. {was_due}, and came on "
+            f"{spelt(submitted)}. {policy.rule()}"
+        )
+        return Lateness(submitted, True, Penalty(id=LATE, points=float(cost), message=message))
+
+
+def _days_late(submitted: datetime, due: datetime, grace_minutes: int) -> int:
+    """A day ends when the zone's clocks show the deadline's time, and if twice, at the second."""
+    came = submitted.replace(microsecond=0).timestamp()
+
+    def end_of(days: int) -> float:
+        return max((due + timedelta(days=days)).replace(fold=f).timestamp() for f in (0, 1))
+
+    if came <= end_of(0) + 60 * grace_minutes:
+        return 0
+    days = max(1, (submitted.date() - due.date()).days - 1)
+    while came > end_of(days):
+        days += 1
+    return days
 
 
 def load_deadlines(rubric: Rubric, receipts: Sequence[Receipt]) -> Deadlines:
     """Read the rubric's late policy and its extensions."""
-    return Deadlines()
+    if (policy := rubric.late) is None:
+        return Deadlines()
+    files = [Path(policy.extensions)] if policy.extensions else []
+    rows = read_extensions(policy)
+    granted, unknown = _granted([r for r in rows if not r.blank], receipts, policy.extensions or "")
+    warnings = [*unknown, *odd_extensions(rows, policy), *_untimed(receipts, granted)]
+    maximum = sum((each.points for each in rubric.criteria), Decimal(0))
+    return Deadlines(policy, maximum, granted, list(map(visible, warnings)), files)
+
+
+def odd_extensions(rows: Sequence[Extension], policy: LatePolicy) -> Iterator[str]:
+    """A warning about deadlines that can be read, but may not be what was meant."""
+    due = policy.due()
+    # A list of the whole class is mostly blank on purpose.
+    if (blank := [str(each.line) for each in rows if each.blank]) and 2 * len(blank) <= len(rows):
+        yield f"`{policy.extensions}`, line {_listed(blank)}: no deadline is given. Add one."
+    if early := [str(each.line) for each in rows if each.due and each.due < due]:
+        yield (
+            f"`{policy.extensions}`, line {_listed(early)}: the deadline is before the class's, "
+            "so the class's is used. Check the date."
+        )
+    ends = [(each.line, f"{each.due:%H:%M}") for each in rows if each.due and each.due > due]
+    if midnight := [str(line) for line, clock in ends if clock == "00:00" != f"{due:%H:%M}"]:
+        yield (
+            f"`{policy.extensions}`, line {_listed(midnight)}: the deadline is at 00:00, as that "
+            "day starts. To allow the whole day, write the date alone."
+        )
+
+
+def _granted(
+    rows: Sequence[Extension], receipts: Sequence[Receipt], file: str
+) -> tuple[dict[str, Extension], list[str]]:
+    """Each student's extension, and a warning for each that is nobody's."""
+    directory = Directory(receipts)
+    groups: dict[str, list[str]] = defaultdict(list)
+    for receipt in receipts:
+        if group := squashed(receipt.group):
+            groups[group].append(receipt.student)
+    granted: dict[str, Extension] = {}
+    unknown: list[str] = []
+    for row in rows:
+        where, said = f"`{file}`, line {row.line}", row.student[0]
+        students = _meant(row, directory, where) or groups.get(squashed(said), [])
+        if not students:
+            cure = directory.cure(said) if len(unknown) < _MOST_NAMED else "Check the id."
+            unknown.append(
+                f"An extension is NOT applied. {where}: there is no student `{said}`. {cure}"
+            )
+        for student in students:
+            granted[student] = _merged(granted.get(student, row), row, student, where)
+    return granted, unknown
+
+
+def _meant(row: Extension, directory: Directory, where: str) -> list[str]:
+    """The one student whom all that the row says can mean, if there is any."""
+    found = [{each.student for each in directory.matches(said)} for said in row.student]
+    if not (found := [each for each in found if each]):
+        return []
+    if len(agreed := set.intersection(*found)) == 1:
+        return list(agreed)
+    ids = ", ".join(f"`{each}`" for each in sorted(agreed or set.union(*found))[:5])
+    said = ", ".join(row.student)
+    raise UsageError(visible(f"{where}: `{said}` could be any of {ids}. Give one of these ids."))
+
+
+def _merged(first: Extension, second: Extension, student: str, where: str) -> Extension:
+    for one, other in ((first.due, second.due), (first.submitted, second.submitted)):
+        if one and other and one != other:
+            raise UsageError(
+                f"{where}: `{student}` has another time on line {first.line}. Remove one."
+            )
+    return replace(
+        first, due=first.due or second.due, submitted=first.submitted or second.submitted
+    )
+
+
+def _untimed(receipts: Sequence[Receipt], granted: Mapping[str, Extension]) -> Iterator[str]:
+    timed = {student for student, each in granted.items() if each.submitted}
+    handed_in = [each for each in receipts if not each.missing]
+    untimed = [each for each in handed_in if not (each.submitted or each.student in timed)]
+    cure = "Give each time in a column `submitted` of the extensions file"
+    if any(each.marked_late for each in handed_in):
+        if marked := [each.student for each in untimed if each.marked_late]:
+            yield (
+                f"The download marks {_listed(marked)} as late, but not by how much. {cure}, or "
+                "run `pokergrade adjust DIR STUDENT late POINTS`."
+            )
+    elif untimed:
+        who = "any work" if len(untimed) == len(handed_in) else None
+        who = who or f"the work of {_listed([each.student for each in untimed])}"
+        yield (
+            f"The rubric has a deadline, but nothing says when {who} came, so it is taken to be "
+            f"on time. {cure}, or give Moodle's grading worksheet as `--roster`."
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

@@ -78,8 +78,8 @@ def _group_work(entries: Sequence[Entry], register: Register, pairing: Pairing) 
                 members[f"group{group}"] = members[f"team{group}"] = members[group]
     works: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        receipt, row = entry.receipt, pairing.rows.get(entry.receipt.student)
-        group = squashed(receipt.group or receipt.name or (receipt.student if row is None else ""))
+        receipt, paired = entry.receipt, entry.receipt.student in pairing.rows
+        group = squashed(receipt.group or receipt.name or ("" if paired else receipt.student))
         if group in members:
             works[group].append(entry)
     shared: dict[int, Entry] = {}

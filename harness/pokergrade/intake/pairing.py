@@ -86,7 +86,9 @@ class Pairing:
 
     def _by_name(self, receipt: Receipt) -> set[int]:
         """Namesakes whose ids are known drop out, as does a row with another id of this kind."""
-        rows = self._named.get(squashed(receipt.name or receipt.student), [])[:_MOST_RIVALS]
+        rows = self._named.get(squashed(receipt.name or receipt.student), [])
+        if len(rows) > _MOST_RIVALS:
+            return set(rows[:_MOST_RIVALS])
         rows = [row for row in rows if not self._has_other_id(receipt, row)]
         return {row for row in rows if row not in self._owners} or set(rows)
 

@@ -11,6 +11,7 @@ from pokergrade.intake.people import bare_id, squashed
 from pokergrade.intake.roster import Roster
 
 _PARTICIPANT = re.compile(r"(\D{2,}?)\s*(\d+)")
+_ID = re.compile(r"[a-z._-]+|\S*[\d@]\S*")
 _WITH_BRACKETS = re.compile(r"(.+?)\s*[(\uff08].+[)\uff09]")
 
 
@@ -125,7 +126,7 @@ def _id_columns(
     for place, (heading, each, kind) in enumerate(zip(header, cells, kinds, strict=True)):
         heading = heading.strip() or f"column {place + 1}"
         # A column `Student` holds ids as often as names.
-        of_ids = kind is Kind.NAME and not any(" " in cell for cell in each)
+        of_ids = kind is Kind.NAME and all(map(_ID.fullmatch, filter(None, each)))
         if place == worksheet:
             yield Column(heading, kind, [re.sub(r"\D", "", c) for c in each], participants=True)
         elif kind in IDS or of_ids or (kind is None and each is not names and _varies(each)):

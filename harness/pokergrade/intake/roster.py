@@ -10,7 +10,6 @@ from pokergrade.intake.tables import Row, read_table
 from pokergrade.result.model import Record
 
 _POSTING = {"manualposting", "muted"}
-_SUMMARY = re.compile(r"(grand|sub)?(totals?|average|mean|median|sum|count)\d*|")
 
 
 class Roster(Record):
@@ -43,8 +42,6 @@ def read_roster(path: Path) -> Roster:
             top = rows.pop(0)
             points = top.cells if top.cells[0].strip() else points
         rows = [row for row in rows if not _is_test_student(row, place)]
-    while rows and _is_footer(rows[-1], len(table.header)):
-        rows.pop()
     if not rows:
         raise UsageError(f"`{path}` lists no students. Give it a row for each.")
     return Roster(
@@ -69,11 +66,3 @@ def _is_test_student(row: Row, id_place: int) -> bool:
     """Canvas's Student View. Its login, if it shows one, is forty hexadecimal digits."""
     named = squashed("".join(row.cells[:id_place])) in ("studenttest", "teststudent")
     return named or any(re.fullmatch("[0-9a-f]{40}", c) for c in row.cells[id_place:][:3])
-
-
-def _is_footer(row: Row, width: int) -> bool:
-    filled = [cell.strip() for cell in row.cells if cell.strip()]
-    if re.match(r"(totals?:|exported|generated|printed|source:|notes?:|# )", filled[0].lower()):
-        return len(filled) == 1 and " " in filled[0]
-    rest_are_numbers = not re.search(r"[^\W\d]", "".join(filled[1:]))
-    return width > 1 and rest_are_numbers and bool(_SUMMARY.fullmatch(squashed(filled[0])))

@@ -22,6 +22,8 @@ MAX_ROWS = 100_000
 MAX_CELLS = 5_000_000
 _MOST_TITLE_ROWS = 30
 _DELIMITERS = ",;\t|"
+_SUMMARY = re.compile(r"(grand |sub)?(totals?|average|mean|median|sum|count)[\W\d]*")
+_NOTE = re.compile(r"(totals?:|exported|generated|printed|source:|notes?:|#) ")
 _SAVE = "Save it as CSV or `.xlsx`."
 
 
@@ -34,7 +36,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """A sheet without its title, its empty rows and its empty columns."""
+    """A sheet without its title, its totals, its empty rows and its empty columns."""
 
     header: tuple[str, ...]
     """Empty texts, for a sheet that has none."""
@@ -55,6 +57,8 @@ def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
     if not rows:
         raise UsageError(f"`{path}` is empty. Is it the right file?")
     header, rows = _headed(rows, is_heading)
+    while rows and _is_footer(rows[-1]):
+        rows.pop()
     if len(header) == 1:
         # A list of names has commas in it that nobody thought to put in quotes.
         rows = [Row(row.line, (delimiter.join(row.cells).strip(delimiter),)) for row in rows]
@@ -114,9 +118,10 @@ def _delimited(
         rows = _filled(path, _split(text, delimiter))
     except csv.Error:
         raise UsageError(f"`{path}` has a quote that is never closed. {_SAVE}") from None
-    # An unclosed quote swallows every row after it.
-    if rows and "\n" in rows[-1].cells[-1] and text.count('"') % 2:
-        raise UsageError(f"`{path}`, line {rows[-1].line}: a quote is never closed. Remove it.")
+    # An unclosed quote swallows the rows after it.
+    long = (row.line for row in rows if any("\n" in cell for cell in row.cells))
+    if text.count('"') % 2 and (line := next(long, None)):
+        raise UsageError(f"`{path}`, line {line}: a quote is never closed. Remove it.")
     return rows, delimiter
 
 
@@ -201,16 +206,26 @@ def _headings(row: Row, usual: int, is_heading: Callable[[str], bool]) -> int:
     return 0 if count == 1 and ((values and usual > 1) or 2 * _width(row) < usual) else count
 
 
+def _is_footer(row: Row) -> bool:
+    first, *rest = (cell.strip().lower() for cell in row.cells if cell.strip())
+    if len(row.cells) > 1 and _SUMMARY.fullmatch(first):
+        return not re.search(r"[^\W\d]", "".join(rest))
+    return not rest and bool(_NOTE.match(first))
+
+
 def _width(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
 def _stands_apart(first: Row, rest: Sequence[Row]) -> bool:
     """Whether a row of unknown words is a header, as it is above numbers or addresses."""
-    for place, heading in enumerate(first.cells):
+    if any(re.fullmatch(r"#?\d+|\S+@\S+|[a-zA-Z]*\d+", cell.strip()) for cell in first.cells):
+        return False
+    forms = [r"#?\d+", r"\S+@\S+", r"\D+\d+" if _width(first) > 1 else r"\S+"]
+    for place, heading in enumerate(map(str.strip, first.cells)):
         below = [row.cells[place].strip() for row in rest if place < len(row.cells)]
-        for form in (r"#?\d+", r"\S+@\S+", r"\D{3,}\d{2,}" if _width(first) > 3 else r"\S+"):
-            fits = re.compile(form).fullmatch
-            if below and heading.strip() and not fits(heading.strip()) and all(map(fits, below)):
-                return _width(first) > 1 or not re.fullmatch(r"[a-z]+\d*|\w*\d+", heading.strip())
+        for fits in (re.compile(form).fullmatch for form in forms):
+            if below and heading and not fits(heading) and all(map(fits, below)):
+                # In a bare list, one word in lower case is more likely a login.
+                return _width(first) > 1 or not re.fullmatch("[a-z]+", heading)
     return False

@@ -34,7 +34,8 @@ def rubric_files(rubric: str, *, hidden: bool) -> dict[str, bytes]:
     """`rubric.yaml` and the files that it names, by their paths relative to it.
 
     The YAML is written afresh from its values, so no comment or anchor is carried over. Without
-    `hidden`, all that remains of the hidden criteria is the sum of their points.
+    `hidden`, all that remains of the hidden criteria is the sum of their points. The extensions,
+    which name students, are always left out.
     """
     loaded = load_rubric(rubric)
     prepare(loaded, Settings())
@@ -46,6 +47,9 @@ def rubric_files(rubric: str, *, hidden: bool) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     values = _plain(Document(path).parse(Rubric))
     values["criteria"] = [_criterion(each, files) for each in kept]
+    if loaded.late:
+        _confirm_private(path, loaded)
+        values["late"].pop("extensions", None)
     if left_out:
         values["graded_later"] = _plain(sum((c.points for c in left_out), loaded.graded_later))
     if loaded.hand_files:
@@ -140,6 +144,17 @@ def _confirm_apart(
                 f"`{path}`: `{file.name}` holds the tests of the hidden criterion `{secret.id}`, "
                 "and lies in the starter, which students get. Move it out of that folder."
             )
+
+
+def _confirm_private(path: Path, rubric: Rubric) -> None:
+    if not (rubric.starter and rubric.late and rubric.late.extensions):
+        return
+    file = Path(rubric.late.extensions)
+    if any(each.is_relative_to(Path(rubric.starter).resolve()) for each in (file, file.resolve())):
+        raise UsageError(
+            f"`{path}`: the extensions, `{file.name}`, lie in the starter, which students get. "
+            "Move them out of that folder."
+        )
 
 
 def _confirm_unsolved(path: Path, rubric: Rubric, starter: Submission) -> None:

@@ -84,7 +84,7 @@ class Document:
         merged: dict[str, Any] = {}
         mapping: dict[str, Any] = {}
         for key, value in node.value:
-            name = key.value if isinstance(key, yaml.ScalarNode) else "?"
+            name = _key(key.value) if isinstance(key, yaml.ScalarNode) else "?"
             self._lines[(*place, name)] = key.start_mark.line + 1
             if name in mapping:
                 message = f"`{name}` is given twice. Remove one, or start a new item with `- `."
@@ -133,6 +133,11 @@ class Document:
         )
         line = mark.line + 1 if mark else 1
         return UsageError(f"`{self._path}`, line {line}: not valid YAML ({problem}). {cure}")
+
+
+def _key(written: str) -> str:
+    """`Time zone` is `time_zone`."""
+    return re.sub(r"(?<=\w)[ -](?=\w)", "_", written.lower())
 
 
 def read_text(path: Path) -> str:

@@ -47,7 +47,7 @@ def load_rubric(rubric: str | os.PathLike[str]) -> Rubric:
 
 
 def _own_files(rubric: Rubric, path: Path, document: Document) -> dict[str, Any]:
-    """The starter, the bindings and the tests, under paths that hold from any folder."""
+    """The starter, bindings, tests and extensions, under paths that hold from any folder."""
     starter = rubric.starter and os.path.abspath(path.parent / rubric.starter)
     if starter and not os.path.isdir(starter):
         message = f"`{rubric.starter}` is not a folder. Put it beside the rubric."
@@ -65,7 +65,16 @@ def _own_files(rubric: Rubric, path: Path, document: Document) -> dict[str, Any]
             )
             raise document.error_at(("binding",), message)
     criteria = [_with_tests(*each, path, document) for each in enumerate(rubric.criteria)]
-    return {"starter": starter, "binding": tuple(bindings), "criteria": tuple(criteria)}
+    # Only `grade` reads the extensions, so the rest need not have a file of students' names.
+    if (late := rubric.late) and late.extensions:
+        whole = os.path.abspath(path.parent / late.extensions)
+        late = late.model_copy(update={"extensions": whole})
+    return {
+        "starter": starter,
+        "binding": tuple(bindings),
+        "criteria": tuple(criteria),
+        "late": late,
+    }
 
 
 def _with_tests(index: int, criterion: Criterion, path: Path, document: Document) -> Criterion:

@@ -1,7 +1,7 @@
 """The typed rubric."""
 
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
@@ -9,8 +9,18 @@ from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import show
 from pokergrade.poker.oracle import category_of
 from pokergrade.rubric.hands import NamedHand
+from pokergrade.rubric.late import LatePolicy
 from pokergrade.rubric.options import ALL_CHECKS, CategoryOptions, Options, checks_of
-from pokergrade.rubric.section import Listed, Mistake, Name, Points, Section, Version, suggest
+from pokergrade.rubric.section import (
+    AnyCase,
+    Listed,
+    Mistake,
+    Name,
+    Points,
+    Section,
+    Version,
+    suggest,
+)
 
 # A criterion's id heads a column of grades.csv, beside these.
 _COLUMNS = ("student", "score", "max_score", "penalties", "status", "problem")
@@ -47,8 +57,8 @@ class Criterion(Section):
     @field_validator("check")
     @classmethod
     def _known_check(cls, check: str, info: ValidationInfo) -> str:
-        if check in ALL_CHECKS:
-            return check
+        if check.lower() in ALL_CHECKS:
+            return check.lower()
         cure = suggest(check, ALL_CHECKS)
         if check == info.data.get("id"):
             raise Mistake(f"needs a `check`, as its id is not the name of one. {cure}")
@@ -64,7 +74,7 @@ class Criterion(Section):
 class PenaltyRule(Section):
     """Points taken from the total when a rule is broken."""
 
-    id: Literal["file_name"]
+    id: Annotated[Literal["file_name"], AnyCase]
     """`file_name`: a file is not named exactly as the assignment asks."""
     points: Points
 
@@ -91,9 +101,11 @@ class Rubric(Section):
     version: Version = Field(1, alias="schema")
     """The version of the rubric format."""
     title: str = "Poker"
-    assignment: Assignment
+    assignment: Annotated[Assignment, AnyCase]
     criteria: tuple[Criterion, ...] = Field(min_length=1)
     penalties: tuple[PenaltyRule, ...] = ()
+    late: LatePolicy | None = None
+    """The deadline, and what lateness costs."""
     hands: tuple[NamedHand, ...] = ()
     """More hands, for every category."""
     hand_files: tuple[str, ...] = ()
@@ -101,7 +113,7 @@ class Rubric(Section):
     limits: Limits = Limits()
     packages: tuple[Name, ...] = ()
     """Installed Python packages that student code may import, beside the standard library."""
-    feedback: Literal["full", "examples", "scores"] = "full"
+    feedback: Annotated[Literal["full", "examples", "scores"], AnyCase] = "full"
     """What students are shown: all; failing hands but not their cause; or only scores and hints."""
     compiler: str | None = None
     """The C++ compiler. By default `CXX`, or else the first of g++ and clang++ to be found."""
@@ -122,6 +134,9 @@ class Rubric(Section):
         for index, criterion in enumerate(self.criteria):
             if criterion.id.lower() in taken:
                 message = "has an id that is already in use. Give it another."
+                raise Mistake(message, "criteria", index, "id")
+            if self.late and criterion.id.lower() == "late":
+                message = "has the id of the penalty for lateness. Give it another."
                 raise Mistake(message, "criteria", index, "id")
             taken.add(criterion.id.lower())
             self._confirm(criterion, "criteria", index)

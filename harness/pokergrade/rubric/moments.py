@@ -28,7 +28,9 @@ _MONTHS = (
 _MONTH = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = re.compile(
-    r"^(?:(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|rs?|rsday|urday)?\b|([a-z-]{5,}))[ ,.]*"
+    r"(?:(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|rs?|rsday|urday)?"
+    r"|[a-z]+(?:[td]ag|di|-feira)|mittwoch|dimanche|lunes|martes|miercoles|jueves|viernes|sabado"
+    r"|domingo|sabato|domenica)\b[ ,.]*"
 )
 _FILLER = re.compile(r"o'clock|\b(?:at|on|of|the|de|um|uhr)\b|(?<=\d)(?:st|nd|rd|th|er)\b|\(\w\)")
 _CLOCK = re.compile(
@@ -114,6 +116,12 @@ def shown_order(texts: Iterable[str]) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
+def spelt(when: datetime) -> str:
+    """`Wednesday 4 March 2026 at 23:59 EST`."""
+    zone = re.sub(r"^(?=[+-])", "UTC", when.tzname() or "")
+    return f"{when:%A} {when.day} {when:%B %Y at %H:%M} {zone}"
+
+
 @cache
 def zone_names() -> dict[str, str]:
     """The name of each time zone, by that name in lower case."""
@@ -134,6 +142,8 @@ def _apart(text: str) -> tuple[str, re.Match[str] | None, tzinfo | str | None]:
         return text, None, None
     before, after = text[: clock.start()], text[clock.end() :].strip()
     day = re.sub(r"(?<=\d)t$", "", before)
+    if year := re.fullmatch(r"([a-z]+) (\d{4})", after):  # As the `date` command writes it.
+        day, after = f"{day} {year[2]}", year[1]
     zone = _ZONE.fullmatch(after) if before else _ZONE.match(after)
     if zone is None or (not before and (zone[4] in _MONTH or (zone[4] or "")[:3] in _WEEKDAYS)):
         return f"{day} {after}", clock, None
@@ -163,8 +173,7 @@ def _time_of_day(clock: re.Match[str]) -> timedelta:
 
 def _date(text: str, day_first: bool | None) -> datetime:
     text = text.strip(" ,@-")
-    weekday = _WEEKDAY.match(text)
-    if weekday and weekday[2] not in _MONTH:
+    if weekday := _WEEKDAY.match(text):
         text = text[weekday.end() :]
     year, month, day = _numbers(text, day_first)
     date = datetime(year + 2000 * (year < 100), month, day)

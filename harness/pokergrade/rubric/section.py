@@ -1,5 +1,6 @@
 """What every part of a rubric has in common: it is frozen, and a misspelt key is an error."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from difflib import get_close_matches
@@ -48,7 +49,7 @@ class Section(BaseModel):
 
 def _points(given: Any) -> Decimal:
     try:
-        points = Decimal(str(given))
+        points = Decimal(re.sub(r",(?=\d\d?$)", ".", str(given)))
         if 0 <= points <= 10_000 and points == round(points, 2):
             return abs(points)
     except ArithmeticError:
@@ -68,6 +69,8 @@ def _version(given: Any) -> int:
 
 
 Version = Annotated[Literal[1], BeforeValidator(_version)]
+AnyCase = BeforeValidator(lambda given: given.lower() if isinstance(given, str) else given)
+"""For one of a few fixed words."""
 Points = Annotated[
     Decimal,
     BeforeValidator(_points),

@@ -18,6 +18,7 @@ from pokergrade.report.wording import counted
 from pokergrade.result import points
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.document import read_text
+from pokergrade.rubric.moments import spelt
 from pokergrade.rubric.options import PytestOptions
 from pokergrade.rubric.style_options import STYLE_CHECKS
 
@@ -41,6 +42,7 @@ def papers(rubric: Rubric, language: Language, wheel: str) -> dict[str, str]:
         "extras": [(each.title, task) for each in criteria if (task := _own_task(each))],
         "now": sum(each.points for each in criteria),
         "later": sum((c.points for c in rubric.criteria if c.hidden), rubric.graded_later),
+        "due": rubric.late and spelt(rubric.late.due()),
         "python": language == "python",
         "own_starter": any(each.language == language for each in own),
         "bound": bool(binding(rubric, language)),
