@@ -37,9 +37,6 @@ def read_safely(archive: bytes) -> Submission:
 @pytest.mark.parametrize(
     ("names", "expected"),
     [
-        (["../../card.py"], ["card.py"]),
-        (["/home/ab12/card.py"], ["card.py"]),
-        (["C:\\Users\\ab12\\card.py"], ["card.py"]),
         (["./hw//card.py", "hw\\deck.py"], ["card.py", "deck.py"]),
         (["card.py", "card.py/deck.py"], ["card.py", "card.py (2)/deck.py"]),
         (["card.py", "hw", "hw/deck.py"], ["card.py", "hw/deck.py"]),
@@ -54,9 +51,16 @@ def test_odd_names_are_made_safe(names: list[str], expected: list[str]) -> None:
     assert [source.path for source in read_safely(tarred(code(*names))).sources] == expected
 
 
-def test_a_member_from_outside_never_replaces_one_inside() -> None:
-    submission = read_safely(zipped({"card.py": b"mine", "../card.py": b"other"}))
-    assert [source.text for source in submission.sources] == ["mine"]
+@pytest.mark.parametrize("path", ["../../card.py", "/home/ab12/card.py", "C:\\a.py", "../.profile"])
+def test_a_path_that_leads_outside_refuses_the_archive(path: str) -> None:
+    for pack in (zipped, tarred):
+        assert "leads outside it" in str(read_safely(pack(code("card.py", path))).problem)
+
+
+def test_the_links_of_a_virtual_environment_cost_nothing() -> None:
+    link = tarfile.TarInfo("env/bin/python")
+    link.type, link.linkname = tarfile.SYMTYPE, "/usr/bin/python3"
+    assert read_safely(tarred(code("card.py", "env/pyvenv.cfg"), link)).found == ("card.py",)
 
 
 def test_a_zip_name_in_undeclared_utf8_is_understood() -> None:
@@ -67,8 +71,9 @@ def test_a_zip_name_in_undeclared_utf8_is_understood() -> None:
 @pytest.mark.parametrize(
     ("kind", "target", "expected"),
     [
-        (tarfile.SYMTYPE, "../outside.py", ["card.py"]),
-        (tarfile.LNKTYPE, "../outside.py", ["card.py"]),
+        (tarfile.SYMTYPE, "../outside.py", []),
+        (tarfile.SYMTYPE, "card.py", ["card.py"]),
+        (tarfile.LNKTYPE, "../outside.py", []),
         (tarfile.LNKTYPE, "deck.py", ["card.py"]),
         (tarfile.LNKTYPE, "card.py", ["card.py", "deck.py"]),
         (tarfile.FIFOTYPE, "", ["card.py"]),
@@ -86,7 +91,7 @@ def test_a_link_in_a_zip_is_not_code(tmp_path: Path) -> None:
     info = zipfile.ZipInfo("card.py")
     info.external_attr = stat.S_IFLNK << 16
     with zipfile.ZipFile(tmp_path / "hw.zip", "w") as archive:
-        archive.writestr(info, "../outside.py")
+        archive.writestr(info, "deck.py")
     assert "is a link" in str(read_submission(tmp_path / "hw.zip").problem)
 
 

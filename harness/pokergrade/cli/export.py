@@ -2,45 +2,116 @@
 
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pokergrade.errors import UsageError
 
+if TYPE_CHECKING:
+    from pokergrade.course.gradebook import Gradebook
+
 
 class Target(str, Enum):
+    CANVAS = "canvas"
+    MOODLE = "moodle"
+    BLACKBOARD = "blackboard"
+    BRIGHTSPACE = "brightspace"
     NBGRADER = "nbgrader"
+    FOLDERS = "folders"
+
+
+_FOR_AN_LMS = {"--out", "--roster", "--skip-waiting", "--zero-missing"}
+_TAKES = {
+    Target.MOODLE: _FOR_AN_LMS,
+    Target.NBGRADER: {"--course", "--assignment"},
+    Target.FOLDERS: {"--out"},
+}
 
 
 def export(
     results: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `grade`.")],
     to: Annotated[Target, typer.Option(help="The system that the grades go to.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="A folder, or a .csv file. By default, DIR/export."),
+    ] = None,
+    roster: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The LMS's own sheet. By default, that of `grade`."),
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="The assignment's title in the LMS.")
+    ] = None,
+    skip_waiting: Annotated[
+        bool, typer.Option("--skip-waiting", help="Leave out those who wait for a person.")
+    ] = False,
+    zero_missing: Annotated[
+        bool, typer.Option("--zero-missing", help="Give 0 to those who handed in nothing.")
+    ] = False,
     course: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The folder of the nbgrader course.")
     ] = None,
     assignment: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which one. By default, the one graded.")
+        str | None,
+        typer.Option(metavar="NAME", help="Which one in nbgrader. By default, the one graded."),
     ] = None,
 ) -> None:
-    """Record a class's grades and reports in another system."""
+    """Write a class's grades and reports for another system, or its code as folders."""
     from pokergrade.course.gradebook import open_gradebook
-    from pokergrade.course.marking import final_result
     from pokergrade.course.policy import outdated
-    from pokergrade.platforms.nbgrader.export import export
-    from pokergrade.report.html import render_report
+    from pokergrade.intake import read_roster
+    from pokergrade.platforms.lms.export import Request, export_folders, export_grades
+    from pokergrade.platforms.lms.marks import Caveats
     from pokergrade.result import visible
 
-    if course is None:
-        raise UsageError(f"`--to {to.value}` needs `--course`, the folder that holds `submitted`.")
+    given = {
+        "--out": out,
+        "--roster": roster,
+        "--column": column,
+        "--skip-waiting": skip_waiting,
+        "--zero-missing": zero_missing,
+        "--course": course,
+        "--assignment": assignment,
+    }
+    for flag, value in given.items():
+        if value and flag not in _TAKES.get(to, {*_FOR_AN_LMS, "--column"}):
+            raise UsageError(f"`--to {to.value}` has no use for `{flag}`. Leave it out.")
+    if to is Target.NBGRADER and course is None:
+        raise UsageError("`--to nbgrader` needs `--course`, the folder that holds `submitted`.")
+    caveats = Caveats()
     with open_gradebook(results) as book:
         if why := outdated(book):
             raise UsageError(why)
-        present = [each for each in book.enrolments() if not each.receipt.missing]
-        final = {each.student: final_result(book, each) for each in present}
-        works = {each.student: each.work for each in present}
+        if course:
+            said = [_to_nbgrader(book, course, assignment)]
+        elif to is Target.FOLDERS:
+            said = export_folders(book, out, caveats)
+        else:
+            request = Request(
+                system=to.value,
+                out=out,
+                roster=read_roster(roster) if roster else None,
+                column=column,
+                skip_waiting=skip_waiting,
+                zero_missing=zero_missing,
+            )
+            said = export_grades(book, request, caveats)
+    print(visible("\n".join(said)))
+    for warning in caveats.warnings():
+        typer.echo(f"Warning: {visible(warning)}", err=True)
 
-        def report(student: str) -> str:
-            return render_report(final[student], book.sources(works[student]))
 
-        print(visible(export(list(final.values()), report, course, assignment)))
+def _to_nbgrader(book: "Gradebook", course: Path, assignment: str | None) -> str:
+    from pokergrade.course.marking import final_result
+    from pokergrade.platforms.nbgrader.export import export
+    from pokergrade.report.html import render_report
+
+    present = [each for each in book.enrolments() if not each.receipt.missing]
+    final = {each.student: final_result(book, each) for each in present}
+    works = {each.student: each.work for each in present}
+
+    def report(student: str) -> str:
+        return render_report(final[student], book.sources(works[student]))
+
+    return export(list(final.values()), report, course, assignment)

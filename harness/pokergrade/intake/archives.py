@@ -1,4 +1,4 @@
-"""Opens a zip or tar archive in memory, as a folder."""
+"""Opens a zip or tar archive as a folder, without unpacking it."""
 
 import bz2
 import calendar
@@ -6,26 +6,43 @@ import copy
 import gzip
 import io
 import lzma
+import posixpath
 import re
+import shutil
 import stat
 import tarfile
+import tempfile
+import weakref
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from pokergrade.intake.limits import MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES, MB, Budget, OverLimit
-from pokergrade.intake.tree import LINK, SPECIAL, File, Folder, Parts, Unreadable, unreadable
+from pokergrade.intake.tree import (
+    LINK,
+    SPECIAL,
+    File,
+    Folder,
+    Parts,
+    Refused,
+    Unreadable,
+    unreadable,
+)
+from pokergrade.result import visible
 
 _Member = tuple[str, File]
 
-_DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+_DECOMPRESSORS: dict[bytes, Callable[[Any], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ\x00": lzma.open,
 }
+_LONGEST_LINK = 4096
 _ZIP_ENTRY = b"PK\x01\x02"
 _ZIP_ENCRYPTED = 0x1
 _ZIP_UTF8_NAME = 0x800
@@ -38,16 +55,54 @@ def open_archive(name: str, content: bytes, budget: Budget) -> Folder:
     budget.unpacked.spend(len(content))
     with _damage_reported():
         members = list(_members(name, content, budget))
-    # Of two members with one path the later wins, and one that points outside never does.
-    members.sort(key=lambda member: not _points_outside(member[0]))
-    return _folder([(parts, file) for path, file in members if (parts := _parts(path))])
+    for path, _ in members:
+        if _points_outside(path):
+            raise Refused(_escape("path", path))
+    return _top(members)
+
+
+def open_class_archive(path: Path) -> Folder:
+    """The top folder of a whole class's archive, which stays open for as long as it is used.
+
+    Only its index is read. The limits apply to each student's part, as that is read.
+    """
+    with _damage_reported():
+        with path.open("rb") as file:
+            head = file.read(tarfile.BLOCKSIZE)
+        packed = [opener for start, opener in _DECOMPRESSORS.items() if head.startswith(start)]
+        if not (packed or _is_tar(head)):
+            return _top(_zip_listing(zipfile.ZipFile(path)))
+        # A compressed tar can only be read from its start, so it is decompressed once.
+        plain = tempfile.TemporaryFile() if packed else path.open("rb")  # noqa: SIM115
+        try:
+            if packed:
+                with packed[0](path) as stream:
+                    shutil.copyfileobj(stream, plain)
+                plain.seek(0)
+            archive = tarfile.TarFile(fileobj=plain, encoding="utf-8")
+        except BaseException:
+            plain.close()
+            raise
+        weakref.finalize(archive, plain.close)
+        return _top(_tar_members(archive, lambda: None))
+
+
+def _top(members: Iterable[_Member]) -> Folder:
+    """Of two members with one path, the later wins."""
+    return _folder(
+        [
+            (parts, unreadable(_escape("path", path), Refused) if _points_outside(path) else file)
+            for path, file in members
+            if (parts := _parts(path))
+        ]
+    )
 
 
 @contextmanager
 def _damage_reported() -> Iterator[None]:
     try:
         yield
-    except (OverLimit, Unreadable):
+    except (OverLimit, Refused, Unreadable):
         raise
     except Exception as error:  # Bad bytes raise a dozen undocumented types in these libraries.
         raise Unreadable("is damaged or incomplete") from error
@@ -56,11 +111,14 @@ def _damage_reported() -> Iterator[None]:
 def _members(name: str, content: bytes, budget: Budget) -> Iterator[_Member]:
     plain = _decompressed(content, budget)
     if _is_tar(plain or content):
-        yield from _tar_members(plain or content, budget)
+        archive = tarfile.TarFile(fileobj=io.BytesIO(plain or content), encoding="utf-8")
+        yield from _tar_members(archive, budget.entries.spend)
     elif plain is not None:  # One compressed file, such as `project2.py.gz`.
         yield name.rpartition(".")[0] or name, File(len(plain), lambda count: plain[:count])
     else:
-        yield from _zip_members(content, budget)
+        # Counted first, because opening a zip parses its whole index.
+        budget.entries.spend(content.count(_ZIP_ENTRY))
+        yield from _zip_listing(zipfile.ZipFile(io.BytesIO(content)))
 
 
 def _decompressed(content: bytes, budget: Budget) -> bytes | None:
@@ -82,19 +140,18 @@ def _is_tar(content: bytes) -> bool:
     return True
 
 
-def _tar_members(content: bytes, budget: Budget) -> Iterator[_Member]:
-    archive = tarfile.TarFile(fileobj=io.BytesIO(content), encoding="utf-8")
+def _tar_members(archive: tarfile.TarFile, count: Callable[[], None]) -> Iterator[_Member]:
     earlier: dict[str, File] = {}
     for info in archive:
-        budget.entries.spend()
+        count()
         if info.isdir():
             continue
         if info.isreg():
             file = File(info.size, partial(_tar_head, archive, info), info.mtime)
         elif info.islnk():  # How tar stores a second name for a file that it already holds.
-            file = earlier.get(info.linkname, LINK)
+            file = earlier.get(info.linkname) or _link(info.name, info.linkname, start="")
         else:
-            file = LINK if info.issym() else SPECIAL
+            file = _link(info.name, info.linkname) if info.issym() else SPECIAL
         earlier[info.name] = file
         yield info.name, file
 
@@ -105,10 +162,7 @@ def _tar_head(archive: tarfile.TarFile, info: tarfile.TarInfo, count: int) -> by
         return stream.read(count) if stream else b""
 
 
-def _zip_members(content: bytes, budget: Budget) -> Iterator[_Member]:
-    # Counted first, because opening a zip parses its whole index.
-    budget.entries.spend(content.count(_ZIP_ENTRY))
-    archive = zipfile.ZipFile(io.BytesIO(content))
+def _zip_listing(archive: zipfile.ZipFile) -> Iterator[_Member]:
     for info in archive.infolist():
         if not info.filename.endswith(("/", "\\")):
             yield _zip_name(info), _zip_file(archive, info)
@@ -123,7 +177,7 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
 
 def _zip_file(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> File:
     if stat.S_ISLNK(info.external_attr >> 16):
-        return LINK
+        return File(0, partial(_zip_link, archive, info))
     if info.flag_bits & _ZIP_ENCRYPTED:
         return unreadable("is locked with a password")
     if info.compress_type not in _ZIP_METHODS:
@@ -131,6 +185,11 @@ def _zip_file(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> File:
     year, month, *rest = info.date_time
     modified = calendar.timegm((year, min(max(month, 1), 12), *rest))
     return File(info.file_size, partial(_zip_head, archive, info), modified)
+
+
+def _zip_link(archive: zipfile.ZipFile, info: zipfile.ZipInfo, count: int) -> bytes:
+    target = _zip_head(archive, info, _LONGEST_LINK).decode(errors="replace")
+    return _link(_zip_name(info), target).head(count)
 
 
 def _zip_head(archive: zipfile.ZipFile, info: zipfile.ZipInfo, count: int) -> bytes:
@@ -158,8 +217,20 @@ def _expand(archive: zipfile.ZipFile, info: zipfile.ZipInfo, count: int) -> byte
     return lzma.LZMADecompressor(lzma.FORMAT_ALONE, MAX_UNPACKED_BYTES).decompress(alone, count)
 
 
+def _link(path: str, target: str, start: str | None = None) -> File:
+    """A link refuses its archive only when read, as every virtual environment has such links."""
+    start = posixpath.dirname(path) if start is None else start
+    reached = posixpath.normpath(posixpath.join(start, target.replace("\\", "/")))
+    outside = _points_outside(f"{reached}/") or re.match(r"[A-Za-z]:", target)
+    return unreadable(_escape("link", path), Refused) if outside else LINK
+
+
 def _points_outside(path: str) -> bool:
-    return bool(re.search(r"^[/\\]|(^|[/\\])\.\.[/\\]", path))
+    return bool(re.search(r"^([A-Za-z]:)?[/\\]|(^|[/\\])\.\.[/\\]", path))
+
+
+def _escape(kind: str, path: str) -> str:
+    return f"the {kind} `{visible(path[:200])}`, which leads outside it"
 
 
 def _parts(path: str) -> Parts:

@@ -1,92 +1,139 @@
-"""Lists the students in a folder that holds one folder, file or archive for each."""
+"""Lists the students in an LMS's download, or in a folder with one folder or file for each."""
 
 import os
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from pokergrade.errors import UsageError
-from pokergrade.intake.disk import is_folder
-from pokergrade.intake.entry import ClassList, Entry, Receipt
-from pokergrade.intake.formats import is_yaml
+from pokergrade.intake.entry import ClassList, Entry, Handed, Receipt
+from pokergrade.intake.formats import about_the_class, may_hold_code
 from pokergrade.intake.layout import answers
 from pokergrade.intake.litter import is_litter
+from pokergrade.intake.lms.attempt import Attempt, read_attempt
+from pokergrade.intake.lms.download import CURE, Download, open_download
+from pokergrade.intake.lms.recognition import recognise
 from pokergrade.intake.names import folded, safe_name, variations
 from pokergrade.intake.nbgrader_tree import find_tree, list_tree
 from pokergrade.intake.reading import read_entry, student_id
 from pokergrade.intake.submission import Source
 from pokergrade.result import visible
 
-_README = re.compile(r"readme(\.(md|txt|rst|html|pdf))?", re.IGNORECASE)
-_CURE = "Give a folder that holds one folder, file or zip for each student."
+_OUTPUT, _EARLIER = "the results are written there", "it holds the results of an earlier run"
+_MOST_ENCLOSING = 4
 
 
 def list_class(
-    folder: Path,
+    source: Path,
     *,
     ignore: Path | None = None,
     assignment: str | None = None,
     starter: Sequence[Source] = (),
 ) -> ClassList:
-    """List a class. `ignore` is the output folder.
+    """List a class, given as a folder or an archive. `ignore` is the output folder.
 
     In a course with several assignments and none named, the `starter` tells which is meant.
     """
-    if tree := find_tree(folder, certain=assignment is not None):
+    if tree := find_tree(source, certain=assignment is not None):
         return list_tree(tree, assignment, lambda work: not starter or answers(work, starter))
-    students = _list_folder(folder, ignore, starter)
+    output = Path(os.path.realpath(ignore)) if ignore else None
+    students = _list_download(source, output, [file.path for file in starter])
     if assignment is not None:
         raise UsageError(
-            f"`{visible(str(folder))}` is not an nbgrader course. Leave out `--assignment`, or "
+            f"`{visible(str(source))}` is not an nbgrader course. Leave out `--assignment`, or "
             "give the folder that holds `submitted`."
         )
-    return students
+    return replace(students, files=tuple(sorted(students.files, key=lambda each: each.path)))
 
 
-def _list_folder(folder: Path, ignore: Path | None, starter: Sequence[Source]) -> ClassList:
-    output = Path(os.path.realpath(ignore)) if ignore else None
-    paths: list[Path] = []
-    skipped: list[str] = []
-    for path in _listing(folder):
-        if reason := _reason_to_skip(path, output):
-            skipped.append(f"`{safe_name(path.name)}` was skipped, because {reason}.")
-        else:
-            paths.append(path)
-    if not paths:
-        cause = f"`{visible(str(folder))}` holds no submissions."
-        raise UsageError(" ".join([cause, *skipped[:5], _CURE]))
-    if {path.name for path in paths} <= {file.path for file in starter}:
-        raise UsageError(f"`{folder}` is one student's work, not a class. Use `pokergrade check`.")
-    return ClassList(_entries(paths), tuple(skipped))
+def _list_download(source: Path, output: Path | None, asked: Sequence[str]) -> ClassList:
+    levels = list(_levels(open_download(source), output))
+    for folder, around in levels:
+        tools = {n: why for n in folder.names if (why := _left_by_a_tool(folder, n, output))}
+        if found := recognise(folder.without(tools), asked):
+            return replace(found, files=(*found.files, *around, *_ignored(folder, tools)))
+    # On disk, a lone folder is a class of one. An archive is usually made of the class's folder.
+    folder, around = levels[0]
+    if folder.path is None and levels[1:] and _is_a_class(levels[1][0], asked):
+        folder, around = levels[1]
+    found = _list_folder(folder, source, output, asked)
+    return replace(found, files=(*found.files, *around))
 
 
-def _listing(folder: Path) -> list[Path]:
-    try:
-        return [folder.absolute() / name for name in sorted(os.listdir(folder))]
-    except FileNotFoundError:
-        cause = "does not exist"
-    except NotADirectoryError:
-        cause = "is not a folder. If it is an archive of the whole class, unpack it first"
-    except OSError as error:
-        cause = f"could not be read ({error.strerror})"
-    raise UsageError(f"`{visible(str(folder))}` {cause}. {_CURE}")
+def _levels(folder: Download, output: Path | None) -> Iterator[tuple[Download, list[Handed]]]:
+    """The top, then each folder that is all there is, with the files that lie around it."""
+    around: list[Handed] = []
+    for _ in range(_MOST_ENCLOSING):
+        yield folder, around
+        skipped = _to_skip(folder, output)
+        names = [name for name in folder.names if name not in skipped]
+        if len(names) != 1 or names[0] in folder.top.files:
+            return
+        folder, around = folder.inside(names[0]), [*around, *_ignored(folder, skipped)]
 
 
-def _reason_to_skip(path: Path, output: Path | None) -> str | None:
-    if output and _is_output(Path(os.path.realpath(path)), output):
-        return "the results are written there"
-    if is_litter(path.name) or (path.name == "venv" and os.path.exists(path / "pyvenv.cfg")):
+def _is_a_class(folder: Download, asked: Sequence[str]) -> bool:
+    if asked:
+        return not set(asked) & set(folder.top.files)
+    return bool(folder.top.folders) or sum(map(may_hold_code, folder.top.files)) > 1
+
+
+def _list_folder(
+    folder: Download, source: Path, output: Path | None, asked: Sequence[str]
+) -> ClassList:
+    reasons = _to_skip(folder, output)
+    skipped = [f"`{safe_name(name)}` was skipped, because {why}." for name, why in reasons.items()]
+    names = [name for name in folder.names if name not in reasons]
+    if not names:
+        cause = f"`{visible(str(source))}` holds no submissions."
+        raise UsageError(" ".join([cause, *skipped[:5], CURE]))
+    if set(names) <= set(asked):
+        raise UsageError(f"`{source}` is one student's work, not a class. Use `pokergrade check`.")
+    ids = _ids(folder, names)
+    entries = [_entry(folder, ids[student], student) for student in sorted(ids)]
+    files = [each for s, name in ids.items() for each in folder.account(name, "graded", s)]
+    if folder.path is None:
+        files, skipped = files + _ignored(folder, reasons), []
+    return ClassList(tuple(entries), tuple(skipped), files=tuple(files))
+
+
+def _entry(folder: Download, name: str, student: str) -> Entry:
+    receipt = Receipt(student=student)
+    if folder.path:
+        return Entry(receipt, partial(read_entry, folder.path / name, student))
+    lone = name in folder.top.files
+    attempt = Attempt(receipt, {name: name if lone else ""}, lone=lone)
+    return Entry(receipt, partial(read_attempt, folder, attempt, student))
+
+
+def _ignored(folder: Download, reasons: dict[str, str]) -> list[Handed]:
+    """The folder of results is no part of a download, and changes with every run."""
+    return [
+        each
+        for name, why in reasons.items()
+        if why not in (_OUTPUT, _EARLIER)
+        for each in folder.account(name, "ignored", why=f"Skipped, because {why}.")
+    ]
+
+
+def _to_skip(folder: Download, output: Path | None) -> dict[str, str]:
+    reasons = {
+        name: _left_by_a_tool(folder, name, output)
+        or (about_the_class(name) if name in folder.top.files else None)
+        for name in folder.names
+    }
+    return {name: why for name, why in reasons.items() if why}
+
+
+def _left_by_a_tool(folder: Download, name: str, output: Path | None) -> str | None:
+    path = folder.path and folder.path / name
+    if path and output and _is_output(Path(os.path.realpath(path)), output):
+        return _OUTPUT
+    if is_litter(name) or (path and name == "venv" and os.path.exists(path / "pyvenv.cfg")):
         return "it is hidden or was left by a tool"
-    if is_folder(path):
-        results = all(
-            os.path.exists(path / name) for name in ("grades.csv", "index.html", "students")
-        )
-        return "it holds the results of an earlier run" if results else None
-    if _README.fullmatch(path.name):
-        return "it describes the class"
-    if is_yaml(path.name):
-        return "a YAML file is a rubric or settings, not a student's work"
+    if path and all(os.path.exists(path / n) for n in ("grades.csv", "index.html", "students")):
+        return _EARLIER
     return None
 
 
@@ -100,19 +147,17 @@ def _is_output(path: Path, output: Path) -> bool:
         return False
 
 
-def _entries(paths: Sequence[Path]) -> tuple[Entry, ...]:
+def _ids(folder: Download, names: Sequence[str]) -> dict[str, str]:
     """Give each its own id. Of `ab12/` and `ab12.zip`, the second is known by its whole name."""
-    taken: dict[str, Entry] = {}
-    namesakes: list[Path] = []
-    for path in sorted(paths, key=lambda path: (not is_folder(path), path.name)):
-        student = student_id(path.name, is_folder(path))
+    taken: dict[str, tuple[str, str]] = {}
+    namesakes: list[str] = []
+    for name in sorted(names, key=lambda name: (name in folder.top.files, name)):
+        student = student_id(name, name not in folder.top.files)
         if folded(student) in taken:
-            namesakes.append(path)
+            namesakes.append(name)
         else:
-            taken[folded(student)] = Entry(
-                Receipt(student=student), partial(read_entry, path, student)
-            )
-    for path in namesakes:
-        student = next(s for s in variations(safe_name(path.name)) if folded(s) not in taken)
-        taken[folded(student)] = Entry(Receipt(student=student), partial(read_entry, path, student))
-    return tuple(sorted(taken.values(), key=lambda entry: entry.receipt.student))
+            taken[folded(student)] = student, name
+    for name in namesakes:
+        student = next(each for each in variations(safe_name(name)) if folded(each) not in taken)
+        taken[folded(student)] = student, name
+    return dict(taken.values())

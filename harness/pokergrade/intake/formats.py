@@ -69,6 +69,22 @@ def is_yaml(name: str) -> bool:
     return bool(re.search(r"\.ya?ml\b", name, re.IGNORECASE))
 
 
+def about_the_class(name: str) -> str | None:
+    """Why a file that lies beside the students' work is nobody's, if that is so."""
+    if re.fullmatch(r"readme(\.(md|txt|rst|html|pdf))?", name, re.IGNORECASE):
+        return "it describes the class"
+    if is_yaml(name):
+        return "a YAML file is a rubric or settings, not a student's work"
+    if name.lower().endswith((".csv", ".tsv", ".xlsx", ".xls", ".ods")):
+        return "a spreadsheet is a roster or a list, not a student's work"
+    return None
+
+
+def may_hold_code(name: str) -> bool:
+    """Whether a file's name is that of code, a notebook or an archive."""
+    return bool(role_of(name) or is_notebook(name) or is_archive(name, b""))
+
+
 def is_archive(name: str, head: bytes) -> bool:
     """Whether this is, or claims to be, an archive of a kind that can be opened."""
     if name.lower().endswith(_PACKAGE_ENDINGS) or head.startswith(tuple(_OTHER_ARCHIVE_STARTS)):

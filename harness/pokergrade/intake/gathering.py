@@ -18,7 +18,7 @@ from pokergrade.intake.matching import plain_name
 from pokergrade.intake.names import safe_name
 from pokergrade.intake.notebook import read_cells
 from pokergrade.intake.submission import Cell, Language
-from pokergrade.intake.tree import File, Folder, Parts, Unreadable
+from pokergrade.intake.tree import File, Folder, Parts, Refused, Unreadable
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Contents:
 def gather(top: Callable[[], Folder], budget: Budget, at: Parts = (), depth: int = 0) -> Contents:
     """The contents of a folder, which lies `depth` archives deep."""
     contents = Contents()
-    _add_folder(contents, at, top, budget)
+    _add_folder(contents, at, top, budget, packed=depth > 0)
     archives, contents.archives = contents.archives, []
     if any(code.cells is None for code in contents.code):
         reason = "was not opened, because there is code outside it"
@@ -63,7 +63,7 @@ def gather(top: Callable[[], Folder], budget: Budget, at: Parts = (), depth: int
 
 
 def _add_folder(
-    contents: Contents, at: Parts, listing: Callable[[], Folder], budget: Budget
+    contents: Contents, at: Parts, listing: Callable[[], Folder], budget: Budget, *, packed: bool
 ) -> None:
     try:
         if len(at) > MAX_FOLDER_DEPTH:
@@ -73,6 +73,8 @@ def _add_folder(
         contents.left_out.append((at, str(error)))
         return
     budget.files.spend(len(folder.files))
+    if packed:
+        budget.members.spend(sum(file.size for file in folder.files.values()))
     # A name that had to be changed never takes the place of one that was handed in.
     for name in sorted(folder.files, key=lambda name: (safe_name(name) != name, name)):
         parts = (*at, safe_name(name))
@@ -81,7 +83,7 @@ def _add_folder(
         except Unreadable as error:
             contents.left_out.append((parts, str(error)))
     for name in sorted(folder.folders):
-        _add_folder(contents, (*at, safe_name(name)), folder.folders[name], budget)
+        _add_folder(contents, (*at, safe_name(name)), folder.folders[name], budget, packed=packed)
 
 
 def _add_file(contents: Contents, parts: Parts, file: File, budget: Budget) -> None:
@@ -113,7 +115,10 @@ def _unpack(parts: Parts, file: File, budget: Budget, depth: int) -> Contents:
     def top() -> Folder:
         return open_archive(parts[-1], file.read(MAX_ARCHIVE_BYTES), budget)
 
-    inner = gather(top, budget, parts, depth + 1)
+    try:
+        inner = gather(top, budget, parts, depth + 1)
+    except Refused as held:
+        return Contents(left_out=[(parts, f"was refused, because it holds {held}")])
     if not (inner.code or inner.others or inner.left_out):
         inner.left_out.append((parts, "holds no files of your own"))
     return inner

@@ -13,7 +13,10 @@ MAX_SOURCES = 200
 MAX_CODE_BYTES = 8 * MB
 MAX_ARCHIVES = 20
 MAX_UNPACKED_BYTES = 256 * MB
-"""All archives together, each counted both packed and, for a compressed tar, unpacked."""
+"""All archives together, each counted both packed and, for a compressed tar, unpacked.
+
+It also bounds the files in them, litter aside.
+"""
 
 # Past one of these, only that file or folder is left out.
 MAX_SOURCE_BYTES = 1 * MB
@@ -58,6 +61,6 @@ class Budget:
         self.sources = Allowance(MAX_SOURCES, f"more than {MAX_SOURCES} files of code")
         self.code = Allowance(MAX_CODE_BYTES, f"more than {MAX_CODE_BYTES // MB} MB of code")
         self.archives = Allowance(MAX_ARCHIVES, f"more than {MAX_ARCHIVES} archives")
-        self.unpacked = Allowance(
-            MAX_UNPACKED_BYTES, f"more than {MAX_UNPACKED_BYTES // MB} MB once unpacked"
-        )
+        too_much = f"more than {MAX_UNPACKED_BYTES // MB} MB once unpacked"
+        self.unpacked = Allowance(MAX_UNPACKED_BYTES, too_much)
+        self.members = Allowance(MAX_UNPACKED_BYTES, too_much)

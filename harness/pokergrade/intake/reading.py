@@ -1,7 +1,7 @@
 """Reads what one student handed in as a `Submission`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from pokergrade.intake.gathering import Contents, gather
 from pokergrade.intake.limits import MAX_DATA_BYTES, MAX_DATA_FILE_BYTES, Budget, OverLimit
 from pokergrade.intake.names import Layout, safe_name
 from pokergrade.intake.submission import Source, Submission
-from pokergrade.intake.tree import File, Folder, Parts, Unreadable
+from pokergrade.intake.tree import File, Folder, Parts, Refused, Unreadable
 from pokergrade.result import visible
 
 _CURE = (
@@ -56,16 +56,23 @@ def read_entry(path: Path, student: str) -> Submission:
 
 def read_unfollowed(path: Path, name: str, student: str) -> Submission:
     """Read `path`, handed in under `name`, refusing it if it is itself a link."""
-    budget = Budget()
 
-    def top() -> Folder:
+    def top(budget: Budget) -> Folder:
         return disk_folder(path, budget) if is_folder(path) else Folder({name: disk_file(path)})
 
+    return read_folder(top, f"`{safe_name(name)}`", student)
+
+
+def read_folder(top: Callable[[Budget], Folder], what: str, student: str) -> Submission:
+    """Read a folder within one student's limits. `what` names it in the reason for a refusal."""
+    budget = Budget()
     try:
-        return _assemble(student, gather(top, budget))
+        return _assemble(student, gather(lambda: top(budget), budget))
     except OverLimit as excess:
-        problem = f"`{safe_name(name)}` is too big to grade: it holds {excess}. {_CURE}"
-        return Submission(student, problem=problem)
+        cause = f"is too big to grade: it holds {excess}"
+    except Refused as held:
+        cause = f"was refused, because it holds {held}"
+    return Submission(student, problem=f"{what} {cause}. {_CURE}")
 
 
 def _assemble(student: str, contents: Contents) -> Submission:

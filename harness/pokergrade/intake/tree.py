@@ -14,6 +14,10 @@ class Unreadable(Exception):
     """One file or folder cannot be used. The message follows its name: "is a link"."""
 
 
+class Refused(Exception):
+    """A whole archive is not to be trusted. The message says what it holds."""
+
+
 @dataclass(frozen=True)
 class File:
     """A file that has not been read yet."""
@@ -39,11 +43,11 @@ class Folder:
     folders: Mapping[str, Callable[[], "Folder"]] = field(default_factory=dict)
 
 
-def unreadable(reason: str) -> File:
+def unreadable(reason: str, error: type[Exception] = Unreadable) -> File:
     """A stand-in for something that must not be opened."""
 
     def refuse(_count: int) -> NoReturn:
-        raise Unreadable(reason)
+        raise error(reason)
 
     return File(0, refuse)
 
