@@ -214,3 +214,17 @@ def test_a_large_class(enrolled):
         sheet, *(Receipt(student=f"x{n}", name=f"familygiven{n}") for n in range(9000))
     )
     assert found["x8999"].row == 8999 and sum(each.missing for each in found.values()) == 1000
+
+
+def test_a_moodle_groups_number_is_not_taken_for_a_participants(enrolled):
+    sheet = (
+        "Identifier,Full name,Group,Grade\nParticipant 101,A B,Kings,\nParticipant 102,C D,Aces,\n"
+    )
+    groups = [Receipt(student="101", name="Aces"), Receipt(student="102", name="Kings")]
+    enrolled(sheet, *groups, system="moodle")
+    works = {each.receipt.name: each.read().student for each in enrolled.last.entries}
+    assert {each.receipt.name: each.receipt.group for each in enrolled.last.entries} == {
+        "A B": "Kings",
+        "C D": "Aces",
+    }
+    assert len(set(works.values())) == 2

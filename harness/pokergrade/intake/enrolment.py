@@ -22,7 +22,12 @@ from pokergrade.rubric.moments import Unclear, read_moment, shown_order
 def enrol(students: ClassList, roster: Roster) -> ClassList:
     """The class with the roster's names and ids, and an entry for each who handed in nothing."""
     register = register_of(roster, students.system)
-    pairing = Pairing([each.receipt for each in students.entries], register, students.system)
+    receipts = [each.receipt for each in students.entries]
+    if students.system == "moodle":
+        # A group's folder is named as a person's is, and its number may be some participant's.
+        groups = {*map(squashed, register.groups)} - {"", *map(squashed, register.names)}
+        receipts = [each for each in receipts if squashed(each.name) not in groups]
+    pairing = Pairing(receipts, register, students.system)
     shared = _group_work(students.entries, register, pairing)
     if students.entries and not (pairing.rows or pairing.doubts or shared):
         raise UsageError(_nobody(students.entries, register))
@@ -44,7 +49,7 @@ def enrol(students: ClassList, roster: Roster) -> ClassList:
             doubt = pairing.doubts.get(student) or _stranger(receipt, roster)
         entries.append(Entry(_doubted(receipt, doubt), entry.read))
 
-    taken = {folded(each.receipt.student) for each in students.entries}
+    taken = {folded(each.receipt.student) for each in entries}
     for row in sorted(set(register.rows) - set(pairing.rows.values())):
         wanted = safe_name(_id_of(row, register, pairing, students.system))
         student = next(each for each in variations(wanted) if folded(each) not in taken)
