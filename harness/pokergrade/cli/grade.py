@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,6 +29,9 @@ def grade(
         int | None,
         typer.Option(min=1, metavar="N", help="Students at a time. By default, one for each core."),
     ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
+    ] = None,
     roster: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The class list. Later runs remember it.")
     ] = None,
@@ -44,12 +48,13 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class. Exits with 0 when every submission has a result, whatever its score."""
-    from pokergrade.course.run import Order, grade_class
+    from pokergrade.course.cluster import run_on_cluster
+    from pokergrade.course.commission import confirm_sandbox
+    from pokergrade.course.run import Order, grade_class, run_here
     from pokergrade.grading import Settings
     from pokergrade.grading.supplied import starters
     from pokergrade.intake import list_class, read_roster
     from pokergrade.rubric import BUILT_IN, load_rubric
-    from pokergrade.runner.sandbox import protections
 
     loaded = load_rubric(rubric)
     if os.path.realpath(out) == os.path.realpath(source):
@@ -62,13 +67,12 @@ def grade(
         settings=Settings(seed=seed, exhaustive=exhaustive, sandboxed=not no_sandbox),
         roster=read_roster(roster) if roster else None,
         only=student or (),
-        jobs=jobs or _cores(),
+        executor=partial(run_on_cluster, scheduler)
+        if scheduler
+        else partial(run_here, jobs or _cores()),
     )
-    if not no_sandbox and (lacks := [f"{p.name}: {p.lack}" for p in protections() if p.lack]):
-        raise UsageError(
-            f"Student code cannot be sandboxed here. {' '.join(lacks)} To grade all the same, with "
-            "student code able to do whatever you can, add `--no-sandbox`."
-        )
+    if not scheduler:
+        confirm_sandbox(order.settings)
     with _progress_bar() as progress:
         outcome = grade_class(order, out, progress)
     raise typer.Exit(_tell(outcome, out))

@@ -1,11 +1,12 @@
 """Grades a whole class."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from pokergrade.course.commission import Commission
 from pokergrade.course.fixes import find_fixes
 from pokergrade.course.gradebook import Gradebook, open_gradebook
 from pokergrade.course.late import load_deadlines
@@ -14,7 +15,7 @@ from pokergrade.course.planning import Planner
 from pokergrade.course.policy import policy_digests
 from pokergrade.course.pool import run_all
 from pokergrade.course.records import Course, Enrolment
-from pokergrade.course.task import Task, failed, perform
+from pokergrade.course.task import Done, Executor, Task, failed, perform
 from pokergrade.errors import UsageError
 from pokergrade.grading import Settings, prepare
 from pokergrade.grading.keys import asked_digest
@@ -41,7 +42,7 @@ class Order:
     """By default, that of the last run."""
     only: Sequence[str] = ()
     """Students to run afresh. The rest then keep what was found of them."""
-    jobs: int = 1
+    executor: Executor
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,13 @@ class Outcome:
     """How many submissions were run. The findings of the rest were in the gradebook."""
     course: Course
     warnings: list[str]
+
+
+def run_here(
+    jobs: int, commission: Commission, tasks: Iterable[Task]
+) -> Generator[tuple[Task, Done | None], None, None]:
+    """An `Executor`, on so many processes of this machine."""
+    return run_all(partial(perform, commission), tasks, jobs)
 
 
 def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -> Outcome:
@@ -92,8 +100,9 @@ def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -
             hides=rubric.feedback != "full"
             or any(each.hidden and not each.reveal for each in rubric.criteria),
         )
-        order = replace(order, settings=replace(settings, scratch=scratch))
-        ran = _perform_all(book, order, tasks(), lambda done: progress(done, len(receipts)))
+        commission = Commission(rubric, replace(settings, scratch=scratch))
+        with closing(order.executor(commission, tasks())) as finished:
+            ran = _store(book, commission, finished, lambda done: progress(done, len(receipts)))
         warnings += [*deadlines.warnings, *_dismiss(book, before, [r.student for r in receipts])]
         book.finish(course)
         return Outcome(publish_class(book), ran, course, warnings)
@@ -112,20 +121,23 @@ def _chosen(
     )
 
 
-def _perform_all(
-    book: Gradebook, order: Order, tasks: Iterator[Task], progress: Callable[[int], None]
+def _store(
+    book: Gradebook,
+    commission: Commission,
+    finished: Iterable[tuple[Task, Done | None]],
+    progress: Callable[[int], None],
 ) -> int:
+    """Keep each outcome as it comes, and count those for which code was run."""
     book.begin()
     ran = 0
-    with closing(run_all(partial(perform, order.rubric, order.settings), tasks, order.jobs)) as run:
-        for count, (task, done) in enumerate(run, start=1):
-            done = done or failed(order.rubric, order.settings, task, "its process was killed")
-            if done.found:
-                book.keep_assessment(task.enrolment.key, done.found)
-                ran += bool(task.submission.sources)
-            book.stage(task.enrolment, done.automatic, done.summary)
-            publish_student(book.folder, task.enrolment.student, done.files)
-            progress(count)
+    for count, (task, done) in enumerate(finished, start=1):
+        done = done or failed(commission, task, "its process was killed")
+        if done.found:
+            book.keep_assessment(task.enrolment.key, done.found)
+            ran += bool(task.submission.sources)
+        book.stage(task.enrolment, done.automatic, done.summary)
+        publish_student(book.folder, task.enrolment.student, done.files)
+        progress(count)
     return ran
 
 

@@ -2,10 +2,11 @@
 
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 
 from pokergrade.course.adjustments import adjusted, summary
+from pokergrade.course.commission import Commission
 from pokergrade.course.late import Lateness
 from pokergrade.course.output import student_files
 from pokergrade.course.records import Adjustment, Enrolment
@@ -43,8 +44,13 @@ class Done:
     files: dict[str, str]
 
 
-def perform(rubric: Rubric, settings: Settings, task: Task) -> Done:
+Executor = Callable[[Commission, Iterable[Task]], Generator[tuple[Task, Done | None], None, None]]
+"""Performs tasks, and gives each back as it finishes. None means that it killed its worker."""
+
+
+def perform(commission: Commission, task: Task) -> Done:
     """Run the code if need be, then score it and write its reports."""
+    rubric, settings = commission.rubric, commission.settings
     try:
         return _reported(rubric, task, task.found or _assessed(task.submission, rubric, settings))
     except MissingCompiler as error:
@@ -52,12 +58,13 @@ def perform(rubric: Rubric, settings: Settings, task: Task) -> Done:
     except UsageError:
         raise
     except Exception as error:
-        return failed(rubric, settings, task, f"{type(error).__name__}: {error}")
+        return failed(commission, task, f"{type(error).__name__}: {error}")
 
 
-def failed(rubric: Rubric, settings: Settings, task: Task, why: str) -> Done:
+def failed(commission: Commission, task: Task, why: str) -> Done:
     """The outcome of a task that could not be performed."""
-    return _reported(rubric, task, grader_failure(rubric, settings, why))
+    rubric = commission.rubric
+    return _reported(rubric, task, grader_failure(rubric, commission.settings, why))
 
 
 def grader_failure(rubric: Rubric, settings: Settings, why: str) -> Assessment:

@@ -5,7 +5,6 @@ import json
 import platform
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
 from importlib import metadata, resources
@@ -42,18 +41,37 @@ def tool_digest() -> str:
     return digest(*(hashlib.sha256(path.read_bytes()).hexdigest() for path in paths))
 
 
+def tool_versions(rubric: Rubric) -> dict[str, str]:
+    """The version of each thing that asks the questions, but the C++ compiler."""
+    packages = sorted(name for name in package_files(rubric.packages) if name.endswith("-info"))
+    return {
+        "pokergrade": f"{metadata.version('pokergrade')} ({tool_digest()[:12]})",
+        "Python": f"{platform.python_implementation()} {platform.python_version()}",
+        "the system": f"{sys.platform} {platform.machine()}",
+        **{name: metadata.version(name) for name in _LIBRARIES},
+        "the rubric's packages": ", ".join(packages),
+    }
+
+
+def compiler_version(rubric: Rubric) -> str | None:
+    """The name and version of the C++ compiler, if there is one."""
+    from pokergrade.runner.cpp.compiler import find_compiler
+
+    try:
+        return find_compiler(rubric.compiler).name
+    except MissingCompiler:
+        return None
+
+
 def asked_digest(rubric: Rubric, settings: Settings) -> str:
     """Of the questions, and of all that asks them but the C++ compiler."""
     supplied = starters(rubric)
-    packages = package_files(rubric.packages)
     return digest(
         rubric.model_dump(mode="json", exclude=_ONLY_SCORED | _BY_CONTENT),
         [_asked_by(each) for each in rubric.criteria],
         [(work_digest(files), binding(rubric, language)) for language, files in supplied.items()],
         asdict(replace(settings, scratch=None)),
-        [tool_digest(), sys.version, sys.platform, platform.machine()],
-        [metadata.version(name) for name in _LIBRARIES],
-        sorted(name for name in packages if name.endswith("-info")),
+        tool_versions(rubric),
     )
 
 
@@ -64,12 +82,8 @@ def work_digest(sources: Sequence[Source]) -> str:
 
 def assessment_key(submission: Submission, rubric: Rubric, asked: str) -> str:
     """Whose work it is makes no difference."""
-    compiler = None
-    if any(source.language == "cpp" for source in submission.sources):
-        from pokergrade.runner.cpp.compiler import find_compiler
-
-        with suppress(MissingCompiler):
-            compiler = find_compiler(rubric.compiler).name
+    has_cpp = any(source.language == "cpp" for source in submission.sources)
+    compiler = compiler_version(rubric) if has_cpp else None
     return digest(asked, compiler, asdict(replace(submission, student="")))
 
 
