@@ -18,14 +18,15 @@ def rows(*results: Result) -> list[dict[str, str]]:
 def test_the_columns() -> None:
     assert render_grades([examples.QUALIFIED]) == (
         "student,score,max_score,card,shuffle,layout,penalties,status,problem,"
-        "full name,submitted at,late penalty\n"
-        'cy_oak,4,18,6,,,2,"provisional, cut short",,,,0\n'
+        "full name,submitted at,late penalty,other states\n"
+        'cy_oak,4,18,6,,,2,"provisional, cut short",,,,0,\n'
     )
 
 
 def test_no_results_give_a_header() -> None:
     assert render_grades([]) == (
-        "student,score,max_score,penalties,status,problem,full name,submitted at,late penalty\n"
+        "student,score,max_score,penalties,status,problem,full name,submitted at,late "
+        "penalty,other states\n"
     )
 
 
@@ -63,13 +64,16 @@ def test_who_handed_in_when() -> None:
     assert (row["student"], row["full name"]) == ("0042", "Zoë Marsh")
     assert row["submitted at"] == "2026-10-02 21:30:00-04:00"
     assert (row["score"], row["penalties"], row["late penalty"]) == ("16", "1", "1")
-    assert row["status"] == "graded, late, adjusted, fixed, needs a person"
+    assert (row["status"], row["other states"]) == (
+        "graded",
+        "late, adjusted, fixed, needs a person",
+    )
 
 
 def test_an_undecided_late_penalty_is_empty() -> None:
     waiting = Penalty(id="late", points=0, waiting=True)
     [row] = rows(result(criterion("card"), penalties=(waiting,), provisional=True, late=True))
-    assert (row["penalties"], row["late penalty"], row["status"]) == ("", "", "provisional, late")
+    assert (row["penalties"], row["late penalty"], row["status"]) == ("", "", "provisional")
 
 
 def test_no_submission_is_told_from_an_empty_one() -> None:

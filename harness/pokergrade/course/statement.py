@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pokergrade.course.records import OVERALL, Adjustment
 from pokergrade.course.run import Outcome
+from pokergrade.report.cohort import is_scored
 from pokergrade.report.wording import counted
 from pokergrade.result import CriterionResult, Result, points
 
@@ -21,9 +22,9 @@ def run_statement(outcome: Outcome) -> str:
             f"{outcome.ran:,}."
         )
     ]
-    if scores := [each.score for each in handed_in if not (each.provisional or each.problem)]:
+    if scores := [each.score for each in handed_in if is_scored(each)]:
         mean, most = points(sum(scores) / len(scores)), points(handed_in[0].max_score)
-        lines.append(f"Fully marked: {len(scores):,}, with a mean of {mean} out of {most}.")
+        lines.append(f"Scored: {len(scores):,}, with a mean of {mean} out of {most}.")
     fates = Counter(each.fate for each in course.files)
     counts = {
         "Late": sum(each.late for each in handed_in),

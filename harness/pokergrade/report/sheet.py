@@ -10,8 +10,16 @@ from pokergrade.result import Result, points
 
 # Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon.
 _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@－＝＋＠])')
-# A criterion's id has no space, so that none can be taken for one of the last three.
-_AFTER_CRITERIA = ("penalties", "status", "problem", "full name", "submitted at", "late penalty")
+# A criterion's id has no space, so that none can be taken for one of the last four.
+_AFTER_CRITERIA = (
+    "penalties",
+    "status",
+    "problem",
+    "full name",
+    "submitted at",
+    "late penalty",
+    "other states",
+)
 _UNSETTLED = {"missing", "nothing to grade", "provisional", "cut short"}
 
 
@@ -27,23 +35,20 @@ def render_grades(results: Sequence[Result]) -> str:
 
 def _row(result: Result, ids: Sequence[str]) -> list[str]:
     scores = {criterion.id: criterion.score for criterion in result.criteria}
+    found = states(result)
     return [
         sheet_cell(result.student),
         _number(total(result)),
         _number(result.max_score),
         *(_number(scores.get(each)) for each in ids),
         _number(penalty_total(result.penalties)),
-        _status(result),
+        ", ".join(each for each in found if each in _UNSETTLED) or "graded",
         sheet_cell(result.problem or ""),
         sheet_cell(result.name),
         result.submitted.isoformat(" ", "seconds") if result.submitted else "",
         _number(late_penalty(result)),
+        ", ".join(each for each in found if each not in _UNSETTLED),
     ]
-
-
-def _status(result: Result) -> str:
-    found = states(result)
-    return ", ".join(found if _UNSETTLED.intersection(found) else ["graded", *found])
 
 
 def _number(value: float | None) -> str:
