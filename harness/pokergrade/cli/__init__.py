@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from pokergrade.cli import adjust, check, doctor, export, grade, pack, release, rubric
+from pokergrade.cli import adjust, check, doctor, export, grade, pack, release, review, rubric
 from pokergrade.errors import GraderError, UsageError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command()(check.check)
 app.command()(pack.pack)
 app.command()(grade.grade)
 app.command(context_settings={"ignore_unknown_options": True})(adjust.adjust)
+app.command()(review.review)
 app.command()(release.release)
 app.command()(export.export)
 app.add_typer(rubric.app, name="rubric")
