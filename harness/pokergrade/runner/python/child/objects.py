@@ -9,7 +9,8 @@ from typing import Any
 
 import student
 from loader import Loader
-from operations import QUESTIONS, trouble_of
+from operations import trouble_of
+from shortcuts import QUESTIONS
 
 _MOST_ITEMS = 20_000
 _DEEPEST = 12

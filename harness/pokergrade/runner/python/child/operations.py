@@ -11,15 +11,13 @@ from typing import Any
 
 import shortcuts
 from loader import Loader, describe
+from shortcuts import NO, QUESTIONS, YES
 from student import Absent
 from world import World
 
-QUESTIONS = (
-    *("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight"),
-    *("three_of_a_kind", "two_pair", "one_pair"),
-)
 _ZERO = ord("0")
-_YES, _NO, _RAISED, _BUILT, _UNBUILT = b"yn!.?"
+_RAISED, _BUILT, _UNBUILT = b"!.?"
+_WORDS = {None: b"null\n", True: b"true\n", False: b"false\n"}
 _TRACED_LINES = 20_000
 _encode = json.JSONEncoder().encode
 _exit = os._exit
@@ -34,6 +32,13 @@ def plain(value: Any) -> Any:
     return str(value)[:2000]
 
 
+def _line_of(value: Any) -> bytes:
+    """The encoder is slow to set up, and most replies are small."""
+    if value is None or type(value) is bool:
+        return _WORDS[value]
+    return b"%d\n" % value if type(value) is int else _encode(value).encode() + b"\n"
+
+
 def _name(value: Any) -> Any:
     """A result's name, also when it is held in an enum or beside other values."""
     if isinstance(value, Enum):
@@ -41,6 +46,11 @@ def _name(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return " ".join(str(_name(part)) for part in value[:10])[:2000]
     return plain(value)
+
+
+def _call_in(line: str) -> tuple[str, tuple[int, ...]]:
+    op, *operands = line.split()
+    return op, tuple(map(int, operands))
 
 
 def trouble_of(error: BaseException, loader: Loader) -> dict[str, Any]:
@@ -94,14 +104,15 @@ class Operations:
             self._table[name] = lambda at, ask=do[name]: bool(ask(hands[at]))
 
     def reply(self, value: Any) -> None:
-        self._sheet.write(_encode(value).encode() + b"\n")
+        self._sheet.write(_line_of(value))
 
     def perform(self, lines: list[str], *, carry_on: bool = False) -> None:
         """Reply to each call with a line of JSON. Stop at one that fails, unless told not to."""
+        calls = {line: _call_in(line) for line in set(lines)}
         for line in lines:
-            op, *operands = line.split()
+            op, operands = calls[line]
             try:
-                value = self._table[op](*map(int, operands))
+                value = self._table[op](*operands)
             except MemoryError:
                 self._give_up([])
             except BaseException as error:
@@ -124,27 +135,40 @@ class Operations:
 
         A hand is five cards and the number of its questions. `asked` has a bit for each question.
         """
-        new_hand, adding_to = self._binding["hand"], shortcuts.adder(self._binding)
-        new_card = dict(enumerate(shortcuts.card_makers(self._binding), start=_ZERO))
+        new_hand, adding_to = shortcuts.hand_maker(self._binding), shortcuts.adder(self._binding)
+        new_card, faces = shortcuts.card_maker(self._binding)
+        face_of = [(0, 0)] * _ZERO + faces  # By the byte that stands for the card.
         ops = [(n, op) for n, op in enumerate(QUESTIONS) if asked >> n & 1]
         questions = [(n, shortcuts.question(self._binding, op)) for n, op in ops]
-        down_to = {_ZERO + depth: [q for n, q in questions if n < depth] for depth in range(10)}
-        put = self._sheet.write_byte
+        down_to = [[ask for n, ask in questions if n < depth] for depth in range(10)]
+        ask_at_once = shortcuts.interview(self._binding) if len(ops) == len(QUESTIONS) else None
+        put, tell = self._sheet.write_byte, self._sheet.tell
         for start in range(0, len(hands), 6):
+            depth = hands[start + 5] - _ZERO
             try:
                 hand = new_hand()
                 add = adding_to(hand)
                 for card in hands[start : start + 5]:
-                    add(new_card[card]())
+                    rank, suit = face_of[card]
+                    add(new_card(rank, suit))
             except (MemoryError, RecursionError):
                 return
             except BaseException:
-                self._sheet.write(bytes([_UNBUILT]) * (1 + len(down_to[hands[start + 5]])))
+                self._sheet.write(bytes([_UNBUILT]) * (1 + len(down_to[depth])))
                 continue
             put(_BUILT)
-            for ask in down_to[hands[start + 5]]:
+            first = tell()
+            if ask_at_once:
                 try:
-                    put(_YES if ask(hand) else _NO)
+                    ask_at_once(hand, depth, put)
+                    continue
+                except (MemoryError, RecursionError):
+                    return
+                except BaseException:
+                    put(_RAISED)
+            for ask in down_to[depth][tell() - first :]:
+                try:
+                    put(YES if ask(hand) else NO)
                 except (MemoryError, RecursionError):
                     return
                 except BaseException:
