@@ -14,7 +14,7 @@ import psutil
 from pokergrade.errors import GraderError
 from pokergrade.runner.sandbox.account import account, confirm_reach, lend
 from pokergrade.runner.sandbox.confinement import Confinement
-from pokergrade.runner.sandbox.family import kill_with_descendants
+from pokergrade.runner.sandbox.family import descendants, kill_with_descendants
 from pokergrade.runner.sandbox.pipes import PipeAndFile, SelectedPipes
 from pokergrade.runner.sandbox.system import (
     STACK_BYTES,
@@ -112,7 +112,7 @@ class Process:
         seconds, memory, asleep = 0.0, 0, True
         with suppress(psutil.Error):
             top = self._measured = self._measured or psutil.Process(self._child.pid)
-            for each in [top, *(top.children(recursive=True) if self._has_children else [])]:
+            for each in [top, *(descendants(top) if self._has_children else [])]:
                 with suppress(psutil.Error), each.oneshot():
                     seconds += sum(each.cpu_times()[:4])
                     memory = max(memory, each.memory_info().rss)
