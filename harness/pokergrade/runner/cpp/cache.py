@@ -20,6 +20,7 @@ _OWN_SECONDS = 300
 _HEADER_SETS = (
     ("string", "random"),
     ("string", "iostream", "algorithm"),
+    ("string", "vector", "algorithm"),
     ("string", "iostream"),
     ("string", "sstream"),
     ("string",),
