@@ -21,6 +21,7 @@ class Exam:
     criteria: Sequence[Criterion]
     seed: int
     exhaustive: bool
+    cores: int
     _done: dict[Callable[["Exam"], Any], Any] = field(default_factory=dict)
 
     def once(self, work: Callable[["Exam"], T]) -> T:

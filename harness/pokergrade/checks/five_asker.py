@@ -1,11 +1,13 @@
 """Asks about five-card hands in the program's order, setting aside a method that halts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import tee
 
 import numpy as np
 
-from pokergrade.checks.survey import Answered
+from pokergrade.checks.survey import Answered, Asking
 from pokergrade.poker.cards import Hand
 from pokergrade.poker.cases import Batch
 from pokergrade.poker.categories import QUESTIONS, Five
@@ -13,6 +15,7 @@ from pokergrade.poker.oracle import Mask, Numbers
 from pokergrade.runner.calls import Call, building, call
 from pokergrade.runner.questions import BUILDING, NO, UNASKED, YES, Halt, ask_about
 from pokergrade.runner.student import Student
+from pokergrade.runner.twins import by_twins
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,6 @@ class FiveAsker:
         """A row for each hand: how building it went, then each question's reply."""
         answers = np.zeros((len(batch.hands), len(QUESTIONS) + 1), np.uint8)
         depths = np.minimum(batch.category + 1, len(QUESTIONS))
-        if len(batch.hands) > 50_000:
-            self._student.restart()  # So that a small leak does not add up over millions of hands.
         start = 0
         while start < len(answers) and BUILDING not in self.halted:
             answers[start:], halt = ask_about(
@@ -73,6 +74,29 @@ class FiveAsker:
             calls = calls_up_to(hand, answers[start], halt.column)
             self.halted[halt.column] = Halted(halt, hand, calls)
         return answers
+
+    def ask_apart(self, batches: Iterable[Batch], seconds_a_hand: float, cores: int) -> Asking:
+        """Each batch gets a new driver, so that a small leak does not add up over millions.
+
+        Once a step is set aside, the batches that were begun meanwhile are asked again without it,
+        so the answers are the same on any number of cores.
+        """
+        known = dict(self.halted)
+
+        def ask(twin: Student, batch: Batch) -> tuple[Numbers | None, dict[int, Halted]]:
+            asker = FiveAsker(twin)
+            asker.halted |= known
+            return asker.ask(batch, seconds_a_hand, must_finish=False), asker.halted
+
+        begun, waiting = tee(batches)
+        with closing(by_twins(self._student, ask, begun, cores)) as outcomes:
+            for answers, halted in outcomes:
+                self.halted |= halted
+                yield next(waiting), answers
+                if len(halted) > len(known):
+                    break
+        if len(self.halted) > len(known):
+            yield from self.ask_apart(waiting, seconds_a_hand, cores)
 
     def hopeless(self, first: Answered) -> bool:
         """Hands that pile up in one list make every method wrong, and ever slower."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class Answers:
 def five_card_answers(exam: Exam) -> Answers:
     """Properties judge only questions that are right so far, so that one fault costs once."""
     asker = FiveAsker(exam.student)
-    found = survey(exam, asker)
+    found = survey(exam, asker, partial(asker.ask_apart, cores=exam.cores))
     wrong = np.any([wrong_answers(*each).any(axis=0) for each in found.answered], axis=0)
     replies = np.concatenate([answers for _, answers in found.answered[:2]])
     answering = [

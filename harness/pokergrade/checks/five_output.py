@@ -61,11 +61,14 @@ def misreported(
     """Whether a person must read the output, and the findings of each player's group."""
     words = vocabulary(exam.rubric)
     # What the questions themselves print is ignored, unless it is how the program reports.
-    ways = [
-        _readings(rounds, words, inner, asides)
+    outputs = [
+        [
+            lines_of(p for p in each.run.pieces if inner or p.inside in (None, "text"))
+            for each in rounds
+        ]
         for inner in (False, True)
-        for asides in (True, False)
     ]
+    ways = [_readings(rounds, each, words, asides) for each in outputs for asides in (True, False)]
     shown = _order_shown(ways[0])
     choices = ((way, order) for way in ways for order in ([shown] if shown else [1, -1]))
     readings, order = max(choices, key=lambda way: sum(each.fits(way[1]) for each in way[0]))
@@ -85,12 +88,8 @@ def misreported(
 
 
 def _readings(
-    rounds: Sequence[Round], words: Vocabulary, inner: bool, asides: bool
+    rounds: Sequence[Round], outputs: Sequence[list[str]], words: Vocabulary, asides: bool
 ) -> list[_Reading]:
-    outputs = [
-        lines_of(p for p in each.run.pieces if inner or p.inside in (None, "text"))
-        for each in rounds
-    ]
     varied = len({tuple(each.right) for each in rounds}) > 2
     boilerplate = in_every(outputs if varied else [])
     if {claim for line in boilerplate for claim in words.claims(line)} == {"nothing"}:

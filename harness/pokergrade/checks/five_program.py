@@ -218,14 +218,14 @@ def _badly_dealt(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Finding
 
 def _cards_unshown(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Finding]:
     """A card is shown if it can be recognised, or if the output changes with it."""
-    exam, texts = seating.exam, {}
-    with suppress(Stumble):
-        texts = dict(enumerate(read_every_card(exam.student, "text")))
+    exam = seating.exam
     for each in rounds[-3:]:
         printed = "\n".join(lines_of(piece for piece in each.run.pieces if piece.inside != "add"))
         for player, hand in enumerate(each.hands):
-            own = {card: without_colours(str(texts.get(card, ""))) for card in hand}
-            missing = [card for card in hand if place_of(card, printed, own[card]) is None]
+            # The student's own texts take a new driver, so the usual spellings are tried first.
+            unusual = [card for card in hand if place_of(card, printed) is None]
+            own = exam.once(_own_texts) if unusual else {}
+            missing = [card for card in unusual if place_of(card, printed, own.get(card)) is None]
             if missing and not all(_output_follows(seating, each, card) for card in missing):
                 yield Finding(
                     message=f"The program does not print all of player {player + 1}'s cards.",
@@ -233,6 +233,13 @@ def _cards_unshown(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Findi
                     output=screen_of(exam, each.run),
                 )
                 return
+
+
+def _own_texts(exam: Exam) -> dict[int, str]:
+    with suppress(Stumble):
+        texts = read_every_card(exam.student, "text")
+        return {card: without_colours(str(text)) for card, text in enumerate(texts)}
+    return {}
 
 
 def _output_follows(seating: _Seating, played: Round, card: int) -> bool:

@@ -16,7 +16,6 @@ from pokergrade.runner.student import Student
 
 Pair = tuple[Hand, Hand]
 _PAIRS = 20
-_category_of = cache(category_of)
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Property:
 
 
 def _asking(hand: Hand, slot: int, questions: Sequence[Category], times: int = 1) -> list[Call]:
-    asked = [question for question in questions if question <= _category_of(hand)]
+    asked = [question for question in questions if question <= category_of(hand)]
     return [call(question.id, slot) for question in asked for _ in range(times)]
 
 
@@ -62,7 +61,7 @@ PROPERTIES = (
 @cache
 def pairs(named: tuple[Hand, ...], seed: int) -> list[Pair]:
     """The drawn pairs, then one led by each category, so that no draw decides a common fault."""
-    leaders = list({_category_of(hand): hand for hand in named}.values())
+    leaders = list({category_of(hand): hand for hand in named}.values())
     chosen = zip(leaders, [*leaders[-1:], *leaders[:-1]], strict=True)
     return [*drawn(pairs_of_hands, seed, _PAIRS), *chosen]
 
@@ -108,7 +107,7 @@ def _faults(
     for each, value in zip(run.calls, run.values, strict=False):
         if (question := by_id.get(each.op)) is not None:
             hand, other = pair[each.operands[0]], pair[1 - each.operands[0]]
-            if value != (right := question == _category_of(hand)):
+            if value != (right := question == category_of(hand)):
                 name = student.project.name(each.op)
                 beside = f" The other hand was {show(other)}." if call("hand", 1) in script else ""
                 yield (

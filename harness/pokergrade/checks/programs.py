@@ -46,7 +46,8 @@ def no_program(exam: Exam) -> Finding:
 
 def lines_of(pieces: Iterable[Piece]) -> list[str]:
     """The lines printed. A prompt ends where its answer was typed."""
-    text = "".join({"text": piece.text, "typed": "\n"}.get(piece.kind, "") for piece in pieces)
+    shown = (piece for piece in pieces if piece.kind in ("text", "typed"))
+    text = "".join(piece.text if piece.kind == "text" else "\n" for piece in shown)
     return [line.strip() for line in without_colours(text).splitlines() if line.strip()]
 
 

@@ -1,6 +1,7 @@
 """Takes a submission through the tiers of hands, for the categories of either assignment."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -14,6 +15,10 @@ from pokergrade.rubric.options import CategoryOptions
 
 Answered = tuple[Batch, Numbers]
 """Some hands, and a row of answers for each."""
+Asking = Generator[tuple[Batch, Numbers | None], None, None]
+"""Each batch of a later tier with its answers, or with None if they came too slowly."""
+AskAll = Callable[[Iterable[Batch], float], Asking]
+"""Asks about some batches, given the seconds that a hand may take."""
 _SLOWEST_FIRST_TIER = 1 / 8
 """The share of the limit on one call that the average hand of the first tier may take."""
 
@@ -45,9 +50,12 @@ class Survey:
         return [*([self.own[criterion.id]] if criterion.id in self.own else []), *self.answered]
 
 
-def survey(exam: Exam, asker: Asker) -> Survey:
-    """The first tier must finish. Each later one counts whole or not at all."""
-    limits, size = exam.rubric.limits, exam.rubric.assignment.hand_size
+def survey(exam: Exam, asker: Asker, exhaustively: AskAll | None = None) -> Survey:
+    """The first tier must finish. Each later one counts whole or not at all.
+
+    `exhaustively` is a quicker way through the exhaustive tier than one batch after another.
+    """
+    limits = exam.rubric.limits
 
     def finish(batch: Batch) -> Answered:
         answers = asker.ask(batch, limits.call_seconds * _SLOWEST_FIRST_TIER, must_finish=True)
@@ -61,31 +69,33 @@ def survey(exam: Exam, asker: Asker) -> Survey:
         if isinstance(each.options, CategoryOptions) and each.options.hands
     }
     found = Survey([first], own, f"{len(first[0].hands)} chosen hands")
-    for batches, tried in (
-        [] if asker.hopeless(first) else _later_tiers(exam, size, asker.by_program)
-    ):
+    for asking, tried in [] if asker.hopeless(first) else _later_tiers(exam, asker, exhaustively):
         answered = []
-        for batch in batches:
-            answers = asker.ask(batch, limits.hand_milliseconds / 1000, must_finish=False)
-            if answers is None:
-                found.cut_short = True
-                return found
-            answered.append((batch, answers))
+        with closing(asking):
+            for batch, answers in asking:
+                if answers is None:
+                    found.cut_short = True
+                    return found
+                answered.append((batch, answers))
         found.answered += answered
         found.tried = tried.format(sum(len(batch.hands) for batch, _ in found.answered))
     return found
 
 
-def _later_tiers(exam: Exam, size: int, by_program: bool) -> list[tuple[Iterable[Batch], str]]:
+def _later_tiers(exam: Exam, asker: Asker, exhaustively: AskAll | None) -> list[tuple[Asking, str]]:
+    size, seconds = exam.rubric.assignment.hand_size, exam.rubric.limits.hand_milliseconds / 1000
+
+    def in_turn(batches: Iterable[Batch], seconds_a_hand: float) -> Asking:
+        return ((each, asker.ask(each, seconds_a_hand, must_finish=False)) for each in batches)
+
     kinds = "all 7,462 kinds of hand" if size == 5 else "every order of ranks and pattern of suits"
-    tiers: list[tuple[Iterable[Batch], str]] = [
-        ([sweep(size, exam.seed)], f"{{:,}} hands, among them {kinds}")
-    ]
-    if by_program:
-        tiers = [
-            ([sweep_of_programs(exam.seed)], "{:,} runs of the program, with every set of ranks")
-        ]
+    second, tried = (
+        (sweep_of_programs(exam.seed), "{:,} runs of the program, with every set of ranks")
+        if asker.by_program
+        else (sweep(size, exam.seed), f"{{:,}} hands, among them {kinds}")
+    )
+    tiers = [(in_turn([second], seconds), tried)]
     if exam.exhaustive:
         every = "all 2,598,960 hands" if size == 5 else "all 140,608 ordered triples"
-        tiers.append((exhaustive_tier(size, exam.seed), every))
+        tiers.append(((exhaustively or in_turn)(exhaustive_tier(size, exam.seed), seconds), every))
     return tiers

@@ -32,6 +32,8 @@ class Settings:
     sandboxed: bool = True
     hidden: bool = False
     """Whether the hidden criteria are graded too."""
+    cores: int = 1
+    """How many the exhaustive tier of one submission may use. No finding depends on it."""
     scratch: Path | None = None
     """Where temporary folders go."""
 
@@ -117,7 +119,9 @@ def _examine(
             names_in_tests(criteria),
         )
         student = Student(_project(job), job)
-        exam = Exam(student, layout, rubric, criteria, settings.seed, settings.exhaustive)
+        exam = Exam(
+            student, layout, rubric, criteria, settings.seed, settings.exhaustive, settings.cores
+        )
         try:
             checks = CHECKS[rubric.assignment]
             verdicts = {each.id: checks[each.check](exam, each) for each in criteria}

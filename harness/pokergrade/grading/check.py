@@ -17,6 +17,7 @@ from pokergrade.rubric import Rubric, load_rubric
 from pokergrade.rubric.section import suggest
 from pokergrade.rubric.style_options import STYLE_CHECKS
 from pokergrade.runner.sandbox import sandbox_available
+from pokergrade.runner.sandbox.system import usable_cores
 from pokergrade.scoring import score
 
 KIT_FOLDER = ".pokergrade"
@@ -60,7 +61,9 @@ def check(
             if kit.remark:
                 warnings.warn(kit.remark, stacklevel=2)
     loaded = load_rubric(rubric or guess_rubric(submission))
-    settings = Settings(seed=seed, exhaustive=exhaustive, sandboxed=sandbox_available())
+    settings = Settings(
+        seed=seed, exhaustive=exhaustive, sandboxed=sandbox_available(), cores=usable_cores()
+    )
     if only:
         return _check_only([only] if isinstance(only, str) else only, submission, loaded, settings)
     return score(assess(submission, loaded, settings), loaded)

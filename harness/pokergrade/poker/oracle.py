@@ -1,5 +1,6 @@
 """The right category of any number of hands at once."""
 
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -53,6 +54,7 @@ def categorise(hands: Hands) -> Numbers:
     return np.select(tests, list(range(len(tests))), len(tests)).astype(np.uint8)
 
 
+@lru_cache(maxsize=4096)
 def category_of(hand: Hand) -> Category:
     """The category of one hand of five or three cards."""
     number = int(categorise(np.array([hand], np.uint8))[0])

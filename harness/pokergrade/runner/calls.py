@@ -1,5 +1,6 @@
 """The operations that a driver performs, each as one line of a request."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from pokergrade.poker.cards import Card
@@ -45,9 +46,11 @@ class Call(NamedTuple):
         pairs = zip(OPERANDS[self.op], self.operands, strict=False)
         return tuple(n % TWIN for kind, n in pairs if kind in ("card", "number") and n < DEALT)
 
-    def line(self) -> str:
-        """As the driver reads it."""
-        return " ".join([self.op, *map(str, self.operands)])
+
+@lru_cache(maxsize=4096)
+def line_of(call: Call) -> str:
+    """A call as the driver reads it."""
+    return " ".join([call.op, *map(str, call.operands)])
 
 
 def call(op: str, *operands: int) -> Call:

@@ -102,6 +102,9 @@ class Project(Protocol):
     def start(self) -> Driver:
         """A new driver, with the student's code loaded."""
 
+    def twin(self, job: Job) -> "Project":
+        """The same code, whose drivers run in this job's workspace, beside those of this one."""
+
     def programs(self, *, tests: bool = False) -> list[str]:
         """The files that do something when they are run."""
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pokergrade.result import Output
-from pokergrade.runner.calls import Call
+from pokergrade.runner.calls import Call, line_of
 from pokergrade.runner.project import Inspection, Job, Project
 from pokergrade.runner.replies import (
     GARBLED,
@@ -47,6 +47,7 @@ class Student:
 
     def __init__(self, project: Project, job: Job) -> None:
         self.project = project
+        self.job = job
         self.limits = job.rubric.limits
         self.seed = job.seed
         self._mask = job.workspace.mask
@@ -155,4 +156,4 @@ class Student:
 
 
 def _request(manner: str, calls: Sequence[Call]) -> bytes:
-    return "\n".join([manner, *(each.line() for each in calls)]).encode()
+    return "\n".join([manner, *map(line_of, calls)]).encode()

@@ -30,6 +30,11 @@ class Workspace:
         self.transcript = root / "transcript"
         self.tools.mkdir()
         self.timed_out = False
+        self._masked = [
+            spelt
+            for path in (f"{self.work}{os.sep}", str(self.work), str(root))
+            for spelt in (os.fsencode(path), json.dumps(path)[1:-1].encode())
+        ]
 
     def note_timeout(self) -> None:
         """Record that something run here was ended by the clock on the wall."""
@@ -42,10 +47,8 @@ class Workspace:
 
     def mask(self, text: bytes) -> bytes:
         """Some output or replies, without the paths and addresses that differ from run to run."""
-        for path in (f"{self.work}{os.sep}", str(self.work), str(self.root)):
-            text = text.replace(os.fsencode(path), b"").replace(
-                json.dumps(path)[1:-1].encode(), b""
-            )
+        for path in self._masked:
+            text = text.replace(path, b"")
         return _ADDRESS.sub(b"0x...", text)
 
 

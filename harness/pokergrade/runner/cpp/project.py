@@ -1,5 +1,7 @@
 """A C++ submission, ready to be built and run."""
 
+import copy
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -68,6 +70,12 @@ class CppProject:
             }
             return self.start()
         return session
+
+    def twin(self, job: Job) -> "CppProject":
+        """It runs the executables that this one has built."""
+        twin = copy.copy(self)
+        twin._job, twin.causes = job, list(self.causes)
+        return twin
 
     def programs(self, *, tests: bool = False) -> list[str]:
         """The files that have a `main`."""
@@ -154,7 +162,7 @@ class CppProject:
 
     def _session(self, executable: Path, env: dict[str, str], *, program: bool = False) -> Driver:
         # A relative path keeps the stack at one address, wherever the scratch folder is.
-        command = [f"../{executable.parent.name}/{executable.name}"]
+        command = [os.path.relpath(executable, self._job.workspace.work)]
         env = {**env, "POKERGRADE_SEED": str(self._job.seed), "MALLOC_ARENA_MAX": "1"}
         if portable():
             env["PATH"] = self._compiler.path  # Windows looks there for libraries.

@@ -76,11 +76,20 @@ def does_something(source: Source) -> bool:
 def modules_imported(source: Source) -> set[str]:
     """The name of each module that a file imports."""
     found: set[str] = set()
-    for node in ast.walk(tree) if (tree := parse(source.text)) else ():
+    for node in _statements_in(tree) if (tree := parse(source.text)) else ():
         if isinstance(node, ast.Import):
             found.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module:
             found.add(node.module)
+    return found
+
+
+def _statements_in(tree: ast.AST) -> list[ast.AST]:
+    """At any depth. Expressions are most of a tree, and are passed over."""
+    found = [tree]
+    for node in found:
+        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+            found += getattr(node, block, ())
     return found
 
 

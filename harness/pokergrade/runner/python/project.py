@@ -1,6 +1,7 @@
 """A Python submission, ready to be run."""
 
 import ast
+import copy
 import json
 import marshal
 import os
@@ -94,7 +95,15 @@ class PythonProject:
         named = re.compile(rf"\b{self._class_name('classify')}\b")
         self.answers_calls = five or any(named.search(source.text) for source in self._sources)
         own = _compiled("own_binding", job.binding) if job.binding else {}
-        write_files(job.workspace.tools, _driver_files() | own)
+        self._tools = _driver_files() | own
+        write_files(job.workspace.tools, self._tools)
+
+    def twin(self, job: Job) -> "PythonProject":
+        """It knows already which statements to leave out."""
+        twin = copy.copy(self)
+        twin._job, twin._skipped = job, dict(self._skipped)
+        write_files(job.workspace.tools, self._tools)
+        return twin
 
     def start(self) -> Driver:
         """A statement that ends the driver is left out the next time."""

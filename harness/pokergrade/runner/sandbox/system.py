@@ -33,6 +33,11 @@ def portable() -> bool:
     return sys.platform != "linux" or os.environ.get("POKERGRADE_PORTABLE") == "1"
 
 
+def usable_cores() -> int:
+    """How many cores this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def least_environment(temporary: Path) -> dict[str, str]:
     """The variables without which nothing runs here."""
     kept = {name: os.environ[name] for name in _NEEDED.get(sys.platform, ()) if name in os.environ}
