@@ -2,6 +2,8 @@
 
 const search = document.querySelector("#search");
 const count = document.querySelector("#count");
+const more = document.querySelector("#more");
+const atOnce = Number(document.querySelector("#students")?.dataset.atOnce);
 const atFirst = count?.textContent;
 const plain = text => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const rows = [...document.querySelectorAll("#students > li")].map(row => ({
@@ -15,11 +17,19 @@ function step(by) {
   links[Math.max(links.indexOf(document.activeElement) + by, 0)]?.focus();
 }
 
-search?.addEventListener("input", () => {
+function filter(most) {
   const words = plain(search.value).split(/\s+/).filter(Boolean);
-  for (const { row, text } of rows) row.hidden = !words.every(word => text.includes(word));
-  count.textContent = words.length ? `${shown().length.toLocaleString("en")} found` : atFirst;
-});
+  let found = 0;
+  for (const { row, text } of rows) {
+    const hidden = !words.every(word => text.includes(word)) || ++found > most;
+    if (row.hidden !== hidden) row.hidden = hidden;
+  }
+  more.hidden = found <= most;
+  count.textContent = words.length ? `${found.toLocaleString("en")} found` : atFirst;
+}
+
+search?.addEventListener("input", () => filter(atOnce));
+more?.addEventListener("click", () => filter(shown().length + atOnce));
 
 const IN_SEARCH = {
   Enter: () => shown()[0]?.click(),
