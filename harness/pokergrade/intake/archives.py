@@ -23,6 +23,7 @@ from pathlib import Path
 from typing import Any
 
 from pokergrade.intake.limits import MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES, MB, Budget, OverLimit
+from pokergrade.intake.tar_listing import list_tar
 from pokergrade.intake.tree import (
     LINK,
     SPECIAL,
@@ -84,7 +85,7 @@ def open_class_archive(path: Path) -> Folder:
             plain.close()
             raise
         weakref.finalize(archive, plain.close)
-        return _top(_tar_members(archive, lambda: None))
+        return _top(_tar_members(archive, archive, lambda: None))
 
 
 def _top(members: Iterable[_Member]) -> Folder:
@@ -111,8 +112,7 @@ def _damage_reported() -> Iterator[None]:
 def _members(name: str, content: bytes, budget: Budget) -> Iterator[_Member]:
     plain = _decompressed(content, budget)
     if _is_tar(plain or content):
-        archive = tarfile.TarFile(fileobj=io.BytesIO(plain or content), encoding="utf-8")
-        yield from _tar_members(archive, budget.entries.spend)
+        yield from _tar_members(*list_tar(plain or content), budget.entries.spend)
     elif plain is not None:  # One compressed file, such as `project2.py.gz`.
         yield name.rpartition(".")[0] or name, File(len(plain), lambda count: plain[:count])
     else:
@@ -140,9 +140,11 @@ def _is_tar(content: bytes) -> bool:
     return True
 
 
-def _tar_members(archive: tarfile.TarFile, count: Callable[[], None]) -> Iterator[_Member]:
+def _tar_members(
+    archive: tarfile.TarFile, listed: Iterable[tarfile.TarInfo], count: Callable[[], None]
+) -> Iterator[_Member]:
     earlier: dict[str, File] = {}
-    for info in archive:
+    for info in listed:
         count()
         if info.isdir():
             continue

@@ -74,6 +74,8 @@ def _add_folder(
         return
     budget.files.spend(len(folder.files))
     if packed:
+        # One name in an archive can imply many folders.
+        budget.entries.spend(len(folder.folders))
         budget.members.spend(sum(file.size for file in folder.files.values()))
     # A name that had to be changed never takes the place of one that was handed in.
     for name in sorted(folder.files, key=lambda name: (safe_name(name) != name, name)):

@@ -17,11 +17,16 @@ MAX_UNPACKED_BYTES = 256 * MB
 
 It also bounds the files in them, litter aside.
 """
+MAX_TAR_HEADER_BYTES = 1 * MB
+"""All that describes one member, such as a long name or extended attributes."""
+MAX_TAR_INDEX_BYTES = 32 * MB
 
 # Past one of these, only that file or folder is left out.
 MAX_SOURCE_BYTES = 1 * MB
 MAX_NOTEBOOK_BYTES = 100 * MB
 """With its outputs and pictures. What was typed in it counts as a source."""
+MAX_NOTEBOOK_VALUES = 5_000_000
+"""Of its JSON, where two bytes can take sixty in memory."""
 MAX_CELLS = 2_000
 MAX_NOTEBOOK_LINES = 10_000
 MAX_ARCHIVE_BYTES = 100 * MB

@@ -5,17 +5,26 @@ import json
 import re
 from typing import Any
 
-from pokergrade.intake.limits import MAX_CELLS, MAX_NOTEBOOK_LINES, MAX_SOURCE_BYTES, MB
+from pokergrade.intake.limits import (
+    MAX_CELLS,
+    MAX_NOTEBOOK_LINES,
+    MAX_NOTEBOOK_VALUES,
+    MAX_SOURCE_BYTES,
+    MB,
+)
 from pokergrade.intake.submission import Cell
 from pokergrade.intake.tree import Unreadable
 
 _DAMAGED = "is damaged, or is not a Jupyter notebook (open it in Jupyter and save it again)"
 _PROSE_LINES, _PROSE_WIDTH = 200, 500
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read_cells(content: bytes) -> tuple[Cell, ...]:
     """The cells of code, and those of prose that the student could have written."""
     try:
+        if _has_too_many_values(content):
+            raise Unreadable(f"has more than {MAX_NOTEBOOK_VALUES:,} values (clear its outputs)")
         notebook = json.loads(content)
         language = notebook.get("metadata", {}).get("kernelspec", {}).get("language") or "python"
         if not language.lower().startswith("python"):
@@ -23,7 +32,14 @@ def read_cells(content: bytes) -> tuple[Cell, ...]:
         if len(notebook["cells"]) > MAX_CELLS:
             raise Unreadable(f"has more than {MAX_CELLS:,} cells")
         cells = [_cell(number, each) for number, each in enumerate(notebook["cells"], start=1)]
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+    except (
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         raise Unreadable(_DAMAGED) from error
     kept = tuple(cell for cell in cells if cell.text and (cell.is_code or not cell.supplied))
     if sum(len(cell.text.encode()) for cell in kept) > MAX_SOURCE_BYTES:
@@ -33,9 +49,23 @@ def read_cells(content: bytes) -> tuple[Cell, ...]:
     return kept
 
 
+def _has_too_many_values(content: bytes) -> bool:
+    """Counts the commas and opening brackets that are outside strings, building nothing."""
+    if sum(map(content.count, b",[{")) <= MAX_NOTEBOOK_VALUES:
+        return False
+    text = content.decode(json.detect_encoding(content), "replace")
+    text = text.replace("\\\\", "").replace('\\"', "")
+    values = quotes = 0
+    for start in range(0, len(text), MB):
+        parts = text[start : start + MB].split('"')
+        values += sum(map("".join(parts[quotes % 2 :: 2]).count, ",[{"))
+        quotes += len(parts) - 1
+    return values > MAX_NOTEBOOK_VALUES
+
+
 def _cell(number: int, cell: Any) -> Cell:
     source, is_code = "".join(cell["source"]), cell["cell_type"] == "code"
-    lines = re.split(r"\r\n?|\n", source.encode(errors="replace").decode().rstrip())
+    lines = _LINE_END.split(source.encode(errors="replace").decode().rstrip(), MAX_NOTEBOOK_LINES)
     if not is_code:  # A pasted picture is one enormous line.
         lines = [line[:_PROSE_WIDTH] for line in lines[:_PROSE_LINES]]
     marks = cell.get("metadata", {}).get("nbgrader") or {}

@@ -11,7 +11,7 @@ from pokergrade.intake.people import bare_id, squashed
 from pokergrade.intake.roster import Roster
 
 _PARTICIPANT = re.compile(r"(\D{2,}?)\s*(\d+)")
-_ID = re.compile(r"[a-z._-]+|\S*[\d@]\S*")
+_ID = re.compile(r"[a-z._-]+|[^\s\d@]*[\d@]\S*")
 _WITH_BRACKETS = re.compile(r"(.+?)\s*[(\uff08].+[)\uff09]")
 
 
@@ -77,7 +77,7 @@ def _kind_by_cells(cells: Sequence[str]) -> Kind | None:
 
 
 def _holds_names(cells: Sequence[str]) -> bool:
-    named = {cell for cell in cells if re.fullmatch(r"[^\d@]+[ ,][^\d@]+", cell)}
+    named = {cell for cell in cells if re.fullmatch(r"[^\d@][^\d@ ,]*[ ,][^\d@]+", cell)}
     return len(named) > len(cells) / 2
 
 

@@ -117,7 +117,10 @@ def _delimited(
         delimiter = max(choices, key=lambda d: _fit(_filled(path, _split(start, d)), is_heading))
         rows = _filled(path, _split(text, delimiter))
     except csv.Error:
-        raise UsageError(f"`{path}` has a quote that is never closed. {_SAVE}") from None
+        raise UsageError(
+            f"`{path}` has a quote that is never closed, or a cell of over "
+            f"{csv.field_size_limit():,} characters. {_SAVE}"
+        ) from None
     # An unclosed quote swallows the rows after it.
     long = (row.line for row in rows if any("\n" in cell for cell in row.cells))
     if text.count('"') % 2 and (line := next(long, None)):
@@ -202,7 +205,7 @@ def _headed(
 def _headings(row: Row, usual: int, is_heading: Callable[[str], bool]) -> int:
     """One known word makes no header of a title such as `Group:, A`, or of a student's row."""
     count = sum(map(is_heading, row.cells))
-    values = any(re.fullmatch(r"\S+@\S+|\S*\d{3}|.*:", cell.strip()) for cell in row.cells)
+    values = any(re.fullmatch(r"\S[^\s@]*@\S+|\S*\d{3}|.*:", cell.strip()) for cell in row.cells)
     return 0 if count == 1 and ((values and usual > 1) or 2 * _width(row) < usual) else count
 
 
@@ -219,9 +222,9 @@ def _width(row: Row) -> int:
 
 def _stands_apart(first: Row, rest: Sequence[Row]) -> bool:
     """Whether a row of unknown words is a header, as it is above numbers or addresses."""
-    if any(re.fullmatch(r"#?\d+|\S+@\S+|[a-zA-Z]*\d+", cell.strip()) for cell in first.cells):
+    if any(re.fullmatch(r"#?\d+|\S[^\s@]*@\S+|[a-zA-Z]*\d+", cell.strip()) for cell in first.cells):
         return False
-    forms = [r"#?\d+", r"\S+@\S+", r"\D+\d+" if _width(first) > 1 else r"\S+"]
+    forms = [r"#?\d+", r"\S[^\s@]*@\S+", r"\D+\d+" if _width(first) > 1 else r"\S+"]
     for place, heading in enumerate(map(str.strip, first.cells)):
         below = [row.cells[place].strip() for row in rest if place < len(row.cells)]
         for fits in (re.compile(form).fullmatch for form in forms):

@@ -15,7 +15,10 @@ from pokergrade.rubric.section import Mistake, Place, Section, suggest
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
+MAX_CHARACTERS = 2 * MAX_BYTES
+"""Of all its keys and values, with each alias spelt out."""
 MAX_DEPTH = 20
+_TOO_LARGE = "the file is too large or deep. Check its brackets and its `*` aliases."
 _Model = TypeVar("_Model", bound=Section)
 
 _EXPECTED = {
@@ -43,12 +46,15 @@ class Document:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lines: dict[Place, int] = {}
+        self._count = self._characters = 0
         try:
             node = yaml.compose(read_text(path), yaml.SafeLoader)
             self._values: Any = self._plain(node, ()) if node else None
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
-        except (yaml.YAMLError, RecursionError):
+        except RecursionError:
+            raise self.error_at((), _TOO_LARGE) from None
+        except (yaml.YAMLError, ValueError, OverflowError):  # An escape that is no character.
             raise UsageError(f"`{path}` is not YAML text. Save it as plain UTF-8.") from None
         if not isinstance(self._values, dict):
             raise UsageError(
@@ -75,16 +81,17 @@ class Document:
     def _plain(self, node: yaml.Node, place: Place) -> Any:
         """Scalars stay text until the model reads them, so that a title `No` is not false."""
         self._lines.setdefault(place, node.start_mark.line + 1)
-        if len(self._lines) > MAX_VALUES or len(place) > MAX_DEPTH:
-            raise self.error_at(place, "the file is too large or deep. Check its `*` aliases.")
+        self._count += 1
+        if self._count > MAX_VALUES or len(place) > MAX_DEPTH:
+            raise self.error_at(place, _TOO_LARGE)
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, (*place, index)) for index, item in enumerate(node.value)]
         if not isinstance(node, yaml.MappingNode):
-            return None if node.tag.endswith(":null") else node.value
+            return None if node.tag.endswith(":null") else self._text(node, place)
         merged: dict[str, Any] = {}
         mapping: dict[str, Any] = {}
         for key, value in node.value:
-            name = _key(key.value) if isinstance(key, yaml.ScalarNode) else "?"
+            name = _key(self._text(key, place)) if isinstance(key, yaml.ScalarNode) else "?"
             self._lines[(*place, name)] = key.start_mark.line + 1
             if name in mapping:
                 message = f"`{name}` is given twice. Remove one, or start a new item with `- `."
@@ -96,6 +103,14 @@ class Document:
             else:
                 mapping[name] = plain
         return merged | mapping
+
+    def _text(self, node: yaml.Node, place: Place) -> str:
+        text: str = node.value
+        self._characters += len(text)
+        if self._characters > MAX_CHARACTERS:
+            raise self.error_at(place, _TOO_LARGE)
+        # JSON writes an emoji as two escapes, and PyYAML does not join them.
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def _explain(self, problem: ErrorDetails) -> str:
         place, context = problem["loc"], problem.get("ctx", {})

@@ -62,6 +62,13 @@ class LatePolicy(Section):
             cure = f"Did you mean `{names[cities[near[0]]]}`?"
         raise Mistake(f"has `{given}` for `time_zone`, which names no place. {cure}")
 
+    @field_validator("extensions")
+    @classmethod
+    def _possible_path(cls, given: str) -> str:
+        if "\0" in given:
+            raise Mistake("has a zero byte in the name of its `extensions`. Type the name again.")
+        return given
+
     @model_validator(mode="after")
     def _readable(self) -> "LatePolicy":
         try:

@@ -20,6 +20,8 @@ REMARK_BYTES = 64 * 1024
 _MOST_QUOTED = 300
 _UNSHOWN = re.compile(r"<(head|script|style)\b.*?(</\1>|\Z)|<[^<>]*>", re.I | re.S)
 _ADDRESS = re.compile(r'href="([^"]+)"', re.I)
+_ENDLESS_ENTITY = re.compile(r"&#\d{100,};?")
+"""`html.unescape` fails on a number of thousands of digits."""
 _GROUP_WORD = re.compile(
     r"\b(team|group|groupe|gruppe|grupo|gruppo|groep|equipo|équipe)(\b|\d|_)", re.I
 )
@@ -77,6 +79,7 @@ def remark(kind: str, text: str) -> str:
 
 def page_text(page: str) -> str:
     """The words of a small web page, then any address that it links to and does not show."""
+    page = _ENDLESS_ENTITY.sub("\ufffd", page)
     words = html.unescape(_UNSHOWN.sub(" ", page))
     addresses = dict.fromkeys(map(html.unescape, _ADDRESS.findall(page)))
     return " ".join([words, *(each for each in addresses if each not in words)])

@@ -14,11 +14,12 @@ _NAME = re.compile(
     r"(?P<lead>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))", re.S
 )
 _WHO = re.compile(r"[^:\n]+: *(?P<name>.*?)(?: ?\((?P<username>[^()\n]+)\))?\s*(\n|\Z)")
-_FILE = re.compile(r"^[ \t]+[^:\n]+: (.+)\n(?=[ \t]+[^:\n]+: (.+))", re.M)
+_FILE = re.compile(r"^[ \t][^:\n]+: (.+)\n(?=[ \t][^:\n]+: (.+))", re.M)
 _SECTIONS = {
-    "text entry": re.compile(r"^Submission Field:(.*?)^Comments:", re.M | re.S),
-    "comment": re.compile(r"^Comments:(.*)^Files:", re.M | re.S),
+    "text entry": ("\nSubmission Field:", re.compile(r"(.*?)^Comments:", re.M | re.S)),
+    "comment": ("\nComments:", re.compile(r"(.*)^Files:", re.M | re.S)),
 }
+"""The heading of each, and what follows it. Only the first such heading is tried."""
 _STOCK = re.compile(r"\s*There (is|are) no (student )?(submission|comments?|text)\b[^.]*\.\s*")
 
 
@@ -80,6 +81,7 @@ def _attempt(download: Download, receipt: Receipt, files: Mapping[str, str]) -> 
 
 
 def _remarks(receipt: str) -> Iterator[str]:
-    for kind, section in _SECTIONS.items():
-        if (found := section.search(receipt)) and not _STOCK.fullmatch(found[1]):
+    for kind, (heading, section) in _SECTIONS.items():
+        found = section.match(receipt.partition(heading)[2])
+        if found and not _STOCK.fullmatch(found[1]):
             yield from filter(None, [remark(kind, page_text(found[1][:REMARK_BYTES]))])

@@ -18,6 +18,8 @@ _READERS: dict[str, Callable[[Download, Sequence[str]], list[Attempt]]] = {
     "canvas": canvas.attempts,
     "git": clones.attempts,
 }
+_LONGEST_NAME = 1000
+"""No system makes a longer one, and the patterns are slow on the far longer that a zip allows."""
 _OWN_FILES = {
     ("gradescope", gradescope.METADATA): "It is Gradescope's list of who handed in what.",
     ("brightspace", "index.html"): "It is Brightspace's own list. Students' comments are in it.",
@@ -29,8 +31,9 @@ def recognise(download: Download, asked: Sequence[str]) -> ClassList | None:
 
     `asked` holds the names of the starter's files.
     """
+    plausible = download.without({name for name in download.names if len(name) > _LONGEST_NAME})
     for system, reader in _READERS.items():
-        attempts = reader(download, asked)
+        attempts = reader(plausible, asked)
         placed = {name for each in attempts for name in (*each.work, *each.own)}
         rest = [name for name in download.names if name not in placed]
         strays = sum(name in download.top.folders or may_hold_code(name) for name in rest)
