@@ -8,8 +8,7 @@ from pokergrade.checks.dealing import Face, NewDeck, new_deck
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.trials import judge
 from pokergrade.checks.troubles import finding_of, shown, spell, written_at
-from pokergrade.poker.cards import FULL_DECK, codes, show
-from pokergrade.poker.strategies import DeckStep, drawn, games_with_decks, shrunk
+from pokergrade.poker.cards import FULL_DECK, DeckStep, codes, show
 from pokergrade.result import Finding, Verdict
 from pokergrade.rubric import Criterion
 from pokergrade.runner.calls import DEALT, call
@@ -154,6 +153,8 @@ def is_empty_at_the_end(exam: Exam) -> Iterator[Finding]:
 @cache
 def games(seed: int) -> list[list[DeckStep]]:
     """What is done with two decks."""
+    from pokergrade.poker.strategies import drawn, games_with_decks
+
     return [_TWO_TABLES, _SHUFFLED_NEXT_DOOR, *drawn(games_with_decks, seed, _GAMES)]
 
 
@@ -168,6 +169,8 @@ def shares_nothing(exam: Exam) -> Iterator[Finding]:
         return not _plays_fairly(exam.student, deck, game)
 
     if game := next(filter(fails, games(exam.seed)), None):
+        from pokergrade.poker.strategies import games_with_decks, shrunk
+
         game = shrunk(games_with_decks, exam.seed, _GAMES, fails) or game
         yield Finding(
             message="One deck is changed by what is done with another. After these steps, the "

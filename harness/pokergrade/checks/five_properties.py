@@ -9,7 +9,6 @@ from pokergrade.checks.troubles import finding_of, spell, written_at
 from pokergrade.poker.cards import Hand, codes, show
 from pokergrade.poker.categories import QUESTIONS, Category
 from pokergrade.poker.oracle import category_of
-from pokergrade.poker.strategies import drawn, pairs_of_hands, shrunk
 from pokergrade.result import Finding
 from pokergrade.runner.calls import Call, building, call
 from pokergrade.runner.student import Student
@@ -61,6 +60,8 @@ PROPERTIES = (
 @cache
 def pairs(named: tuple[Hand, ...], seed: int) -> list[Pair]:
     """The drawn pairs, then one led by each category, so that no draw decides a common fault."""
+    from pokergrade.poker.strategies import drawn, pairs_of_hands
+
     leaders = list({category_of(hand): hand for hand in named}.values())
     chosen = zip(leaders, [*leaders[-1:], *leaders[:-1]], strict=True)
     return [*drawn(pairs_of_hands, seed, _PAIRS), *chosen]
@@ -91,6 +92,8 @@ def broken_properties(
 def _smallest(
     exam: Exam, rule: Property, question: Category, answering: Sequence[Category]
 ) -> Finding | None:
+    from pokergrade.poker.strategies import pairs_of_hands, shrunk
+
     def fault(pair: Pair) -> Finding | None:
         return dict(_faults(exam.student, rule, pair, answering)).get(question)
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 Card = int
 """The rank is `card % 13` (0 is the ace) and the suit is `card // 13`."""
 Hand = tuple[Card, ...]
+DeckStep = tuple[str, int, int]
+"""`new`, `deal` or `shuffle`, which of two decks, and how many cards."""
 
 FULL_DECK = range(52)
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")

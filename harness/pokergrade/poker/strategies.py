@@ -1,20 +1,19 @@
 """Hypothesis strategies for hands and decks, drawn once for a seed and shrunk on demand."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed, settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture import providers
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from pokergrade.poker.cards import Hand
+from pokergrade.poker.cards import DeckStep, Hand
 
 T = TypeVar("T")
 Search = Callable[[Callable[[T], None], int, settings], None]
 """Gives each example that it draws under a seed to a test."""
-DeckStep = tuple[str, int, int]
-"""`new`, `deal` or `shuffle`, which of two decks, and how many cards."""
 
 # Ranks to add to a first one, which between them make every category likely.
 _SHAPES = (
@@ -78,7 +77,8 @@ def games_with_decks(test: Callable[[list[DeckStep]], None], number: int, how: s
 def drawn(search: Search[T], number: int, count: int) -> list[T]:
     """The examples for a seed. They depend on nothing else, so a class can share them."""
     examples: list[T] = []
-    search(examples.append, number, _settings(count, Phase.generate))
+    with _without_own_constants():
+        search(examples.append, number, _settings(count, Phase.generate))
     return examples
 
 
@@ -98,9 +98,27 @@ def shrunk(search: Search[T], number: int, count: int, fails: Callable[[T], bool
             failures.append(example)
             raise _Failed
 
-    with suppress(_Failed):
+    with suppress(_Failed), _without_own_constants():
         search(test, number, _settings(count, Phase.generate, Phase.shrink))
     return failures[-1] if failures else None
+
+
+@contextmanager
+def _without_own_constants() -> Iterator[None]:
+    """Hypothesis parses every module outside `site-packages` for numbers to draw.
+
+    That is slow, and makes the examples depend on what is imported. It has no setting for this.
+    """
+    names = vars(providers)
+    if not {"_get_local_constants", "Constants", "CONSTANTS_CACHE"} <= names.keys():
+        yield
+        return
+    usual, names["_get_local_constants"] = names["_get_local_constants"], names["Constants"]
+    names["CONSTANTS_CACHE"].cache.clear()
+    try:
+        yield
+    finally:
+        names["_get_local_constants"] = usual
 
 
 def _settings(count: int, *phases: Phase) -> Any:
