@@ -29,8 +29,8 @@ class Halted:
 
 def right_answers(batch: Batch) -> Numbers:
     """The right reply to each question on each hand, down to its category."""
-    own = batch.category[:, None] == np.arange(len(QUESTIONS))
-    return np.where(own, np.uint8(YES), np.uint8(NO))
+    own = np.eye(len(Five), len(QUESTIONS), dtype=bool)
+    return np.where(own, np.uint8(YES), np.uint8(NO)).take(batch.category, axis=0)
 
 
 def wrong_answers(batch: Batch, answers: Numbers) -> Mask:

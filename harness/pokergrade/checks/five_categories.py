@@ -88,13 +88,17 @@ def check_question(exam: Exam, criterion: Criterion) -> Verdict:
 
 
 def _outcomes(batch: Batch, answers: Numbers, question: Five) -> Numbers:
-    replies, own = answers[:, question + 1], batch.category == question
-    tests = [
-        replies == UNASKED,
-        replies == np.where(own, YES, NO),
-        (replies == YES) | (replies == NO),
-    ]
-    return np.select(tests, [UNASKED, RIGHT, WRONG], FAILED).astype(np.uint8)
+    replies, own = answers[:, question + 1], batch.category == int(question)
+    outcomes = _meanings(right=NO, wrong=YES).take(replies)
+    outcomes[own] = _meanings(right=YES, wrong=NO).take(replies[own])
+    return outcomes
+
+
+def _meanings(right: int, wrong: int) -> Numbers:
+    """The outcome that each byte of reply stands for."""
+    meanings = np.full(256, FAILED, np.uint8)
+    meanings[[UNASKED, right, wrong]] = UNASKED, RIGHT, WRONG
+    return meanings
 
 
 def _miss_finding(student: Student, question: Five, miss: Miss, replies: Numbers) -> Finding:

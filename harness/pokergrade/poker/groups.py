@@ -14,7 +14,16 @@ import numpy as np
 
 from pokergrade.poker.cards import SUIT_NAMES
 from pokergrade.poker.categories import Category, Five, Three
-from pokergrade.poker.oracle import Hands, Mask, Numbers, categorise, equal_pairs, rank_sets, run_of
+from pokergrade.poker.oracle import (
+    Hands,
+    Mask,
+    Numbers,
+    among,
+    categorise,
+    equal_pairs,
+    rank_sets,
+    run_of,
+)
 
 Side = Literal["yes", "no"]
 ANY_OTHER = "any other hand"
@@ -42,7 +51,7 @@ class Traits:
 
     def runs_from(self, *lowest: int) -> Mask:
         """The hands whose ranks are consecutive, starting at one of these."""
-        return np.isin(self.rank_set, [run_of(rank, self.size) for rank in lowest])
+        return among(self.rank_set, [run_of(rank, self.size) for rank in lowest])
 
 
 Test = Callable[[Traits], Mask]
@@ -54,7 +63,7 @@ def _rest(t: Traits) -> Mask:
 
 
 def _is(*categories: Category) -> Test:
-    return lambda t: np.isin(t.category, categories)
+    return lambda t: among(t.category, categories)
 
 
 def _both(first: Test, second: Test) -> Test:
@@ -86,7 +95,7 @@ def _in_suit(suit: int) -> Test:
 
 
 def _has_ace(t: Traits) -> Mask:
-    return np.asarray(t.rank_set % 2 != 0)
+    return np.asarray(t.rank_set & 1 != 0)
 
 
 def _king_high(t: Traits) -> Mask:
@@ -106,8 +115,8 @@ def _spans_a_straight(t: Traits) -> Mask:
 
 
 def _four_in_a_row(t: Traits) -> Mask:
-    runs = np.array([run_of(lowest, 4) for lowest in range(11)])
-    return np.asarray((t.rank_set[:, None] & runs == runs).any(axis=1))
+    ranks = t.rank_set | (t.rank_set & 1) << 13  # The ace counts high too.
+    return np.asarray(ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 != 0)
 
 
 def _by_suit(name: str) -> list[Row]:
@@ -266,8 +275,8 @@ def groups_of(category: Category, traits: Traits) -> list[HandGroup]:
     """Divide the hands that are asked about `category`: its own, and every later one."""
     yes, no = (_FIVE if isinstance(category, Five) else _THREE)[category]
     sides: list[tuple[Side, list[Row], Mask]] = [
-        ("yes", yes, traits.category == category),
-        ("no", no, traits.category > category),
+        ("yes", yes, traits.category == int(category)),
+        ("no", no, traits.category > int(category)),
     ]
     groups = []
     for side, rows, left in sides:

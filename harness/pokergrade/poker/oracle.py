@@ -1,5 +1,6 @@
 """The right category of any number of hands at once."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations
 from typing import Any
@@ -14,6 +15,7 @@ Hands = NDArray[np.uint8]
 """One hand to a row."""
 Numbers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+_RANK_BITS = 1 << np.arange(256, dtype=np.int32) % 13
 
 
 def run_of(lowest: int, length: int) -> int:
@@ -23,15 +25,25 @@ def run_of(lowest: int, length: int) -> int:
 
 def rank_sets(hands: Hands) -> Numbers:
     """The ranks present in each hand, one bit to a rank, with the ace lowest."""
-    sets: Numbers = np.bitwise_or.reduce(1 << (hands % 13).astype(np.int32), axis=1)
+    sets = np.zeros(len(hands), np.int32)
+    for cards in hands.T:
+        sets |= _RANK_BITS.take(cards)
     return sets
+
+
+def among(values: Numbers, wanted: Iterable[int]) -> Mask:
+    """`np.isin`, but quicker when few are wanted."""
+    found = np.zeros(len(values), bool)
+    for each in wanted:
+        found |= values == int(each)
+    return found
 
 
 def equal_pairs(values: Hands) -> Numbers:
     """How many pairs of columns are equal in each row."""
     pairs = np.zeros(len(values), np.uint8)
-    for left, right in combinations(range(values.shape[1]), 2):
-        pairs += values[:, left] == values[:, right]
+    for left, right in combinations(values.T.copy(), 2):
+        pairs += left == right
     return pairs
 
 
@@ -40,7 +52,7 @@ def categorise(hands: Hands) -> Numbers:
     size = hands.shape[1]
     ranks = rank_sets(hands)
     runs = [run_of(lowest, size) for lowest in range(15 - size)]
-    straight = np.isin(ranks, runs)
+    straight = among(ranks, runs)
     flush = equal_pairs(hands // 13) == size * (size - 1) // 2
     royal = flush & (ranks == runs[-1])
     # n cards of one rank make n(n-1)/2 pairs, and that total differs for every shape of hand.

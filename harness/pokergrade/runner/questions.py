@@ -34,10 +34,13 @@ def ask_about(
 ) -> tuple[Hands, Halt | None]:
     """A row of replies for each hand: its first `depths` questions, but for columns `aside`."""
     wanted = [column not in aside for column in range(_COLUMNS)]
-    asked = (np.arange(_COLUMNS) <= depths[:, None]) & wanted
+    at_depth = np.tri(_COLUMNS, dtype=bool) & wanted
+    asked = at_depth.take(depths, axis=0)
     bits = sum(1 << question for question in range(len(QUESTIONS)) if wanted[question + 1])
     payload = (np.column_stack([hands, depths]) + ord("0")).astype(np.uint8).tobytes()
-    pace = _Pace(asked, seconds_a_hand, 2 * student.limits.call_seconds)
+    pace = _Pace(
+        asked, at_depth.sum(axis=1).take(depths), seconds_a_hand, 2 * student.limits.call_seconds
+    )
     exchange = student.exchange(b"hands %d\n%s" % (bits, payload), pace.keeps_up)
     steps = np.zeros(np.count_nonzero(asked), np.uint8)
     given = np.frombuffer(exchange.replies, np.uint8)[: len(steps)]
@@ -56,9 +59,9 @@ def ask_about(
 class _Pace:
     """Keeps a batch to its budget, and samples which step the time goes to."""
 
-    def __init__(self, asked: Mask, seconds_a_hand: float, slack: float) -> None:
+    def __init__(self, asked: Mask, steps: Numbers, seconds_a_hand: float, slack: float) -> None:
         self._asked = asked
-        self._ends = np.cumsum(np.count_nonzero(asked, axis=1))
+        self._ends = np.cumsum(steps)
         self._seconds_a_hand = seconds_a_hand
         self._slack = slack
         self.seconds_in: Counter[int] = Counter()

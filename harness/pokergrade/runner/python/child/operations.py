@@ -16,6 +16,7 @@ from student import Absent
 from world import World
 
 _ZERO = ord("0")
+_FROM_ZERO = bytes((byte - _ZERO) % 256 for byte in range(256))
 _RAISED, _BUILT, _UNBUILT = b"!.?"
 _WORDS = {None: b"null\n", True: b"true\n", False: b"false\n"}
 _TRACED_LINES = 20_000
@@ -137,27 +138,26 @@ class Operations:
         """
         new_hand, adding_to = shortcuts.hand_maker(self._binding), shortcuts.adder(self._binding)
         new_card, faces = shortcuts.card_maker(self._binding)
-        face_of = [(0, 0)] * _ZERO + faces  # By the byte that stands for the card.
         ops = [(n, op) for n, op in enumerate(QUESTIONS) if asked >> n & 1]
         questions = [(n, shortcuts.question(self._binding, op)) for n, op in ops]
         down_to = [[ask for n, ask in questions if n < depth] for depth in range(10)]
         ask_at_once = shortcuts.interview(self._binding) if len(ops) == len(QUESTIONS) else None
-        put, tell = self._sheet.write_byte, self._sheet.tell
-        for start in range(0, len(hands), 6):
-            depth = hands[start + 5] - _ZERO
+        sheet, put = self._sheet, self._sheet.write_byte
+        numbers = hands.translate(_FROM_ZERO)
+        dealt = zip(*([faces[card] for card in numbers[at::6]] for at in range(5)), strict=True)
+        for cards, depth in zip(dealt, numbers[5::6], strict=True):
             try:
                 hand = new_hand()
                 add = adding_to(hand)
-                for card in hands[start : start + 5]:
-                    rank, suit = face_of[card]
+                for rank, suit in cards:
                     add(new_card(rank, suit))
             except (MemoryError, RecursionError):
                 return
             except BaseException:
-                self._sheet.write(bytes([_UNBUILT]) * (1 + len(down_to[depth])))
+                sheet.write(bytes([_UNBUILT]) * (1 + len(down_to[depth])))
                 continue
             put(_BUILT)
-            first = tell()
+            answered = 0
             if ask_at_once:
                 try:
                     ask_at_once(hand, depth, put)
@@ -165,8 +165,9 @@ class Operations:
                 except (MemoryError, RecursionError):
                     return
                 except BaseException:
+                    answered = sheet.tell() - sheet.rfind(bytes([_BUILT]), 0, sheet.tell())
                     put(_RAISED)
-            for ask in down_to[depth][tell() - first :]:
+            for ask in down_to[depth][answered:]:
                 try:
                     put(YES if ask(hand) else NO)
                 except (MemoryError, RecursionError):
