@@ -2,6 +2,7 @@
 
 `python hand_suite.py five_card|three_card FOLDER` exits with 0 if the solution passes. The cases
 were chosen from the assignments before any mutant was graded. Do not tune them to the results.
+The suites in peers/ call the three `check_` functions, and hand_suite.cpp there mirrors them.
 """
 
 import sys
@@ -50,12 +51,9 @@ def cards_of(hand: str) -> list[tuple[int, int]]:
     return [("A23456789TJQK".index(rank), "CDHS".index(suit)) for rank, suit in hand.split()]
 
 
-def five_card() -> None:
+def check_card() -> None:
     from card import Card
-    from deck import Deck
-    from poker_hand import PokerHand
 
-    suits = [Card.CLUBS, Card.DIAMONDS, Card.HEARTS, Card.SPADES]
     king = Card(13, Card.DIAMONDS)
     assert (king.rank, king.suit) == (13, Card.DIAMONDS)
     assert king == Card(13, Card.DIAMONDS)
@@ -63,6 +61,13 @@ def five_card() -> None:
         assert king != other
         assert str(king) != str(other)
     Card()
+
+
+def check_deck() -> None:
+    from card import Card
+    from deck import Deck
+
+    suits = [Card.CLUBS, Card.DIAMONDS, Card.HEARTS, Card.SPADES]
 
     def deal_all(deck: Deck) -> list[tuple[int, int]]:
         assert len(deck) == 52 and not deck.is_empty()
@@ -78,6 +83,12 @@ def five_card() -> None:
     assert set(fresh) == set(shuffled) == {(rank, suit) for rank in range(1, 14) for suit in suits}
     assert fresh != shuffled
 
+
+def check_hands() -> None:
+    from card import Card
+    from poker_hand import PokerHand
+
+    suits = [Card.CLUBS, Card.DIAMONDS, Card.HEARTS, Card.SPADES]
     questions = list(FIVE_CARD_HANDS)[:-1]
     for place, (category, hands) in enumerate(FIVE_CARD_HANDS.items()):
         for written in hands:
@@ -87,6 +98,12 @@ def five_card() -> None:
             assert str(hand)
             for question in questions[: place + 1]:
                 assert bool(getattr(hand, f"is_{question}")()) == (question == category), written
+
+
+def five_card() -> None:
+    check_card()
+    check_deck()
+    check_hands()
 
 
 def three_card() -> None:

@@ -1,0 +1,32 @@
+"""The benchmarks' accounting and class. No speed is judged here."""
+
+import importlib
+import subprocess
+import sys
+
+import pytest
+
+from samples import ROOT
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The benchmarks need Linux.")
+
+# The parent exits at once, and its orphan goes on until it has used this much CPU time.
+ORPHANING = "import os, time\nif not os.fork():\n    while time.process_time() < 0.3: pass"
+
+
+def test_the_cpu_time_of_an_orphan_is_counted():
+    # In a process of its own, as `measure` adopts orphans and waits for every child.
+    script = "import sys, measuring; print(measuring.measure(sys.argv[1:], '.').cpu_seconds)"
+    command = [sys.executable, "-c", script, sys.executable, "-c", ORPHANING]
+    assert float(subprocess.check_output(command, cwd=ROOT / "benchmarks")) >= 0.3
+
+
+@pytest.mark.parametrize("language", ["python", "cpp"])
+def test_no_two_students_hand_in_the_same_files(language, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    enrolling = importlib.import_module("enrolling")
+    handed_in = enrolling.mix("five_card", language, 30)
+    students = enrolling.enrol(handed_in, tmp_path)
+    contents = {frozenset(path.read_bytes() for path in each.iterdir()) for each in students}
+    assert len({each.name for each in handed_in}) < len(contents) == 30
+    assert sum(each.faulty for each in handed_in) == 15
