@@ -44,14 +44,16 @@ def test_a_killed_run_resumes_to_the_same_grades(kills, tmp_path):
     began = time.monotonic()
     room.grade()
     whole = time.monotonic() - began
-    killed = 0
+    killed = seed = 0
     while killed < kills:
-        # A new seed gives the run work to do. Now and then it takes up the last one instead.
-        seed = chance.randrange(kills)
+        # A new seed gives the run work to do. Otherwise it takes up the last one.
+        seed += chance.random() < 0.7
         record(room.out, f"s{killed % 4}", [Change("viva", str(killed % 6), f"Round {killed}")])
         with start(room, "--seed", seed) as run:
-            time.sleep(chance.uniform(0.15, 1) * whole)
-            if run.poll() is None:
+            try:
+                assert run.wait(chance.uniform(0.15, 1) * whole) == 0
+                whole *= 0.9
+            except subprocess.TimeoutExpired:
                 run.kill()
                 killed += 1
         assert sound(room.out)

@@ -17,7 +17,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 import psutil
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from grader import COMMAND, append, copy_of, pokergrade, rubric_file
 from pokergrade.course.gradebook import open_gradebook
@@ -135,21 +135,6 @@ def unchanged(graded):
         yield served
 
 
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    executable = next(filter(None, map(shutil.which, names)), None)
-    if executable is None:
-        pytest.skip(f"These tests need one of {', '.join(names)} on the PATH.")
-    quiet = ["background-networking", "component-update", "sync", "quic"]
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(
-            executable_path=executable, args=[f"--disable-{feature}" for feature in quiet]
-        )
-        yield launched
-        launched.close()
-
-
 @pytest.fixture
 def page(browser):
     """No script may fail, and nothing may be blocked by the page's own policy."""
@@ -219,6 +204,7 @@ def test_the_queue_is_worked_through_by_key(review, page):
     assert review.history(ODD) == []
 
 
+@pytest.mark.slow
 def test_a_refused_edit_stays_until_it_is_mended(review, page):
     page.goto(review.page_of("ann"))
     enter(page, "straight", "30")

@@ -1,12 +1,11 @@
 """The pages in a real browser, opened from files."""
 
-import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
 import pytest
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
 from pokergrade.intake import Handed
 from pokergrade.report.html import render_report
@@ -60,21 +59,6 @@ def html(name: str) -> str:
         return render_index(CLASS, title="Class")
     sources = examples.AWKWARD_SOURCES if name == "awkward" else examples.SOURCES
     return render_report(examples.EVERY[name], sources)
-
-
-@pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
-    names = ("chromium", "chromium-browser", "google-chrome")
-    executable = next(filter(None, map(shutil.which, names)), None)
-    if executable is None:
-        pytest.skip(f"These tests need one of {', '.join(names)} on the PATH.")
-    quiet = ["background-networking", "component-update", "sync", "quic"]
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(
-            executable_path=executable, args=[f"--disable-{feature}" for feature in quiet]
-        )
-        yield launched
-        launched.close()
 
 
 @pytest.fixture

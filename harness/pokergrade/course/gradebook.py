@@ -21,6 +21,7 @@ FORMAT = 1
 _APPLICATION = int.from_bytes(b"poke", "big")
 _LOCK = ".lock"
 _PATIENCE_SECONDS = 5
+_STAGED_AT_ONCE = 100
 _SCHEMA = Path(__file__).with_name("gradebook.sql")
 _FREE_SPACE = "Free some space, or check that you may write there. Nothing stored is lost."
 
@@ -31,6 +32,8 @@ class Gradebook:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
         self._database = database
+        self._unstaged: list[list[object]] = []
+        self._staged = 0
 
     def course(self) -> Course | None:
         """What the last finished run was given."""
@@ -96,9 +99,13 @@ class Gradebook:
     def stage(self, enrolment: Enrolment, automatic: Result, summary: Result) -> None:
         """Set a student aside for `finish`."""
         packed = zlib.compress(automatic.model_dump_json().encode(), 1)
-        row = [enrolment.student, enrolment.model_dump_json(), packed, _brief(summary)]
-        with self._database:
-            self._database.execute("INSERT OR REPLACE INTO staged VALUES (?, ?, ?, ?)", row)
+        self._unstaged.append(
+            [enrolment.student, enrolment.model_dump_json(), packed, _brief(summary)]
+        )
+        # The first row shows that the run has begun. The rest need not each wait for the disk.
+        if self._staged % _STAGED_AT_ONCE == 0:
+            self._flush()
+        self._staged += 1
 
     def begin(self) -> None:
         """Forget what an interrupted run had set aside."""
@@ -111,6 +118,7 @@ class Gradebook:
 
     def finish(self, course: Course) -> None:
         """Make those set aside the class."""
+        self._flush()
         with self._database:
             self._database.execute("DELETE FROM students")
             self._database.execute("INSERT INTO students SELECT * FROM staged")
@@ -125,6 +133,11 @@ class Gradebook:
             self._database.executemany("INSERT INTO adjustments VALUES (NULL, ?, ?)", rows)
             update = "UPDATE students SET summary = ? WHERE student = ?"
             self._database.execute(update, [_brief(summary), student])
+
+    def _flush(self) -> None:
+        with self._database:
+            self._database.executemany("INSERT INTO staged VALUES (?, ?, ?, ?)", self._unstaged)
+        self._unstaged.clear()
 
     def _one(self, query: str, *values: object) -> Any:
         row = self._database.execute(query, values).fetchone()

@@ -46,15 +46,19 @@ def final_result(book: Gradebook, enrolment: Enrolment) -> Result:
 def record(out: Path, student: str, changes: Sequence[Change]) -> Result:
     """Store all the changes or none. The reports and `grades.csv` follow at once."""
     with open_gradebook(out, write=True) as book:
-        enrolment = enrolment_of(book, student)
-        automatic = book.automatic(enrolment.student)
-        history = book.history(enrolment.student)
-        made = [_adjustment(change, automatic, enrolment, history) for change in changes]
-        result = adjusted(automatic, enrolment, [*history, *made])
-        book.adjust(enrolment.student, made, summary(result))
-        files = student_files(result, book.sources(enrolment.work))
-        publish_student(out, enrolment.student, files)
-        publish_class(book)
+        return record_in(book, enrolment_of(book, student), changes)
+
+
+def record_in(book: Gradebook, enrolment: Enrolment, changes: Sequence[Change]) -> Result:
+    """The same, for a caller who holds the gradebook open for writing."""
+    automatic = book.automatic(enrolment.student)
+    history = book.history(enrolment.student)
+    made = [_adjustment(change, automatic, enrolment, history) for change in changes]
+    result = adjusted(automatic, enrolment, [*history, *made])
+    book.adjust(enrolment.student, made, summary(result))
+    files = student_files(result, book.sources(enrolment.work))
+    publish_student(book.folder, enrolment.student, files)
+    publish_class(book)
     return result
 
 

@@ -82,13 +82,6 @@ def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -
         deadlines = load_deadlines(rubric, receipts)
         fixes, warnings = find_fixes(out, receipts)
         planner = Planner(book, rubric, settings, asked, deadlines, fixes)
-
-        def tasks() -> Iterator[Task]:
-            yield from (planner.task(entry, afresh=bool(order.only)) for entry in entries)
-            yield from map(planner.unchanged, kept)
-
-        if any(task.found is None for task in tasks()):
-            prepare(rubric, settings)
         course = Course(
             title=rubric.title,
             system=students.system,
@@ -101,7 +94,7 @@ def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -
             or any(each.hidden and not each.reveal for each in rubric.criteria),
         )
         commission = Commission(rubric, replace(settings, scratch=scratch))
-        with closing(order.executor(commission, tasks())) as finished:
+        with closing(_performed(order, commission, planner, entries, kept)) as finished:
             ran = _store(book, commission, finished, lambda done: progress(done, len(receipts)))
         warnings += [*deadlines.warnings, *_dismiss(book, before, [r.student for r in receipts])]
         book.finish(course)
@@ -119,6 +112,31 @@ def _chosen(
         [entry for entry in entries if folded(entry.receipt.student) in named],
         [each for each in before if folded(each.student) not in named],
     )
+
+
+def _performed(
+    order: Order,
+    commission: Commission,
+    planner: Planner,
+    entries: Sequence[Entry],
+    kept: Sequence[Enrolment],
+) -> Generator[tuple[Task, Done | None], None, None]:
+    """First those whose findings are known, as the questions are worked out only if needed."""
+    plan = partial(planner.task, afresh=bool(order.only))
+    unknown: list[Entry] = []
+
+    def known() -> Iterator[Task]:
+        yield from map(planner.unchanged, kept)
+        for entry in entries:
+            if (task := plan(entry)).found:
+                yield task
+            else:
+                unknown.append(entry)
+
+    yield from order.executor(commission, known())
+    if unknown:
+        prepare(commission.rubric, commission.settings)
+        yield from order.executor(commission, map(plan, unknown))
 
 
 def _store(

@@ -12,9 +12,6 @@ from pokergrade.report.topics import Topic
 from pokergrade.report.wording import notices
 from pokergrade.result import CriterionResult, Finding, Location, Result
 
-_MOST_FINDINGS = 25
-_MOST_FRAMES = 6
-
 
 @dataclass(frozen=True)
 class _Section:
@@ -90,17 +87,11 @@ def _sections(found: Sequence[Topic], kind: str) -> list[_Section]:
         _Section(
             anchor=f"{kind}-{number}",
             criteria=topic.criteria,
-            findings=tuple(map(_with_short_traceback, topic.findings[:_MOST_FINDINGS])),
-            left_out=len(topic.findings[_MOST_FINDINGS:]),
+            findings=topics.shown(topic.findings),
+            left_out=len(topic.findings[topics.MOST_FINDINGS :]),
         )
         for number, topic in enumerate(found, start=1)
     ]
-
-
-def _with_short_traceback(finding: Finding) -> Finding:
-    """Keep the innermost frames, each once: endless recursion repeats a few a thousand times."""
-    innermost_first = list(dict.fromkeys(reversed(finding.frames)))[:_MOST_FRAMES]
-    return finding.model_copy(update={"frames": tuple(reversed(innermost_first))})
 
 
 def _first_sections(sections: Sequence[_Section]) -> dict[str, _Section]:

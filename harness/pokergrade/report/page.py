@@ -17,7 +17,7 @@ def render_page(name: str, *, scripted: bool = False, **values: object) -> str:
     """Render `name.html`. Its only permitted style and script are its own files, inlined."""
     style, style_digest = _inlined("page.css", f"{name}.css")
     script, script_digest = _inlined(f"{name}.js") if scripted else ("", "")
-    template = _templates().get_template(f"{name}.html")
+    template = templates().get_template(f"{name}.html")
     page = template.render(
         values, style=style, style_digest=style_digest, script=script, script_digest=script_digest
     )
@@ -34,7 +34,7 @@ def _inlined(*names: str) -> tuple[Markup, str]:
 
 
 @cache
-def _templates() -> Environment:
+def templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("pokergrade.report"),
         auto_reload=False,

@@ -1,9 +1,12 @@
 """Gathers findings so that each is told once, however many criteria it appears in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pokergrade.result import CriterionResult, Diagnosis, Finding, Result, Status
+
+MOST_FINDINGS = 25
+_MOST_FRAMES = 6
 
 
 @dataclass(frozen=True)
@@ -12,6 +15,16 @@ class Topic:
 
     criteria: tuple[CriterionResult, ...]
     findings: tuple[Finding, ...]
+
+
+def shown(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """As many as a page shows, with their innermost frames once each, as recursion repeats them."""
+    return tuple(
+        each.model_copy(
+            update={"frames": tuple(dict.fromkeys(reversed(each.frames)))[:_MOST_FRAMES][::-1]}
+        )
+        for each in findings[:MOST_FINDINGS]
+    )
 
 
 def as_marked(result: Result) -> Result:

@@ -8,9 +8,6 @@ from pokergrade.report import topics
 from pokergrade.report.listing import Listing, listings
 from pokergrade.result import CriterionResult, Finding, Result, visible
 
-_MOST_FINDINGS = 25
-_MOST_FRAMES = 6
-
 
 @dataclass(frozen=True)
 class Section:
@@ -58,8 +55,8 @@ def evidence_of(result: Result, sources: Sequence[Source]) -> Evidence:
             kind=kind,
             message=message,
             criteria=criteria,
-            findings=tuple(map(_innermost, findings[:_MOST_FINDINGS])),
-            left_out=len(findings[_MOST_FINDINGS:]),
+            findings=topics.shown(findings),
+            left_out=len(findings[topics.MOST_FINDINGS :]),
         )
         for number, (kind, message, criteria, findings) in enumerate(told, start=1)
     ]
@@ -75,11 +72,6 @@ def evidence_of(result: Result, sources: Sequence[Source]) -> Evidence:
             if not _is_whole(files.get(visible(source.path)))
         },
     )
-
-
-def _innermost(finding: Finding) -> Finding:
-    frames = list(dict.fromkeys(reversed(finding.frames)))[:_MOST_FRAMES]
-    return finding.model_copy(update={"frames": tuple(reversed(frames))})
 
 
 def _is_whole(file: Listing | None) -> bool:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from pokergrade.course.gradebook import Gradebook, open_gradebook
-from pokergrade.course.marking import record
+from pokergrade.course.marking import record_in
 from pokergrade.course.policy import finished_course, outdated
 from pokergrade.course.records import OVERALL, Enrolment
 from pokergrade.course.statement import entry
@@ -19,7 +19,7 @@ from pokergrade.platforms.review.evidence import evidence_of
 from pokergrade.platforms.review.marks import Edit, Marks, marks_of
 from pokergrade.platforms.review.queue import Queue, place_in
 from pokergrade.report.diff import changed_files
-from pokergrade.report.page import _templates as report_templates
+from pokergrade.report.page import templates as report_templates
 from pokergrade.result import visible
 
 _STYLES = ("page.css", "report.css", "review.css")
@@ -99,21 +99,16 @@ def review_app(out: Path, saving: threading.Lock) -> Flask:
 
 def _saved(out: Path, edit: Edit) -> Marks:
     """The marks after an edit, which must have been made on the code that is stored."""
-    # Taking the lock waits out a run of `grade`, which may be about to replace the code.
     with open_gradebook(out, write=True) as book:
         marks = marks_of(book, _asked_for(_enrolments(book)))
-    if marks.basis != edit.basis:
-        abort(409, f"{_REGRADED} Nothing was saved. Reload the page: what you typed is kept.")
-    try:
-        # With no changes this still writes the reports, which an earlier try may have failed to.
-        record(out, marks.enrolment.student, marks.changes(edit))
-    except UsageError as error:
-        abort(422, str(error))
-    with open_gradebook(out) as book:
-        marks = marks_of(book, _asked_for(_enrolments(book)))
-    if marks.basis != edit.basis:
-        abort(409, f"{_REGRADED} This mark may be on the new code. Reload the page and check it.")
-    return marks
+        if marks.basis != edit.basis:
+            abort(409, f"{_REGRADED} Nothing was saved. Reload the page: what you typed is kept.")
+        try:
+            # Even with no changes this writes the reports, which an earlier try may have failed to.
+            record_in(book, marks.enrolment, marks.changes(edit))
+        except UsageError as error:
+            abort(422, str(error))
+        return marks_of(book, marks.enrolment)
 
 
 def _enrolments(book: Gradebook) -> dict[str, Enrolment]:
