@@ -33,8 +33,9 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.dev
-	$(BIN)/python benchmarks/overhead.py
-	$(BIN)/python benchmarks/compiling.py
+	$(BIN)/python benchmarks/against_peers.py
+	$(BIN)/python benchmarks/exhaustive.py
+	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/regrading.py
 
 clean:

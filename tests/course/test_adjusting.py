@@ -8,8 +8,11 @@ from course.classroom import FLUSH, VIVA, Classroom
 from grader import copy_of, pokergrade
 from pokergrade import UsageError
 from pokergrade.course.gradebook import open_gradebook
+from pokergrade.course.late import load_deadlines
 from pokergrade.course.marking import Change, record
 from pokergrade.course.policy import outdated
+from pokergrade.intake import Receipt
+from pokergrade.rubric import load_rubric
 
 
 @pytest.fixture(scope="module")
@@ -109,3 +112,48 @@ def test_a_fix_is_laid_over_shown_and_flagged_when_the_work_changes(tmp_path):
     shutil.rmtree(room.out / "fixes")
     room.grade("--student", "cy")
     assert (room.scores()["cy"], room.result("cy")["fix"]) == ("0", "")
+
+
+def test_a_mark_made_again_keeps_its_comment_until_it_is_withdrawn(room):
+    record(room.out, "ada", [Change("flush", "1", "Keep this.")])
+    assert record(room.out, "ada", [Change("flush", "2")]).criteria[0].comment == "Keep this."
+    assert record(room.out, "ada", [Change("flush")]).criteria[0].comment == ""
+
+
+def test_a_late_penalty_by_hand_is_flagged_when_an_extension_follows(tmp_path):
+    policy = {"deadline": "2026-03-04 12:00 UTC", "per_day": 1, "extensions": "more.csv"}
+    (tmp_path / "more.csv").write_text("student,days,submitted\nada,,2026-03-06 11:00\n")
+    room = Classroom(tmp_path, late=policy)
+    room.grade()
+    assert room.scores()["ada"] == "3"
+    assert record(room.out, "ada", [Change("late", "1")]).attention == ()
+    (tmp_path / "more.csv").write_text("student,days,submitted\nada,2,2026-03-06 11:00\n")
+    assert room.grade() == 0 and "before the deadline" in attention(room, "ada")
+
+
+def test_regrading_one_student_follows_a_new_roster_and_download(tmp_path):
+    room, roster = Classroom(tmp_path), tmp_path / "roster.csv"
+    roster.write_text("Username,Name\nada,Ada Q\nben,Ben R\ncy,Cy S\ndee,Dee T\n")
+    room.grade("--roster", roster)
+    record(room.out, "cy", [Change("late", "1")])
+    roster.write_text("Username,Name\nnew,New P\nada,Ada Q\nben,Ben R\ncy,Cy S\ndee,Dee T\n")
+    room.hand_in("Cy S")
+    copy_of("three_card", room.out / "fixes" / "dee")
+    room.grade("--roster", roster, "--student", "dee")
+    with open_gradebook(room.out) as book:
+        found = {
+            each.student: (each.receipt.row, each.receipt.missing) for each in book.enrolments()
+        }
+    assert found == {
+        "new": (0, True),
+        **{name: (row, False) for row, name in enumerate(["ada", "ben", "Cy S", "dee"], start=1)},
+    }
+    assert room.scores()["Cy S"] == "4" and "submission changed" in attention(room, "Cy S")
+
+
+def test_an_extension_under_another_kind_of_id_is_not_guessed(tmp_path):
+    (tmp_path / "more.csv").write_text("SIS User ID,days\n103,2\n")
+    policy = {"deadline": "2026-03-04 12:00 UTC", "per_day": 1, "extensions": "more.csv"}
+    rubric = load_rubric(Classroom(tmp_path, late=policy).rubric)
+    with pytest.raises(UsageError, match="could be any of `102`, `103`"):
+        load_deadlines(rubric, [Receipt(student="102", aliases=("103",)), Receipt(student="103")])

@@ -228,3 +228,16 @@ def test_a_moodle_groups_number_is_not_taken_for_a_participants(enrolled):
         "C D": "Aces",
     }
     assert len(set(works.values())) == 2
+
+
+def test_a_stranger_does_not_take_the_row_of_a_namesake(enrolled):
+    sheet = "Username,Name\naquill,Ada Quill\nmmiss,Mo Miss\n"
+    handed = [Receipt(student="aquill", name="Ada Quill"), Receipt(student="x", name="Mo Miss")]
+    found = enrolled(sheet, *handed, system="blackboard")
+    assert rows(found) == {"aquill": (0, False), "x": (None, False), "mmiss": (1, True)}
+
+
+def test_a_moodle_number_under_another_name_is_doubted(enrolled):
+    sheet = "Identifier,Full name,Grade\nParticipant 78,Sam Lee,\n"
+    found = enrolled(sheet, Receipt(student="78", name="Blue"), system="moodle")
+    assert "`Group`" in found["78"].doubts[0]

@@ -32,7 +32,7 @@ def adjust(
     if criterion and points is None:
         raise UsageError(f"Give the points of `{criterion}` too, or `auto` for the automatic mark.")
     if criterion or comment is not None:
-        record(results, student, [Change(criterion or OVERALL, points or AUTOMATIC, comment or "")])
+        record(results, student, [Change(criterion or OVERALL, points or AUTOMATIC, comment)])
     with open_gradebook(results) as book:
         enrolment = enrolment_of(book, student)
         result, history = final_result(book, enrolment), book.history(enrolment.student)

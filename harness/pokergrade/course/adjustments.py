@@ -36,7 +36,9 @@ def adjusted(automatic: Result, enrolment: Enrolment, history: Sequence[Adjustme
             "comment": made[OVERALL].comment if OVERALL in made else "",
         }
     )
-    return result.model_copy(update={"attention": tuple(_attention(result, enrolment, made))})
+    return result.model_copy(
+        update={"attention": tuple(_attention(result, automatic, enrolment, made))}
+    )
 
 
 def summary(result: Result) -> Result:
@@ -83,14 +85,17 @@ def _penalties(automatic: Result, made: Mapping[str, Adjustment]) -> Iterator[Pe
 
 
 def _attention(
-    result: Result, enrolment: Enrolment, made: Mapping[str, Adjustment]
+    result: Result, automatic: Result, enrolment: Enrolment, made: Mapping[str, Adjustment]
 ) -> Iterator[str]:
     for status, why in ((Status.ERROR, "The grader failed on"), (Status.MANUAL, "To be marked:")):
         if titles := [each.title for each in result.criteria if each.status is status]:
             whole = status is Status.ERROR and result.problem
             yield whole or f"{why} {', '.join(titles)}."
     yield from (each.message for each in result.penalties if each.waiting)
-    yield from _outdated(result, enrolment, made)
+    for name, each in made.items():
+        if doubt := flag(each, automatic, enrolment):
+            what = "The comment" if name == OVERALL else f"The adjustment of `{name}`"
+            yield f"{what} {doubt}."
     if OVERALL in made and made[OVERALL].work == enrolment.work:
         return
     failed = any(each.status is Status.ERROR for each in result.criteria)
@@ -101,21 +106,24 @@ def _attention(
     yield from (*enrolment.receipt.doubts, *enrolment.doubts)
 
 
-def _outdated(
-    result: Result, enrolment: Enrolment, made: Mapping[str, Adjustment]
-) -> Iterator[str]:
-    worth = {each.id: each.max_score for each in result.criteria}
-    charged = {each.id: each.points for each in result.penalties}
-    for name, each in made.items():
-        if name == OVERALL and not each.comment:
-            continue
-        what = "The comment" if name == OVERALL else f"The adjustment of `{name}`"
-        if each.work != enrolment.work:
-            yield f"{what} was made before the submission changed."
-        elif each.points is None or name == OVERALL:
-            continue
-        elif name in worth and each.out_of != worth[name]:
-            then, now = points(each.out_of or 0), points(worth[name])
-            yield f"{what} was made out of {then}, and it is now worth {now}."
-        elif name not in worth and name not in charged and each.points:
-            yield f"{what} does not count, as the rubric no longer has it."
+def charge_of(automatic: Result, name: str) -> str:
+    """Why a penalty applies, or nothing."""
+    return next((each.message for each in automatic.penalties if each.id == name), "")
+
+
+def flag(made: Adjustment, automatic: Result, enrolment: Enrolment) -> str | None:
+    """Why an adjustment should be confirmed, as words that follow its name."""
+    worth = {each.id: each.max_score for each in automatic.criteria}.get(made.criterion)
+    if made.work != enrolment.work and (made.comment or made.points is not None):
+        return "was made before the submission changed"
+    if made.points is None:
+        return None
+    if worth is not None:
+        then = points(made.out_of or 0)
+        same = made.out_of == worth
+        return None if same else f"was made out of {then}, and it is now worth {points(worth)}"
+    if made.criterion != LATE and not charge_of(automatic, made.criterion):
+        return "does not count, as the rubric no longer has it" if made.points else None
+    if made.charge != charge_of(automatic, made.criterion):
+        return "was made before the deadline, or the time of handing in, changed"
+    return None

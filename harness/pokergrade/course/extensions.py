@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -30,6 +30,7 @@ _SPAN = re.compile(r"\+?(\d{1,4}(?:[.,]\d\d?)?) ?(?:([dhw])(?:ays?|ours?|rs?|eek
 _HOURS = {"h": 1, "d": 24, "w": 168}
 _LONGEST = timedelta(days=366)
 _NOTHING = ("", "-", "n/a", "na", "none", "null")
+_OUR_IDS = {"", "student", "id", "downloadid", "name"}
 _CURE = "Head its columns `student`, and `deadline` or `days`."
 
 
@@ -43,6 +44,8 @@ class Extension:
     due: datetime | None
     """The last second that is on time."""
     submitted: datetime | None
+    our_ids: bool = True
+    """False when a heading names some other kind of id than that of `grades.csv`."""
 
     @property
     def blank(self) -> bool:
@@ -67,7 +70,8 @@ def read_extensions(policy: LatePolicy) -> list[Extension]:
             mistakes.append(visible(f"`{path}`, line {row.line}: {why}"))
     if mistakes:
         raise UsageError("\n".join(mistakes[:10]))
-    return [each for each in extensions if each.student]
+    named = {squashed(h) for h, role in zip(table.header, roles, strict=True) if role == "student"}
+    return [replace(each, our_ids=named <= _OUR_IDS) for each in extensions if each.student]
 
 
 def _role(heading: str) -> str | None:

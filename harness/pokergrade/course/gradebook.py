@@ -134,6 +134,12 @@ class Gradebook:
             update = "UPDATE students SET summary = ? WHERE student = ?"
             self._database.execute(update, [_brief(summary), student])
 
+    def rename(self, student: str, new: str) -> None:
+        """Give a student's history to their new id."""
+        with self._database:
+            update = "UPDATE adjustments SET student = ? WHERE student = ?"
+            self._database.execute(update, [folded(new), folded(student)])
+
     def _flush(self) -> None:
         with self._database:
             self._database.executemany("INSERT INTO staged VALUES (?, ?, ?, ?)", self._unstaged)

@@ -18,7 +18,7 @@ CREATE TABLE works (digest TEXT PRIMARY KEY, sources BLOB NOT NULL);
 -- Unscored findings, by a digest of all that decides them.
 CREATE TABLE assessments (key TEXT PRIMARY KEY, reusable INTEGER NOT NULL, found BLOB NOT NULL);
 
--- Every mark and comment that a person made. No row is ever changed or deleted.
+-- Every mark and comment that a person made. No record is ever changed or deleted.
 CREATE TABLE adjustments (number INTEGER PRIMARY KEY, student TEXT NOT NULL, record TEXT NOT NULL);
 CREATE INDEX adjustments_by_student ON adjustments (student);
 

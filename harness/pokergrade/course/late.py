@@ -146,14 +146,25 @@ def _granted(
 
 def _meant(row: Extension, directory: Directory, where: str) -> list[str]:
     """The one student whom all that the row says can mean, if there is any."""
-    found = [{each.student for each in directory.matches(said)} for said in row.student]
+    found = [
+        {
+            r.student
+            for r in (not row.our_ids and directory.holders(said)) or directory.matches(said)
+        }
+        for said in row.student
+    ]
     if not (found := [each for each in found if each]):
         return []
     if len(agreed := set.intersection(*found)) == 1:
         return list(agreed)
     ids = ", ".join(f"`{each}`" for each in sorted(agreed or set.union(*found))[:5])
     said = ", ".join(row.student)
-    raise UsageError(visible(f"{where}: `{said}` could be any of {ids}. Give one of these ids."))
+    raise UsageError(
+        visible(
+            f"{where}: `{said}` could be any of {ids}. Give one of these ids, in a column "
+            "`student`."
+        )
+    )
 
 
 def _merged(first: Extension, second: Extension, student: str, where: str) -> Extension:

@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 from decimal import Decimal
 from pathlib import Path
 
-from pokergrade.course.adjustments import LATE, adjusted, standing, summary
+from pokergrade.course.adjustments import LATE, adjusted, charge_of, standing, summary
 from pokergrade.course.gradebook import Gradebook, open_gradebook
 from pokergrade.course.output import publish_class, publish_student, student_files
 from pokergrade.course.policy import finished_course
@@ -28,7 +28,8 @@ class Change:
     criterion: str
     """The id of a criterion or of a penalty, or `OVERALL`, which says that it was looked at."""
     points: str = AUTOMATIC
-    comment: str = ""
+    comment: str | None = None
+    """None keeps the comment that a mark has, unless the mark is withdrawn."""
 
 
 def enrolment_of(book: Gradebook, student: str) -> Enrolment:
@@ -69,18 +70,21 @@ def _adjustment(
     known = [*worth, *(each.id for each in automatic.penalties), LATE, OVERALL]
     name = next((each for each in known if each.lower() == change.criterion.lower()), None)
     # An adjustment of a criterion that the rubric has lost must still be possible to withdraw.
-    withdrawn = change == Change(change.criterion) and change.criterion in standing(history)
+    withdrawn = change.points == AUTOMATIC and change.criterion in standing(history)
     if name is None and not withdrawn:
         cure = suggest(change.criterion, dict.fromkeys(known[:-1]))
         raise UsageError(f"There is no criterion `{change.criterion}`. {cure}")
-    if len(change.comment) > MOST_COMMENT_CHARACTERS:
+    name, comment = name or change.criterion, change.comment or ""
+    if change.comment is None and change.points != AUTOMATIC and name in standing(history):
+        comment = standing(history)[name].comment
+    if len(comment) > MOST_COMMENT_CHARACTERS:
         raise UsageError(f"A comment may have {MOST_COMMENT_CHARACTERS:,} characters. Shorten it.")
-    name = name or change.criterion
     return Adjustment(
         criterion=name,
         points=None if name == OVERALL else _points(change, worth.get(name, automatic.max_score)),
-        comment=change.comment.replace("\r\n", "\n").strip(),
+        comment=comment.replace("\r\n", "\n").strip(),
         out_of=worth.get(name),
+        charge=charge_of(automatic, name),
         work=enrolment.work,
         made=datetime.now(timezone.utc).replace(microsecond=0),
         by=_user(),

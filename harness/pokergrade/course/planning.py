@@ -43,13 +43,14 @@ class Planner:
             enrolment = Enrolment(receipt=entry.receipt, handed_in=nothing, work=nothing, key="")
             failure = grader_failure(self.rubric, self.settings, why)
             return self._task(enrolment, Submission(student), failure)
-        handed_in, diff, doubts = self._keep(submission), "", []
+        receipt, handed_in, diff, doubts = entry.receipt, self._keep(submission), "", []
         if student in self.fixes and (fix := read_fix(self.fixes[student])):
             submission, diff = laid_over(submission, fix)
+            receipt = receipt.model_copy(update={"missing": False})
             first = self.book.fixed_work(student, digest(work_digest(fix.sources)), handed_in)
             doubts = [_STALE_FIX] if diff and first != handed_in else []
         enrolment = Enrolment(
-            receipt=entry.receipt,
+            receipt=receipt,
             handed_in=handed_in,
             work=self._keep(submission) if diff else handed_in,
             key=assessment_key(submission, self.rubric, self.asked),

@@ -58,6 +58,8 @@ class Adjustment(Record):
     comment: Text = ""
     out_of: float | None = None
     """What the criterion was worth at the time."""
+    charge: Text = ""
+    """For a penalty, the automatic reason at the time."""
     work: str
     """The digest of the code that it was made on."""
     made: datetime

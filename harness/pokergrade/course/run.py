@@ -19,9 +19,9 @@ from pokergrade.course.task import Done, Executor, Task, failed, perform
 from pokergrade.errors import UsageError
 from pokergrade.grading import Settings, prepare
 from pokergrade.grading.keys import asked_digest
-from pokergrade.intake import ClassList, Entry, Roster, enrol
+from pokergrade.intake import ClassList, Entry, Receipt, Roster, enrol
 from pokergrade.intake.names import folded
-from pokergrade.intake.people import find_student
+from pokergrade.intake.people import Directory, find_student
 from pokergrade.result import Result
 from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder
@@ -80,6 +80,7 @@ def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -
             )
         receipts = [each.receipt for each in entries] + [each.receipt for each in kept]
         deadlines = load_deadlines(rubric, receipts)
+        _follow_new_ids(book, before, receipts)
         fixes, warnings = find_fixes(out, receipts)
         planner = Planner(book, rubric, settings, asked, deadlines, fixes)
         course = Course(
@@ -104,14 +105,37 @@ def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -
 def _chosen(
     entries: Sequence[Entry], only: Sequence[str], before: Sequence[Enrolment]
 ) -> tuple[Sequence[Entry], list[Enrolment]]:
-    """Those whose work is read, and those who keep what the gradebook has."""
+    """Those whose work is read, and those who keep what the gradebook has.
+
+    Nobody keeps it whom the download shows to be new, or to have handed in again.
+    """
     if not only:
         return entries, []
-    named = {folded(find_student(name, [e.receipt for e in entries]).student) for name in only}
-    return (
-        [entry for entry in entries if folded(entry.receipt.student) in named],
-        [each for each in before if folded(each.student) not in named],
-    )
+    named = {find_student(name, [each.receipt for each in entries]).student for name in only}
+    stored = {each.student: each for each in before if each.student not in named}
+    read, kept = [], []
+    for entry in entries:
+        old = stored.get(entry.receipt.student)
+        if old and _handing_in(old.receipt) == _handing_in(entry.receipt):
+            kept.append(old.model_copy(update={"receipt": entry.receipt}))
+        else:
+            read.append(entry)
+    return read, kept
+
+
+def _handing_in(receipt: Receipt) -> object:
+    return receipt.model_dump(include={"submitted", "attempt", "group", "origin", "missing"})
+
+
+def _follow_new_ids(book: Gradebook, before: Sequence[Enrolment], now: Sequence[Receipt]) -> None:
+    """A missing student is known by the roster's id, which their work may come without."""
+    directory, present = Directory(now), {folded(each.student) for each in now}
+    for old in before:
+        if folded(old.student) not in present and book.history(old.student):
+            ids = (old.student, *old.receipt.aliases)
+            same = [{each.student for each in directory.holders(key)} for key in ids]
+            if len(heirs := set.intersection(*same)) == 1:
+                book.rename(old.student, heirs.pop())
 
 
 def _performed(

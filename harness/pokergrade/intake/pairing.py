@@ -40,6 +40,8 @@ class Pairing:
         """Those that hold the kind of id that the download uses."""
         self._by_id(settled, lambda r: [r.student])
         self._by_id(leading, lambda r: [r.student])
+        self._proven = leading if self.rows else []
+        self._doubt_other_names(system)
         self._by_id(self._leading(rest, lambda r: r.aliases), lambda r: r.aliases)
         # A number says nothing of its kind, but a login or an address does.
         known = [c for c in rest if c.kind and not c.participants]
@@ -93,8 +95,29 @@ class Pairing:
         return {row for row in rows if row not in self._owners} or set(rows)
 
     def _has_other_id(self, receipt: Receipt, row: int) -> bool:
-        own = (c.ids[row] for c in self.id_columns if c in self._certain and not c.participants)
-        return any(each.lstrip("0") not in ("", receipt.student.lstrip("0")) for each in own)
+        own = [c.ids[row] for c in self.id_columns if c in self._certain and not c.participants]
+        if receipt.name:
+            # Others were found by this column, so an id of the same form in it is another person's.
+            given = (column.ids[row] for column in self._proven)
+            own += [each for each in given if ("@" in each) == ("@" in receipt.student)]
+        mine = folded(receipt.student).lstrip("0")
+        return any(folded(each).lstrip("0") not in ("", mine) for each in own)
+
+    def _doubt_other_names(self, system: str) -> None:
+        """Moodle numbers its groups apart from its people, and names their folders alike."""
+        for receipt in self._receipts if system == "moodle" else ():
+            name = (
+                self._register.names[self.rows[receipt.student]]
+                if receipt.student in self.rows
+                else ""
+            )
+            words = {squashed(word) for word in name.split()}
+            if name and receipt.name and words.isdisjoint(map(squashed, receipt.name.split())):
+                self.doubts[receipt.student] = (
+                    f"The work of `{receipt.name}` was taken for {name}'s, who has its "
+                    "number. If it "
+                    "is a group's, give a worksheet that has the column `Group`."
+                )
 
     def _without_zeros(self, columns: Sequence[Column]) -> None:
         indexes = [self._index(column, unpadded) for column in columns]

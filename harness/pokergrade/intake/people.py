@@ -74,6 +74,10 @@ class Directory:
                 return found
         return []
 
+    def holders(self, said: str) -> list[Receipt]:
+        """Everyone who has this as an id of any kind."""
+        return self._holders.get(folded(bare_id(said)), [])
+
     def find(self, said: str) -> Receipt:
         """The one student who is meant, or a `UsageError`."""
         found = self.matches(said)
@@ -88,6 +92,14 @@ class Directory:
         """What to try in place of a name that is nobody's."""
         near = get_close_matches(folded(said.strip()), self._known, n=1)
         return f"Did you mean `{self._known[near[0]]}`?" if near else "The ids are in `grades.csv`."
+
+    @cached_property
+    def _holders(self) -> dict[str, list[Receipt]]:
+        index = defaultdict(list)
+        for each in self._receipts:
+            for key in set(map(folded, _ids(each))):
+                index[key].append(each)
+        return index
 
     @cached_property
     def _known(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from pokergrade.course.adjustments import LATE, adjusted, standing
+from pokergrade.course.adjustments import LATE, adjusted, flag, standing
 from pokergrade.course.gradebook import Gradebook
 from pokergrade.course.marking import AUTOMATIC, Change
 from pokergrade.course.records import OVERALL, Adjustment, Enrolment
@@ -100,11 +100,8 @@ class Marks:
         if made.points is not None:
             given = mark.criterion.score if mark.criterion else made.points
             mark = replace(mark, points=points(float(given or 0)), adjusted=True)
-        if made.work != self.enrolment.work and (mark.adjusted or mark.comment):
-            return replace(mark, flag="Made before the submission changed.")
-        if mark.adjusted and mark.criterion and made.out_of != mark.criterion.max_score:
-            return replace(mark, flag=f"Made when it was worth {points(made.out_of or 0)}.")
-        return mark
+        why = flag(made, self.automatic, self.enrolment)
+        return replace(mark, flag=f"This {why}.") if why else mark
 
 
 def marks_of(book: Gradebook, enrolment: Enrolment) -> Marks:
