@@ -7,7 +7,8 @@ import pytest
 
 from grader import FIVE, THREE, copy_of, criterion, graded, lost, pokergrade, rubric_file
 from pokergrade.grading.supplied import starters
-from pokergrade.intake import Source, Submission, lay_out, slicing
+from pokergrade.intake import Source, Submission, lay_out
+from pokergrade.intake.notebooks import slicing
 from pokergrade.intake.submission import Cell
 from pokergrade.platforms.nbgrader.release import release
 from pokergrade.rubric import load_rubric
@@ -332,11 +333,11 @@ def test_a_notebook_is_not_told_to_guard_its_cells(tmp_path):
 
 
 def test_the_work_of_cutting_is_bounded_and_the_game_is_still_found(monkeypatch):
-    monkeypatch.setattr("pokergrade.intake.scripts._MOST_WORK", 2_000)
-    monkeypatch.setattr("pokergrade.intake.scripts._MOST_SPARE_STEPS", 100)
+    monkeypatch.setattr("pokergrade.intake.notebooks.scripts._MOST_WORK", 2_000)
+    monkeypatch.setattr("pokergrade.intake.notebooks.scripts._MOST_SPARE_STEPS", 100)
     flows = []
     monkeypatch.setattr(
-        "pokergrade.intake.notebook_work.Flow",
+        "pokergrade.intake.notebooks.work.Flow",
         lambda *given: flows.append(slicing.Flow(*given)) or flows[0],
     )
     chain = [f"v{number + 1} = v{number} + abs(a)" for number in range(300)]
@@ -348,7 +349,7 @@ def test_the_work_of_cutting_is_bounded_and_the_game_is_still_found(monkeypatch)
 
 
 def test_large_notebooks_beside_the_work_are_not_read(monkeypatch):
-    monkeypatch.setattr("pokergrade.intake.notebook_work.MAX_NOTEBOOK_LINES", 20)
+    monkeypatch.setattr("pokergrade.intake.notebooks.work.MAX_NOTEBOOK_LINES", 20)
     made = cut(["x = 1\n" * 20], [RANK, CLASSIFY, GAME, "%run 0.ipynb"])
     assert "def classify" in made["code.py"] and "x = 1" not in made["code.py"]
 

@@ -11,7 +11,7 @@ from intake.packing import zipped
 from pokergrade import UsageError
 from pokergrade.grading.supplied import starters
 from pokergrade.intake import Source, Submission, lay_out, list_class, read_submission
-from pokergrade.intake.magics import python_of
+from pokergrade.intake.notebooks.magics import python_of
 from pokergrade.intake.submission import Cell
 from pokergrade.rubric import load_rubric
 

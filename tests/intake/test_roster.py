@@ -7,8 +7,9 @@ import openpyxl
 import pytest
 
 from pokergrade.errors import UsageError
-from pokergrade.intake import Receipt, Roster, read_roster, tables
-from pokergrade.intake.people import find_student
+from pokergrade.intake import Receipt, Roster, read_roster
+from pokergrade.intake.rosters import tables
+from pokergrade.intake.rosters.people import find_student
 
 HEADER = ("ID", "Name")
 ROWS = (("007", "Núñez, José"), ("AB12", "Zoë Quill"))

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from pokergrade.errors import UsageError
-from pokergrade.intake.headings import IDS, Kind, kind_of
-from pokergrade.intake.people import squashed
-from pokergrade.intake.tables import Row, read_table
+from pokergrade.intake.rosters.headings import IDS, Kind, kind_of
+from pokergrade.intake.rosters.people import squashed
+from pokergrade.intake.rosters.tables import Row, read_table
 from pokergrade.result import visible
 from pokergrade.rubric.late import LatePolicy
 from pokergrade.rubric.moments import EXAMPLE, Unclear, read_moment, shown_order

@@ -10,7 +10,7 @@ from posixpath import basename, dirname, join
 from pokergrade.errors import UsageError
 from pokergrade.intake import Receipt, Source, Submission, read_submission
 from pokergrade.intake.litter import is_litter
-from pokergrade.intake.people import find_student
+from pokergrade.intake.rosters.people import find_student
 from pokergrade.result import visible
 
 FOLDER = "fixes"

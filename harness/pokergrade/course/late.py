@@ -11,7 +11,7 @@ from pokergrade.course.adjustments import LATE
 from pokergrade.course.extensions import Extension, read_extensions
 from pokergrade.errors import UsageError
 from pokergrade.intake import Receipt
-from pokergrade.intake.people import Directory, squashed
+from pokergrade.intake.rosters.people import Directory, squashed
 from pokergrade.result import Penalty, visible
 from pokergrade.rubric import Rubric
 from pokergrade.rubric.late import LatePolicy

@@ -13,7 +13,7 @@ from pokergrade.course.output import publish_class, publish_student, student_fil
 from pokergrade.course.policy import finished_course
 from pokergrade.course.records import OVERALL, Adjustment, Enrolment
 from pokergrade.errors import UsageError
-from pokergrade.intake.people import find_student
+from pokergrade.intake.rosters.people import find_student
 from pokergrade.result import Result, points
 from pokergrade.rubric.section import suggest
 

@@ -21,7 +21,7 @@ from pokergrade.grading import Settings, prepare
 from pokergrade.grading.keys import asked_digest
 from pokergrade.intake import ClassList, Entry, Receipt, Roster, enrol
 from pokergrade.intake.names import folded
-from pokergrade.intake.people import Directory, find_student
+from pokergrade.intake.rosters.people import Directory, find_student
 from pokergrade.result import Result
 from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder

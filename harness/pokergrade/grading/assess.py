@@ -12,7 +12,7 @@ from pokergrade.checks.table import CHECKS
 from pokergrade.diagnosis import explain
 from pokergrade.grading.supplied import binding, confirm_tests, names_in_tests, starters
 from pokergrade.intake import Layout, Submission, lay_out
-from pokergrade.intake.cell_names import name_cells
+from pokergrade.intake.notebooks.cell_names import name_cells
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cases import first_tier
 from pokergrade.result import Assessment, Diagnosis, Finding, Standing, Verdict

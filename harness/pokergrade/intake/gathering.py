@@ -16,7 +16,7 @@ from pokergrade.intake.limits import (
 )
 from pokergrade.intake.matching import plain_name
 from pokergrade.intake.names import safe_name
-from pokergrade.intake.notebook import read_cells
+from pokergrade.intake.notebooks.reading import read_cells
 from pokergrade.intake.submission import Cell, Language
 from pokergrade.intake.tree import File, Folder, Parts, Refused, Unreadable
 

@@ -7,10 +7,10 @@ from posixpath import basename, dirname
 from pokergrade.intake.bare import bare
 from pokergrade.intake.formats import role_of
 from pokergrade.intake.matching import Match, match_file, plain_name
-from pokergrade.intake.notebook_work import NotebookWork, notebook_work
-from pokergrade.intake.passages import names_in
+from pokergrade.intake.notebooks.passages import names_in
+from pokergrade.intake.notebooks.work import NotebookWork, notebook_work
+from pokergrade.intake.notebooks.written_files import written_files
 from pokergrade.intake.submission import Language, Source, Submission
-from pokergrade.intake.written_files import written_files
 
 
 @dataclass(frozen=True)

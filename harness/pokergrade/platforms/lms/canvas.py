@@ -3,7 +3,7 @@
 import re
 
 from pokergrade.errors import UsageError
-from pokergrade.intake.people import bare_id
+from pokergrade.intake.rosters.people import bare_id
 from pokergrade.platforms.lms.marks import Mark
 from pokergrade.platforms.lms.upload import Column, Sheet, Upload, as_csv
 

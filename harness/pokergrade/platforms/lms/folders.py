@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from pokergrade.course.gradebook import Gradebook
 from pokergrade.intake import Source
-from pokergrade.intake.magics import python_of, written_by
 from pokergrade.intake.names import Layout
+from pokergrade.intake.notebooks.magics import python_of, written_by
 from pokergrade.platforms.lms.marks import Caveats
 
 

@@ -10,9 +10,9 @@ from functools import cached_property
 
 from pokergrade.errors import UsageError
 from pokergrade.intake import Roster
-from pokergrade.intake.headings import Kind, kind_of
 from pokergrade.intake.names import folded
-from pokergrade.intake.people import bare_id, squashed
+from pokergrade.intake.rosters.headings import Kind, kind_of
+from pokergrade.intake.rosters.people import bare_id, squashed
 from pokergrade.platforms.lms.marks import Caveats, Mark
 from pokergrade.report.sheet import sheet_cell
 from pokergrade.result import points

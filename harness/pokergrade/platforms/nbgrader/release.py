@@ -12,7 +12,7 @@ from pokergrade.grading.supplied import starters
 from pokergrade.intake import Language, Source
 from pokergrade.intake.formats import is_header, split_ending
 from pokergrade.intake.matching import is_test, program_of
-from pokergrade.intake.passages import label_of
+from pokergrade.intake.notebooks.passages import label_of
 from pokergrade.platforms.bundle import rubric_files
 from pokergrade.platforms.kit.contents import ASSIGNMENT
 from pokergrade.platforms.kit.papers import papers

@@ -7,8 +7,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from pokergrade.intake.cutting import FROM_JUPYTER
-from pokergrade.intake.steps import DEFINING, IMPORTS, Step
+from pokergrade.intake.notebooks.cutting import FROM_JUPYTER
+from pokergrade.intake.notebooks.steps import DEFINING, IMPORTS, Step
 
 Walked = set[tuple[str, int, bool]]
 _LOOKS = re.compile(r"\b(print|display|assert)\b")

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Iterator, Sequence
 from importlib.resources import files
 
-from pokergrade.intake.steps import Step
+from pokergrade.intake.notebooks.steps import Step
 from pokergrade.intake.submission import Place, Source
 
 FROM_JUPYTER = frozenset({"display", "clear_output", "Markdown", "HTML", "Latex"})
@@ -28,7 +28,7 @@ def cut_out(
         lines += body
     used = FROM_JUPYTER & {name for step in steps for name in step.reads | step.reads_later}
     if lines and (used or any(step.imports_jupyter for step in steps)):
-        given = files(__package__).joinpath("stand_ins.py").read_text("utf-8").splitlines()
+        given = files(__package__).joinpath("jupyter.py").read_text("utf-8").splitlines()
         given += [f"{name} = _jupyter.{name}" for name in sorted(used)]
         at = sum(len(step.lines) for step in steps if step.imports_from == "__future__")
         lines[at:at] = [(text, lines[0][1]) for text in given]

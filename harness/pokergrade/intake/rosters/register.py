@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pokergrade.intake.headings import IDS, NAMES, Kind, kind_of
 from pokergrade.intake.names import folded
-from pokergrade.intake.people import bare_id, squashed
-from pokergrade.intake.roster import Roster
+from pokergrade.intake.rosters.headings import IDS, NAMES, Kind, kind_of
+from pokergrade.intake.rosters.people import bare_id, squashed
+from pokergrade.intake.rosters.roster import Roster
 
 _PARTICIPANT = re.compile(r"(\D{2,}?)\s*(\d+)")
 _ID = re.compile(r"[a-z._-]+|[^\s\d@]*[\d@]\S*")

@@ -8,8 +8,8 @@ from functools import cached_property
 from posixpath import basename
 
 from pokergrade.intake.bare import bare
-from pokergrade.intake.magics import python_of
-from pokergrade.intake.steps import IMPORTS, Step, steps_of
+from pokergrade.intake.notebooks.magics import python_of
+from pokergrade.intake.notebooks.steps import IMPORTS, Step, steps_of
 from pokergrade.intake.submission import Cell, Place, Source
 
 _DEFINED = re.compile(r"^(?:class +|def +|(?=\w+ *=[^=]))(\w+)", re.M)

@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from pokergrade.intake.people import squashed
+from pokergrade.intake.rosters.people import squashed
 
 
 class Kind(Enum):

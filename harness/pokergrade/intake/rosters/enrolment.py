@@ -8,12 +8,12 @@ from functools import partial
 
 from pokergrade.errors import UsageError
 from pokergrade.intake.entry import ClassList, Entry, Receipt
-from pokergrade.intake.headings import Kind
 from pokergrade.intake.names import folded, safe_name, variations
-from pokergrade.intake.pairing import SETTLE, Pairing
-from pokergrade.intake.people import squashed
-from pokergrade.intake.register import Register, register_of
-from pokergrade.intake.roster import Roster
+from pokergrade.intake.rosters.headings import Kind
+from pokergrade.intake.rosters.pairing import SETTLE, Pairing
+from pokergrade.intake.rosters.people import squashed
+from pokergrade.intake.rosters.register import Register, register_of
+from pokergrade.intake.rosters.roster import Roster
 from pokergrade.intake.submission import Submission
 from pokergrade.result import visible
 from pokergrade.rubric.moments import Unclear, read_moment, shown_order

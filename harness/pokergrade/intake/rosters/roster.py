@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from pokergrade.errors import UsageError
-from pokergrade.intake.headings import Kind, kind_of
-from pokergrade.intake.people import squashed
-from pokergrade.intake.tables import Row, read_table
+from pokergrade.intake.rosters.headings import Kind, kind_of
+from pokergrade.intake.rosters.people import squashed
+from pokergrade.intake.rosters.tables import Row, read_table
 from pokergrade.result.model import Record
 
 _POSTING = {"manualposting", "muted"}

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from pokergrade.intake.formats import language_of, split_ending
-from pokergrade.intake.magics import written_by
 from pokergrade.intake.matching import plain_name
 from pokergrade.intake.names import safe_name
-from pokergrade.intake.passages import prose_of
+from pokergrade.intake.notebooks.magics import written_by
+from pokergrade.intake.notebooks.passages import prose_of
 from pokergrade.intake.submission import Place, Source
 
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from pokergrade.intake.entry import Receipt
-from pokergrade.intake.headings import Kind
 from pokergrade.intake.names import folded
-from pokergrade.intake.people import name_keys, squashed, unpadded
-from pokergrade.intake.register import Column, Register
+from pokergrade.intake.rosters.headings import Kind
+from pokergrade.intake.rosters.people import name_keys, squashed, unpadded
+from pokergrade.intake.rosters.register import Column, Register
 
 SETTLE = "To settle it, add a column `Download ID` to the roster, and put `{}` in the right row."
 _MOST_RIVALS = 20

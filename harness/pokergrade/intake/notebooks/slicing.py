@@ -6,9 +6,9 @@ Scratch cells are never run, so they cannot hang, crash or talk over a program.
 import builtins
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from pokergrade.intake.bindings import Bindings, Walked
-from pokergrade.intake.cutting import cut_out
-from pokergrade.intake.steps import IMPORTS, Step
+from pokergrade.intake.notebooks.bindings import Bindings, Walked
+from pokergrade.intake.notebooks.cutting import cut_out
+from pokergrade.intake.notebooks.steps import IMPORTS, Step
 from pokergrade.intake.submission import Source
 
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import takewhile
 from posixpath import basename
 
-from pokergrade.intake.cutting import source_of
 from pokergrade.intake.formats import split_ending
 from pokergrade.intake.limits import MAX_NOTEBOOK_LINES, MAX_SOURCE_BYTES
 from pokergrade.intake.matching import is_test, program_of
-from pokergrade.intake.passages import Passage, label_of, names_in, passages_of
-from pokergrade.intake.scripts import Scripts
-from pokergrade.intake.slicing import Flow
-from pokergrade.intake.steps import IMPORTS
+from pokergrade.intake.notebooks.cutting import source_of
+from pokergrade.intake.notebooks.passages import Passage, label_of, names_in, passages_of
+from pokergrade.intake.notebooks.scripts import Scripts
+from pokergrade.intake.notebooks.slicing import Flow
+from pokergrade.intake.notebooks.steps import IMPORTS
 from pokergrade.intake.submission import Place, Source
 from pokergrade.result import Finding, Location
 

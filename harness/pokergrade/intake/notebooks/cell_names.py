@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from pokergrade.intake.layout import Layout
-from pokergrade.intake.notebook_work import PREFIX
+from pokergrade.intake.notebooks.work import PREFIX
 from pokergrade.intake.submission import Place
 from pokergrade.result import Assessment
 

@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from pokergrade.intake.passages import Passage
-from pokergrade.intake.slicing import Flow
-from pokergrade.intake.steps import Step
+from pokergrade.intake.notebooks.passages import Passage
+from pokergrade.intake.notebooks.slicing import Flow
+from pokergrade.intake.notebooks.steps import Step
 
 Cells = tuple[Passage, ...]
 _MOST_PROGRAMS = 6

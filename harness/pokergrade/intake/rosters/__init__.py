@@ -1,0 +1,1 @@
+"""Says who each submission belongs to, from the instructor's list of students."""
