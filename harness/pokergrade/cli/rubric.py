@@ -23,8 +23,8 @@ def new(
     ] = "five-card",
 ) -> None:
     """Write a copy of a built-in rubric, to edit."""
-    from pokergrade.course.output import save
     from pokergrade.rubric import BUILT_IN, built_in_path
+    from pokergrade.user_files import save
 
     if str(file) in BUILT_IN:
         file, model = Path(f"{file}.yaml"), str(file)

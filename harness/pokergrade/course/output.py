@@ -6,12 +6,12 @@ from pathlib import Path
 
 from pokergrade.course.gradebook import Gradebook
 from pokergrade.course.policy import finished_course
-from pokergrade.errors import UsageError
 from pokergrade.intake import Source
 from pokergrade.report.html import render_report
 from pokergrade.report.index import render_index
 from pokergrade.report.sheet import render_grades
 from pokergrade.result import Result
+from pokergrade.user_files import save as save
 
 _REPORT, _RESULT = "students/{}/report.html", "students/{}/result.json"
 _WHOLE_REPORT = "instructor/{}.html"
@@ -50,22 +50,3 @@ def publish_class(book: Gradebook) -> list[Result]:
     )
     save(book.folder / "index.html", index)
     return results
-
-
-def save(path: Path, content: str | bytes) -> None:
-    """Write a file whole or not at all, making its folder if need be."""
-    direct = path.is_symlink() or (path.exists() and not path.is_file())
-    draft = path if direct else path.with_name(f".{path.name[-100:]}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            draft.replace(path)
-        finally:
-            if not direct:
-                draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UsageError(
-            f"`{path}` cannot be written: {error.strerror}. Close it if it is open elsewhere, free "
-            "some space, or choose another place."
-        ) from None

@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from pokergrade.errors import UsageError
 from pokergrade.rubric.section import Mistake, Place, Section, suggest
+from pokergrade.user_files import read_bounded
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
@@ -157,13 +158,7 @@ def _key(written: str) -> str:
 
 def read_text(path: Path) -> str:
     """An instructor's file, in whichever usual encoding it was saved."""
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"`{path}` cannot be read: {error.strerror}. Check the path.") from None
-    if len(raw) > MAX_BYTES:
-        raise UsageError(f"`{path}` is over {MAX_BYTES:,} bytes. Is it the right file?")
+    raw = read_bounded(path, MAX_BYTES)
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = raw.decode("utf-16" if wide else "utf-8-sig")

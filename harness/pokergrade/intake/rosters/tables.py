@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from pokergrade.errors import UsageError
 from pokergrade.intake.decoding import decode
+from pokergrade.user_files import read_bounded
 
 MAX_BYTES = 20_000_000
 MAX_UNPACKED_BYTES = 100_000_000
@@ -47,7 +48,7 @@ class Table:
 
 def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
     """Raises `UsageError`. The header is the row with the most cells that are known headings."""
-    content = _content(path)
+    content = read_bounded(path, MAX_BYTES)
     if content.startswith(b"PK\x03\x04"):
         sheets = _workbook(path, content)
         rows = next((s for s in sheets if _fit(s, is_heading)[0]), sheets[0] if sheets else [])
@@ -71,17 +72,6 @@ def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
 
     body = (Row(row.line, kept(row.cells)) for row in rows if row.cells != header)
     return Table(kept(header), tuple(body), delimiter)
-
-
-def _content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"`{path}` cannot be read: {error.strerror}. Check the path.") from None
-    if len(content) > MAX_BYTES:
-        raise UsageError(f"`{path}` is over {MAX_BYTES:,} bytes. Is it the right file?")
-    return content
 
 
 def _bound(path: Path, rows: int, cells: int) -> None:

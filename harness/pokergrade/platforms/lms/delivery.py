@@ -9,9 +9,9 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
-from pokergrade.course.output import save
 from pokergrade.errors import UsageError
 from pokergrade.result.model import Record
+from pokergrade.user_files import save
 
 _LEDGER = "export/.written.json"
 

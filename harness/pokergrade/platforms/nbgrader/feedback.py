@@ -4,12 +4,12 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from pokergrade.course.output import save
 from pokergrade.intake.disk import disk_file
 from pokergrade.intake.limits import MAX_NOTEBOOK_BYTES
 from pokergrade.intake.nbgrader_tree import TIMESTAMP
 from pokergrade.intake.tree import Unreadable
 from pokergrade.platforms.nbgrader.course import Course
+from pokergrade.user_files import save
 
 _SECRET = "submission_secret.txt"
 _OUR_FOOTER = "Graded by pokergrade"

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pokergrade.course.output import save
 from pokergrade.errors import UsageError
 from pokergrade.grading.supplied import starters
 from pokergrade.intake import Language, Source
@@ -19,6 +18,7 @@ from pokergrade.platforms.kit.papers import papers
 from pokergrade.platforms.nbgrader.cells import PENALTIES
 from pokergrade.report.wording import counted
 from pokergrade.rubric import Rubric, load_rubric
+from pokergrade.user_files import save
 
 Cell = dict[str, Any]
 
