@@ -62,19 +62,21 @@ def read_transcript(
     pieces: list[Piece] = []
     under_way: list[str] = []
     threw: str | None = None
+    importing = 0
     for at in range(0, len(parts), 3):
         inside = under_way[-1] if under_way else None
         kind, raw = parts[at + 1 : at + 3] or (b"", b"")
         text = raw.decode(errors="replace")
-        if "import" not in under_way and parts[at]:
+        if not importing and parts[at]:
             pieces.append(Piece("text", student.text(parts[at]), inside))
         match kind:
             case b"enter":
                 under_way.append(text := _OP_NAMES.get(text, text))
+                importing += text == "import"
                 threw = None
             case b"leave" | b"threw" if under_way:
                 threw = under_way[-1] if kind == b"threw" else None
-                under_way.pop()
+                importing -= under_way.pop() == "import"
             case b"blocked":
                 trouble = _trouble(b'{"blocked": %s}' % raw, student)
             case b"unloaded":
