@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 from pokergrade.course.adjustments import LATE
@@ -12,12 +13,13 @@ from pokergrade.course.extensions import Extension, read_extensions
 from pokergrade.errors import UsageError
 from pokergrade.intake import Receipt
 from pokergrade.intake.rosters.people import Directory, squashed
-from pokergrade.result import Penalty, visible
+from pokergrade.result import Penalty, listed, visible
 from pokergrade.rubric import Rubric
 from pokergrade.rubric.late import LatePolicy
 from pokergrade.rubric.moments import spelt
 
 _MOST_NAMED = 8
+_listed = partial(listed, most=_MOST_NAMED)
 
 
 @dataclass(frozen=True)
@@ -196,8 +198,3 @@ def _untimed(receipts: Sequence[Receipt], granted: Mapping[str, Extension]) -> I
             f"The rubric has a deadline, but nothing says when {who} came, so it is taken to be "
             f"on time. {cure}, or give Moodle's grading worksheet as `--roster`."
         )
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
-    return ", ".join(names[:_MOST_NAMED]) + more

@@ -22,11 +22,11 @@ from pokergrade.grading.keys import asked_digest
 from pokergrade.intake import ClassList, Entry, Receipt, Roster, enrol
 from pokergrade.intake.names import folded
 from pokergrade.intake.rosters.people import Directory, find_student
-from pokergrade.result import Result
+from pokergrade.result import Result, listed
 from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder
 
-_MOST_NAMED = 8
+_listed = partial(listed, most=8)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -193,8 +193,3 @@ def _dismiss(book: Gradebook, before: Sequence[Enrolment], now: Collection[str])
         yield f"Graded before, but not in this download, and so left out: {_listed(names)}."
     if orphans := sorted(book.adjusted_students() - present):
         yield f"Adjustments are kept, unused, for students who are not here: {_listed(orphans)}."
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
-    return ", ".join(names[:_MOST_NAMED]) + more

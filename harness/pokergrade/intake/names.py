@@ -46,7 +46,7 @@ def variations(stem: str, ending: str = "") -> Iterator[str]:
         yield f"{stem} ({number}){ending}"
 
 
-class Layout:
+class FreePaths:
     """Gives out paths that can all be written below one folder. The first to ask keeps its name."""
 
     def __init__(self) -> None:

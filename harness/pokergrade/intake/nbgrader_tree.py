@@ -23,7 +23,7 @@ _SIGNS_OF_A_COURSE = ("nbgrader_config.py", "gradebook.db")
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.(\d{1,6}))? ?(\S*)")
 _SAMPLED = 3
 
-Handed = dict[str, Path]
+Collected = dict[str, Path]
 """The folder of each student who handed in one assignment, by nbgrader's id for them."""
 
 
@@ -43,16 +43,16 @@ def find_tree(folder: Path, *, certain: bool = False) -> Path | None:
     return None
 
 
-def assignments_in(tree: Path) -> dict[str, Handed]:
+def assignments_in(tree: Path) -> dict[str, Collected]:
     """What was handed in, by assignment."""
-    found: dict[str, Handed] = {}
+    found: dict[str, Collected] = {}
     for student in _folders(tree):
         for work in _folders(student):
             found.setdefault(work.name, {})[student.name] = work
     return dict(sorted(found.items()))
 
 
-def student_ids(handed: Handed) -> dict[str, str]:
+def student_ids(handed: Collected) -> dict[str, str]:
     """nbgrader's id for each of ours. They differ only where ours could not name a folder."""
     taken: dict[str, tuple[str, str]] = {}
     for name in sorted(handed, key=lambda name: (safe_name(name) != name, name)):
@@ -107,7 +107,7 @@ def submitted_at(work: Path) -> datetime | None:
     return None
 
 
-def _fits(handed: Handed, fits: Callable[[Submission], bool]) -> bool:
+def _fits(handed: Collected, fits: Callable[[Submission], bool]) -> bool:
     return any(fits(read_entry(path, name)) for name, path in list(handed.items())[:_SAMPLED])
 
 

@@ -11,10 +11,10 @@ from pokergrade.intake.disk import disk_file, disk_folder, is_folder
 from pokergrade.intake.formats import is_yaml, role_of, split_ending
 from pokergrade.intake.gathering import Contents, gather
 from pokergrade.intake.limits import MAX_DATA_BYTES, MAX_DATA_FILE_BYTES, Budget, OverLimit
-from pokergrade.intake.names import Layout, safe_name
+from pokergrade.intake.names import FreePaths, safe_name
 from pokergrade.intake.submission import Source, Submission
 from pokergrade.intake.tree import File, Folder, Parts, Refused, Unreadable
-from pokergrade.result import visible
+from pokergrade.result import listed, visible
 
 _CURE = (
     "Hand in your own `.py` files or notebook, or `.cpp` and `.h` files, loose or in one "
@@ -80,14 +80,14 @@ def _assemble(student: str, contents: Contents) -> Submission:
     files = [code for code in contents.code if code.cells is None] or contents.code
     usable = [code.parts for code in files] or [parts for parts, _ in contents.others]
     top = _shared_folder(usable)
-    layout = Layout()
+    free = FreePaths()
 
     def enclosing(parts: Parts) -> int:
         """How many of a path's folders lead to the top."""
         return len(_shared_folder([parts, (*top, "")]))
 
     def place(parts: Parts) -> str:
-        return layout.place(parts[enclosing(parts) :])
+        return free.place(parts[enclosing(parts) :])
 
     sources = [
         Source(place(code.parts), code.text, code.language, code.cells)
@@ -143,8 +143,5 @@ def _notes(left_out: Sequence[tuple[str, str]]) -> tuple[str, ...]:
 def _problem(others: Sequence[str], notes: Sequence[str]) -> str:
     if not others and not notes:
         return f"Nothing was handed in, apart from any hidden files and build output. {_CURE}"
-    listed = ", ".join(f"`{path}`" for path in others[:_MOST_LISTED])
-    if (more := len(others) - _MOST_LISTED) > 0:
-        listed += f" and {more:,} more"
-    only = f", only {listed}" if others else ""
+    only = f", only {listed(others, _MOST_LISTED, quoted=True)}" if others else ""
     return " ".join([f"No Python or C++ code was found{only}.", *notes, _CURE])

@@ -1,8 +1,6 @@
 """Packs the running harness as a wheel, with no network and no build tools."""
 
 import hashlib
-import io
-import zipfile
 from base64 import urlsafe_b64encode
 from importlib import metadata, resources
 from pathlib import Path
@@ -10,6 +8,7 @@ from pathlib import Path
 from pokergrade.errors import UsageError
 from pokergrade.intake.litter import is_built, is_litter
 from pokergrade.platforms.bundle import RUBRIC, rubric_files
+from pokergrade.platforms.zipping import zipped
 from pokergrade.rubric import BUILT_IN, load_rubric
 
 _TAG = "py3-none-any"
@@ -36,13 +35,7 @@ def build_wheel() -> tuple[str, bytes]:
     files[f"{info}/WHEEL"] = _WHEEL.encode()
     record = [f"{name},sha256={_digest(content)},{len(content)}" for name, content in files.items()]
     files[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,", ""]).encode()
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return f"{stem}-{_TAG}.whl", packed.getvalue()
+    return f"{stem}-{_TAG}.whl", zipped(files)
 
 
 def fingerprint() -> str:

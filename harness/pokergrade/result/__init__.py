@@ -12,7 +12,7 @@ from pokergrade.result.model import (
     Result,
     Status,
 )
-from pokergrade.result.text import points, visible
+from pokergrade.result.text import listed, points, visible
 
 __all__ = [
     "Assessment",
@@ -27,6 +27,7 @@ __all__ = [
     "Standing",
     "Status",
     "Verdict",
+    "listed",
     "points",
     "visible",
 ]

@@ -1,6 +1,7 @@
-"""Makes any text safe to store and show, without hiding what it held."""
+"""How values are written for a person to read, alike in every package."""
 
 import re
+from collections.abc import Sequence
 
 # Controls, lone surrogates, non-characters, and marks that reorder or break a line unseen.
 _UNSEEN = re.compile(
@@ -23,3 +24,9 @@ def visible(text: str) -> str:
 def points(value: float) -> str:
     """A score as every output writes it: `6`, `4.5`, `3.33`."""
     return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def listed(names: Sequence[str], most: int, *, quoted: bool = False) -> str:
+    """The first few names, with a count of the rest: `ab12, cd34 and 6 more`."""
+    shown = ", ".join(f"`{name}`" if quoted else name for name in names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown

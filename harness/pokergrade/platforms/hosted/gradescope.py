@@ -1,10 +1,7 @@
 """Builds the zip that Gradescope makes an autograder from."""
 
-import io
 import re
 import shlex
-import zipfile
-from collections.abc import Mapping
 from pathlib import Path
 
 from pokergrade.intake import Language
@@ -12,6 +9,7 @@ from pokergrade.platforms.hosted.autograding import ANY_LANGUAGE
 from pokergrade.platforms.hosted.filling import filled
 from pokergrade.platforms.hosted.payload import payload, write_new
 from pokergrade.platforms.hosted.requirements import requirements
+from pokergrade.platforms.zipping import zipped
 from pokergrade.report.wording import counted
 from pokergrade.result import points
 from pokergrade.rubric import Rubric, load_rubric
@@ -36,7 +34,7 @@ def release(rubric: str, language: Language | None, out: Path) -> str:
         "memory_mb": str(container - _SPARE_MB),
     }
     scripts = {name: filled(name, **blanks).encode() for name in ("setup.sh", "run_autograder")}
-    write_new(out, {_ZIP: _zipped(scripts, carried.files)})
+    write_new(out, {_ZIP: zipped({**scripts, **carried.files}, executable=scripts)})
 
     manual = sum(each.points for each in loaded.criteria if each.check == "manual")
     automatic = sum(each.points for each in loaded.criteria) - manual
@@ -57,14 +55,3 @@ def _compiler(rubric: Rubric) -> str:
     """The program alone, without its flags or a wrapper such as ccache."""
     words = shlex.split(rubric.compiler or "") or ["g++"]
     return next((word for word in words if "++" in word and word[0] != "-"), words[0])
-
-
-def _zipped(scripts: Mapping[str, bytes], others: Mapping[str, bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in {**scripts, **others}.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, whose modes `unzip` honours.
-            entry.external_attr = (0o100755 if name in scripts else 0o100644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()

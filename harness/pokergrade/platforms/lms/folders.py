@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pokergrade.course.gradebook import Gradebook
 from pokergrade.intake import Source
-from pokergrade.intake.names import Layout
+from pokergrade.intake.names import FreePaths
 from pokergrade.intake.notebooks.magics import python_of, written_by
 from pokergrade.platforms.lms.marks import Caveats
 
@@ -23,13 +23,13 @@ def source_folders(book: Gradebook, caveats: Caveats) -> dict[str, bytes]:
 
 
 def _code(sources: Sequence[Source]) -> Iterator[tuple[str, str]]:
-    layout = Layout()
+    free = FreePaths()
     for source in sorted(sources, key=lambda each: each.cells is not None):
         path, text = source.path, source.text
         if source.cells is not None:
             path = path[: path.lower().rindex(".ipynb")] + ".py"
             text = "\n\n".join(_cell(each.text) for each in source.cells if each.is_code) + "\n"
-        yield layout.place(tuple(path.split("/"))), text
+        yield free.place(tuple(path.split("/"))), text
 
 
 def _cell(text: str) -> str:

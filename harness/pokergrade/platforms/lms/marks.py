@@ -9,7 +9,7 @@ from pokergrade.course.gradebook import Gradebook
 from pokergrade.course.records import Enrolment
 from pokergrade.intake import ClassList, Entry, Receipt, Roster, Submission, enrol
 from pokergrade.report.wording import total
-from pokergrade.result import Result
+from pokergrade.result import Result, listed
 
 _MOST_NAMED = 40
 _GRADED_AS = "graded as"
@@ -41,7 +41,8 @@ class Caveats:
 
     def warnings(self) -> list[str]:
         """Each thing once, with those whom it concerns."""
-        return [*self.sentences, *(f"{why}: {_listed(who)}." for why, who in self.people.items())]
+        named = (f"{why}: {listed(who, _MOST_NAMED)}." for why, who in self.people.items())
+        return [*self.sentences, *named]
 
 
 def choose_marks(
@@ -98,8 +99,3 @@ def placed_on(roster: Roster, receipts: Sequence[Receipt], system: str) -> list[
 
 def _was_adjusted(result: Result) -> bool:
     return any(each.adjusted for each in result.criteria)
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
-    return ", ".join(names[:_MOST_NAMED]) + more

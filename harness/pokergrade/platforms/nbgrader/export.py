@@ -1,16 +1,17 @@
 """`export --to nbgrader`: scores into the gradebook, and reports into `feedback/`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from pokergrade.errors import UsageError
-from pokergrade.intake.nbgrader_tree import Handed, assignments_in, student_ids, submitted_at
+from pokergrade.intake.nbgrader_tree import Collected, assignments_in, student_ids, submitted_at
 from pokergrade.platforms.nbgrader.course import open_course
 from pokergrade.platforms.nbgrader.feedback import hand_back
 from pokergrade.report.wording import counted
-from pokergrade.result import Result
+from pokergrade.result import Result, listed
 
-_MOST_LISTED = 10
+_listed = partial(listed, most=10, quoted=True)
 
 
 def export(
@@ -28,7 +29,7 @@ def export(
 
     collected = assignments_in(course.submitted)
     with course.gradebook() as book:
-        known: dict[str, Handed] = {each.name: {} for each in book.assignments}
+        known: dict[str, Collected] = {each.name: {} for each in book.assignments}
         known |= collected
         assignment = _confirmed(assignment or _graded(results, known), known, folder)
         handed = known[assignment]
@@ -58,7 +59,7 @@ def export(
     return "\n".join(lines)
 
 
-def _graded(results: Sequence[Result], known: Mapping[str, Handed]) -> str | None:
+def _graded(results: Sequence[Result], known: Mapping[str, Collected]) -> str | None:
     """The only assignment, or the only one that was handed in at the results' times."""
     times = {each.submitted for each in results} - {None}
     likely = [
@@ -69,7 +70,7 @@ def _graded(results: Sequence[Result], known: Mapping[str, Handed]) -> str | Non
     return likely[0] if len(likely) == 1 else None
 
 
-def _confirmed(assignment: str | None, known: Mapping[str, Handed], folder: Path) -> str:
+def _confirmed(assignment: str | None, known: Mapping[str, Collected], folder: Path) -> str:
     if assignment and assignment in known:
         return assignment
     if not known:
@@ -78,7 +79,7 @@ def _confirmed(assignment: str | None, known: Mapping[str, Handed], folder: Path
     raise UsageError(f"`{folder}` has {cause}. Give `--assignment` one of {_listed([*known])}.")
 
 
-def _stale(results: Sequence[Result], handed: Handed) -> list[str]:
+def _stale(results: Sequence[Result], handed: Collected) -> list[str]:
     ids = student_ids(handed)
     return [
         each.student
@@ -87,8 +88,3 @@ def _stale(results: Sequence[Result], handed: Handed) -> list[str]:
         and each.student in ids
         and each.submitted != submitted_at(handed[ids[each.student]])
     ]
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED} more" if names[_MOST_LISTED:] else ""
-    return ", ".join(f"`{name}`" for name in names[:_MOST_LISTED]) + more

@@ -1,6 +1,7 @@
 """Records results in nbgrader's gradebook. Only its automatic scores and comments are written."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from nbgrader import api  # type: ignore[import-untyped]
@@ -8,10 +9,12 @@ from nbgrader import api  # type: ignore[import-untyped]
 from pokergrade.errors import UsageError
 from pokergrade.platforms.nbgrader.cells import PENALTIES
 from pokergrade.report.wording import clip, place
-from pokergrade.result import CriterionResult, Result, Status, points
+from pokergrade.result import CriterionResult, Result, Status, listed, points
 
 _LONGEST_COMMENT = 2000
 _MOST_FINDINGS = 3
+
+_listed = partial(listed, most=4, quoted=True)
 
 
 def record(book: Any, assignment: str, results: Mapping[str, Result]) -> int:
@@ -81,11 +84,6 @@ def _confirm_fit(assignment: str, cells: Mapping[str, Any], worth: Mapping[str, 
             f"points to 0 and run `nbgrader generate_assignment {assignment} --force`, or give "
             "the criteria the ids and points of the cells. Nothing was recorded."
         )
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - 4} more" if names[4:] else ""
-    return ", ".join(f"`{name}`" for name in names[:4]) + more
 
 
 def _penalty(result: Result) -> float:
