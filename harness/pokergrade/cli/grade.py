@@ -100,11 +100,11 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 def _tell(outcome: "Outcome", out: Path) -> int:
     """Print what came of a run, and return the exit status."""
-    from pokergrade.course.statement import run_statement
+    from pokergrade.course.roundup import roundup
     from pokergrade.course.task import GRADER_FAILED
     from pokergrade.result import Status, visible
 
-    print(visible(run_statement(outcome)))
+    print(visible(roundup(outcome)))
     print(f"Reports: {(out / 'index.html').absolute()}\nGrades:  {(out / 'grades.csv').absolute()}")
     for warning in outcome.warnings:
         typer.echo(f"Warning: {visible(warning)}", err=True)
