@@ -31,6 +31,7 @@ class Cluster(ExitStack):
         super().__init__()
         self.folder = folder
         (folder / "tmp").mkdir(parents=True)
+        (folder / "pydantic.py").write_text("raise SystemExit('a stray file was imported')")
         told = folder / "scheduler.json"
         self.scheduler = self.start("scheduler", "--port", "0", "--scheduler-file", told)
         self.address = None

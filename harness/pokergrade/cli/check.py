@@ -35,11 +35,11 @@ def check(
     seed: Seed = 0,
 ) -> None:
     """Check one submission. Exits with 0 if it earns every automatic point, and 1 if not."""
-    from pokergrade.course.output import save
     from pokergrade.grading.check import check as check_work
     from pokergrade.intake import read_submission
     from pokergrade.platforms.hosted import actions
     from pokergrade.report.terminal import print_summary
+    from pokergrade.user_files import save
 
     path, rubric = locate(path, rubric)
     submission = read_submission(path)

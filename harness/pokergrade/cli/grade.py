@@ -55,6 +55,7 @@ def grade(
     from pokergrade.grading.supplied import starters
     from pokergrade.intake import list_class, read_roster
     from pokergrade.rubric import BUILT_IN, load_rubric
+    from pokergrade.runner.sandbox.system import usable_cores
 
     loaded = load_rubric(rubric)
     if os.path.realpath(out) == os.path.realpath(source):
@@ -69,7 +70,7 @@ def grade(
         only=student or (),
         executor=partial(run_on_cluster, scheduler)
         if scheduler
-        else partial(run_here, jobs or _cores()),
+        else partial(run_here, jobs or usable_cores()),
     )
     if not scheduler:
         confirm_sandbox(order.settings)
@@ -115,7 +116,3 @@ def _tell(outcome: "Outcome", out: Path) -> int:
     why = (ours or failed[0]).problem or f"The report of `{failed[0].student}` says why."
     typer.echo(f"Error: {len(failed)} could not be graded in full. {why}", err=True)
     return 3 if ours else 2
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import sys
 import uuid
 import warnings
 from collections.abc import Generator, Iterable, Iterator
@@ -25,10 +26,15 @@ def run_on_cluster(
     run, waiting = uuid.uuid4().hex, iter(tasks)
     terms = pickle.dumps(commission.packed())
     running: dict[Any, Task] = {}
+    told = False
     with _connected(address) as client:
         try:
             while True:
-                room = _TASKS_A_THREAD * max(sum(client.nthreads().values()), 1) - len(running)
+                threads = sum(client.nthreads().values())
+                if running and not (threads or told):
+                    print(f"Waiting for a worker to join {address}.", file=sys.stderr)
+                    told = True
+                room = _TASKS_A_THREAD * max(threads, 1) - len(running)
                 for _, task in zip(range(room), waiting, strict=False):
                     arguments = (run, terms, pickle.dumps(task))
                     running[client.submit(deputy.delegate, *arguments, pure=False)] = task

@@ -5,6 +5,7 @@ Dask runs tasks in threads, and a sandbox must be started from a process that ha
 
 import os
 import pickle
+import select
 import signal
 import socket
 import subprocess
@@ -17,6 +18,8 @@ from typing import Any
 from pokergrade.errors import UsageError
 
 _TRIES = 2
+_READY = b"ready"
+_IDLE_SECONDS = 300
 _deputies: dict[tuple[str, int], "subprocess.Popen[bytes]"] = {}
 """By run and thread. Each lives as long as its run, and so loads the hands once."""
 
@@ -24,14 +27,16 @@ _deputies: dict[tuple[str, int], "subprocess.Popen[bytes]"] = {}
 def delegate(run: str, terms: bytes, task: bytes) -> bytes:
     """A pickled `Done` or `UsageError`, or None if the task ended its deputy twice."""
     place = (run, threading.get_ident())
-    for earlier in [each for each in list(_deputies) if each[1] == place[1] and each != place]:
-        _end(earlier)
+    if place in _deputies and _deputies[place].poll() is not None:
+        _end(place)
     for _ in range(_TRIES):
         messages = [task] if place in _deputies else [terms, task]
-        deputy = _deputies[place] = _deputies.get(place) or _start()
+        if (deputy := _deputies.get(place) or _start()) is None:
+            return pickle.dumps(_on_this_worker("pokergrade does not start. See the worker's log."))
+        _deputies[place] = deputy
         assert deputy.stdin and deputy.stdout
         with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
-            deputy.stdin.write(b"".join(map(pickle.dumps, messages)))
+            deputy.stdin.write(pickle.dumps(messages))
             deputy.stdin.flush()
             return bytes(pickle.load(deputy.stdout))
         if place not in _deputies:  # The run is over.
@@ -46,10 +51,22 @@ def dismiss(run: str) -> None:
         _end(place)
 
 
-def _start() -> "subprocess.Popen[bytes]":
+def _start() -> "subprocess.Popen[bytes] | None":
     command = [sys.executable, "-m", __name__]
     env = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
+    # Python would import from the worker's folder, which may hold anything.
+    pipe, root = subprocess.PIPE, os.path.abspath(os.sep)
+    deputy = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=env, cwd=root)
+    assert deputy.stdout
+    if deputy.stdout.read(len(_READY)) == _READY:
+        return deputy
+    with deputy:
+        deputy.kill()
+    return None
+
+
+def _on_this_worker(cause: object) -> UsageError:
+    return UsageError(f"On the worker `{socket.gethostname()}`: {cause}")
 
 
 def _end(place: tuple[str, int]) -> None:
@@ -68,6 +85,7 @@ def _serve() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     replies = open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(2, 1)
+    os.write(replies.fileno(), _READY)
     messages = _messages()
     with scratch_folder() as scratch:
         packed = next(messages)
@@ -79,7 +97,7 @@ def _serve() -> None:
                 packed.confirm_compiler(task.submission)
                 outcome = perform(commission, task)
             except UsageError as error:
-                outcome = UsageError(f"On the worker `{socket.gethostname()}`: {error}")
+                outcome = _on_this_worker(error)
             pickle.dump(pickle.dumps(outcome), replies)
             replies.flush()
 
@@ -87,7 +105,10 @@ def _serve() -> None:
 def _messages() -> Iterator[Any]:
     with suppress(EOFError):
         while True:
-            yield pickle.loads(pickle.load(sys.stdin.buffer))
+            # A coordinator that was killed dismisses nobody.
+            if os.name == "posix" and not select.select([0], [], [], _IDLE_SECONDS)[0]:
+                return
+            yield from map(pickle.loads, pickle.load(sys.stdin.buffer))
 
 
 if __name__ == "__main__":

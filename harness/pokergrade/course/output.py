@@ -11,7 +11,7 @@ from pokergrade.report.html import render_report
 from pokergrade.report.index import render_index
 from pokergrade.report.sheet import render_grades
 from pokergrade.result import Result
-from pokergrade.user_files import save as save
+from pokergrade.user_files import save
 
 _REPORT, _RESULT = "students/{}/report.html", "students/{}/result.json"
 _WHOLE_REPORT = "instructor/{}.html"
