@@ -138,7 +138,9 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--students", type=int, default=20, metavar="N", help="in each class")
-    students = parser.parse_args().students
+    parser.add_argument("--without", nargs="*", default=[], metavar="NAME", help="correct samples")
+    arguments = parser.parse_args()
+    students = arguments.students
     if students <= JOBS:
         parser.error(f"--students must be more than {JOBS}")
     compile_bytecode()
@@ -146,7 +148,7 @@ def main() -> None:
         graders.installed(peer)
     showings = {}
     for language, entered in GRADERS.items():
-        handed_in = mix("five_card", language, students)
+        handed_in = mix("five_card", language, students, arguments.without)
         showings[language] = {name: showing(each, handed_in) for name, each in entered.items()}
         print_class(TITLES[language], handed_in, showings[language])
     print_targets(showings)

@@ -2,6 +2,7 @@
 
 import random
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
@@ -28,7 +29,7 @@ class Sample:
             distinct_copy(source if isinstance(source, Path) else source.build(Path(built)), folder)
 
 
-def mix(assignment: str, language: str, students: int) -> list[Sample]:
+def mix(assignment: str, language: str, students: int, without: Sequence[str] = ()) -> list[Sample]:
     """Correct and faulty samples in turn, starting with the reference. Nobody picks them.
 
     Each kind comes in a seeded order, and repeats only when all of that kind have been used.
@@ -40,6 +41,7 @@ def mix(assignment: str, language: str, students: int) -> list[Sample]:
     ]
     correct = [Sample(path.name, False, path) for path in samples.correct(assignment, language)]
     correct += [each for each in edited if not each.faulty]
+    correct = [each for each in correct if each.name not in without]
     reference = Sample("reference", False, samples.reference(assignment, language))
     rights = cycle([reference, *_shuffled(correct)])
     wrongs = cycle(_shuffled([each for each in edited if each.faulty]))
