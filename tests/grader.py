@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 
 from pokergrade import check
@@ -57,6 +58,22 @@ def rubric_file(folder: Path, assignment: str, only=None, more=(), **keys) -> Pa
 def graded(submission: Path, assignment: str, only=None, **keys):
     """The result under a built-in rubric, narrowed to keep the test quick."""
     return check(submission, rubric=rubric_file(submission.parent, assignment, only, **keys))
+
+
+def sampled(cases, every):
+    """`make test` takes one case in `every`, and `make test-slow` the rest.
+
+    The keys of a table name its rows.
+    """
+    named = cases.items() if isinstance(cases, dict) else [(None, each) for each in cases]
+    return [
+        pytest.param(
+            *(case if isinstance(case, tuple) else [case]),
+            id=name,
+            marks=[pytest.mark.slow] if number % every else [],
+        )
+        for number, (name, case) in enumerate(named)
+    ]
 
 
 def lost(result, group=None) -> set[str]:

@@ -94,6 +94,7 @@ def test_cores_agree_when_a_batch_is_too_slow(tmp_path, batches):
     assert verdict.cut_short and not verdict.findings
 
 
+@pytest.mark.slow
 def test_cores_agree_on_cpp(tmp_path, batches):
     hand = batches[3].hand(9)
     test = " && ".join(

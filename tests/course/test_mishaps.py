@@ -36,7 +36,7 @@ def stored(room):
         return database.execute("SELECT count(*) FROM assessments").fetchone()[0]
 
 
-@pytest.mark.parametrize("kills", [2, pytest.param(50, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [1, pytest.param(50, marks=pytest.mark.slow)])
 def test_a_killed_run_resumes_to_the_same_grades(kills, tmp_path):
     room, chance = Classroom(tmp_path, more=[VIVA]), random.Random(kills)
     for number in range(4):

@@ -16,6 +16,7 @@ from grader import (
     lost,
     pokergrade,
     rubric_file,
+    sampled,
     source_line,
 )
 from samples import ASSIGNMENTS, ROOT, reference
@@ -76,7 +77,7 @@ IN_A_METHOD = {
 }
 
 
-@pytest.mark.parametrize(("code", "said"), IN_A_METHOD.values(), ids=IN_A_METHOD)
+@pytest.mark.parametrize(("code", "said"), sampled(IN_A_METHOD, 2))
 def test_one_broken_method_costs_its_own_criterion(code, said, tmp_path):
     folder = five(tmp_path, in_two_pair(code))
     result = graded(folder, "five_card", FIVE, limits=QUICK)
@@ -145,7 +146,7 @@ PARTLY_BUILT = {
 }
 
 
-@pytest.mark.parametrize(("edit", "loses", "said"), PARTLY_BUILT.values(), ids=PARTLY_BUILT)
+@pytest.mark.parametrize(("edit", "loses", "said"), sampled(PARTLY_BUILT, 2))
 def test_what_does_not_build_blocks_only_what_needs_it(edit, loses, said, tmp_path):
     result = graded(five(tmp_path, edit), "five_card", {*CLASSES, "program"})
     assert lost(result) == loses
@@ -222,7 +223,7 @@ AT_HOME = {
 }
 
 
-@pytest.mark.parametrize(("old", "new", "note"), AT_HOME.values(), ids=AT_HOME)
+@pytest.mark.parametrize(("old", "new", "note"), sampled(AT_HOME, 2))
 def test_what_builds_at_home_is_built_and_graded(old, new, note, tmp_path):
     result = graded(
         five(tmp_path, ("Deck.cpp", old, new)), "five_card", {"deck", "shuffle", "program"}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader import THREE, append, copy_of, criterion, graded, lost
+from grader import THREE, append, copy_of, criterion, graded, lost, sampled
 
 ALL = {*THREE, "program"}
 TYPED = "a, b, c = map(int, input('Cards: ').split())\n"
@@ -41,7 +41,7 @@ RIGHT = {
 }
 
 
-@pytest.mark.parametrize("main", RIGHT.values(), ids=RIGHT)
+@pytest.mark.parametrize("main", sampled(RIGHT, 2))
 def test_a_right_program_keeps_every_point(main, tmp_path):
     assert statuses(three(tmp_path, main)) == {}
 
@@ -95,7 +95,7 @@ OTHERS = {
 }
 
 
-@pytest.mark.parametrize(("main", "expected"), OTHERS.values(), ids=OTHERS)
+@pytest.mark.parametrize(("main", "expected"), sampled(OTHERS, 2))
 def test_what_is_wrong_fails_and_what_is_unclear_waits(main, expected, tmp_path):
     result = three(tmp_path, main)
     assert statuses(result) == expected
@@ -188,7 +188,7 @@ DEALING = {
 }
 
 
-@pytest.mark.parametrize(("old", "new", "status"), DEALING.values(), ids=DEALING)
+@pytest.mark.parametrize(("old", "new", "status"), sampled(DEALING, 2))
 def test_the_five_card_program(old, new, status, tmp_path):
     folder = copy_of("five_card", tmp_path / "work", ("poker.py", old, new))
     assert graded(folder, "five_card", {"program"}).criteria[0].status == status

@@ -4,19 +4,13 @@ import shutil
 
 import pytest
 
-from grader import FIVE, THREE, append, copy_of, criterion, graded, lost
+from grader import FIVE, THREE, append, copy_of, criterion, graded, lost, sampled
 from pokergrade import check
 from samples import ASSIGNMENTS, LANGUAGES, correct, faults, reference, starter
 
 
 def rubric_of(assignment):
     return assignment.replace("_", "-")
-
-
-def sampled(cases, every):
-    """`make test` takes one case in `every`, and `make test-slow` the rest."""
-    slow = pytest.mark.slow
-    return [pytest.param(each, marks=[slow] if n % every else []) for n, each in enumerate(cases)]
 
 
 def name_of(folder):
