@@ -164,3 +164,14 @@ def test_methods_attached_after_the_class_is_made_are_watched(tmp_path):
     folder = copy_of("five_card", tmp_path / "work", edit)
     append(folder / "poker_hand.py", "PokerHand.is_two_pair = PokerHand.two_pairs")
     assert lost(graded(folder, "five_card", {"own_tests"})) == set()
+
+
+def test_a_method_made_by_partialmethod_is_watched(tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    append(
+        folder / "poker_hand.py",
+        "import functools\n"
+        "def has(hand, size, count): return count_groups(hand.cards, size) == count\n"
+        "PokerHand.is_two_pair = functools.partialmethod(has, 2, 2)",
+    )
+    assert criterion(graded(folder, "five_card", ["own_tests"]), "own_tests").score == 7

@@ -42,6 +42,8 @@ class Hooks:
     def _wrap(self, kind: type, methods: dict[str, str]) -> None:
         for method, op in methods.items():
             found = next((vars(k)[method] for k in kind.__mro__ if method in vars(k)), None)
+            if isinstance(found, functools.partialmethod | functools.singledispatchmethod):
+                found = _as_function(found)
             if (
                 callable(found)
                 and not isinstance(found, staticmethod)
@@ -125,6 +127,11 @@ class Hooks:
             return int(self._binding[op](card))
         except Exception:
             return -1
+
+
+def _as_function(method: Any) -> Callable[..., Any]:
+    """Some methods can be called only once they are bound."""
+    return lambda it, *arguments, **named: method.__get__(it, type(it))(*arguments, **named)
 
 
 def _members(kind: type) -> list[int]:
