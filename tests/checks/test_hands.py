@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from grader import FIVE, append, copy_of, criterion, graded, lost, rubric_file
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.checks import survey
 from pokergrade.grading import Settings, assess
 from pokergrade.intake import read_submission
@@ -14,7 +15,6 @@ from pokergrade.poker.cards import codes
 from pokergrade.poker.cases import Batch, sweep
 from pokergrade.poker.categories import Five
 from pokergrade.poker.sweep import every_hand
-from pokergrade.rubric import load_rubric
 
 IN_A_BATCH = 500
 ON_ONE_HAND = """

@@ -8,7 +8,7 @@ import pytest
 
 from grader import THREE, copy_of, pokergrade, rubric_file
 from pokergrade import UsageError, check
-from pokergrade.runner.sandbox import sandbox_available
+from pokergrade.sandbox import sandbox_available
 from samples import faults, reference
 
 WRAPS = ("project2.py", "low == ACE and middle == QUEEN and", "low == ACE and middle < 12 and")

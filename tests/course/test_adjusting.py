@@ -7,12 +7,12 @@ import pytest
 from course.classroom import FLUSH, VIVA, Classroom
 from grader import copy_of, pokergrade
 from pokergrade import UsageError
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.course.class_list import Receipt
 from pokergrade.course.gradebook import open_gradebook
 from pokergrade.course.late import load_deadlines
 from pokergrade.course.marking import Change, record
 from pokergrade.course.policy import outdated
-from pokergrade.intake import Receipt
-from pokergrade.rubric import load_rubric
 
 
 @pytest.fixture(scope="module")

@@ -9,11 +9,11 @@ import pytest
 
 from course.classroom import FLUSH, NO_FLUSH, Classroom
 from grader import pokergrade, rubric_file
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.course.gradebook import open_gradebook
 from pokergrade.grading import Settings
 from pokergrade.grading.keys import asked_digest, assessment_key
 from pokergrade.intake import Source, Submission
-from pokergrade.rubric import load_rubric
 from samples import ROOT
 
 

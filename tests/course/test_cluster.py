@@ -16,11 +16,11 @@ import pytest
 from course.classroom import FLUSH, NO_FLUSH, Classroom
 from grader import COMMAND, pokergrade
 from pokergrade import UsageError
-from pokergrade.course.commission import Commission
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.course.job import ClassJob
 from pokergrade.grading import Settings
 from pokergrade.grading.keys import asked_digest
 from pokergrade.intake import Source, Submission
-from pokergrade.rubric import load_rubric
 from samples import ROOT
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -141,7 +141,7 @@ def test_a_parcel_asks_the_same_elsewhere_and_only_of_the_same_tools(tmp_path):
     own = shutil.copytree(ROOT / "docs" / "own-interface", tmp_path / "private")
     rubric, settings = load_rubric(own / "rubric.yaml"), Settings()
     asked = asked_digest(rubric, settings)
-    parcel = pickle.loads(pickle.dumps(Commission(rubric, settings).packed()))
+    parcel = pickle.loads(pickle.dumps(ClassJob(rubric, settings).packed()))
     shutil.rmtree(own)
     there = parcel.unpacked(tmp_path)
     assert asked_digest(there.rubric, there.settings) == asked

@@ -6,10 +6,10 @@ from datetime import datetime
 import pytest
 
 from grader import copy_of, pokergrade, rubric_file
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.course.class_list import Receipt
 from pokergrade.course.late import load_deadlines
 from pokergrade.errors import UsageError
-from pokergrade.intake import Receipt
-from pokergrade.rubric import load_rubric
 
 POLICY = {
     "deadline": "2026-03-04 23:59",

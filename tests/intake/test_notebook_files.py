@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from intake.packing import zipped
 from pokergrade import UsageError
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.grading.supplied import starters
-from pokergrade.intake import Source, Submission, lay_out, list_class, read_submission
+from pokergrade.intake import Source, Submission, lay_out, read_submission
 from pokergrade.intake.notebooks.magics import python_of
 from pokergrade.intake.submission import Cell
-from pokergrade.rubric import load_rubric
+from pokergrade.lms.listing import list_class
 
 UNTOUCHED = [
     "x = (7\n     % 2)",

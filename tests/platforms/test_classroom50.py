@@ -16,8 +16,8 @@ from pokergrade.errors import UsageError
 from pokergrade.platforms.hosted import classroom50
 from pokergrade.platforms.hosted.classroom50_run import result_fields
 from pokergrade.result import Assessment, Verdict
+from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
-from pokergrade.scoring import score
 
 ENV = {
     "CLASSROOM": "cs1",

@@ -17,11 +17,11 @@ import pytest
 
 from grader import append, copy_of, pokergrade, rubric_file
 from pokergrade import check
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.errors import GraderError, UsageError
 from pokergrade.platforms.hosted import autograding, gradescope
 from pokergrade.platforms.hosted.gradescope_run import results
 from pokergrade.platforms.hosted.supervision import supervised
-from pokergrade.rubric import load_rubric
 from samples import ASSIGNMENTS, LANGUAGES, faults
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -264,7 +264,7 @@ def image():
 @pytest.fixture
 def without_landlock(image):
     switch = image / "three_card/pokergrade/lib/python3.10/site-packages/switch.pth"
-    switch.write_text("import pokergrade.runner.sandbox.landlock as it; it.version = lambda: 0\n")
+    switch.write_text("import pokergrade.sandbox.landlock as it; it.version = lambda: 0\n")
     yield
     switch.unlink()
 

@@ -12,12 +12,12 @@ import pytest
 
 from grader import copy_of, graded, pokergrade, rubric_file
 from pokergrade import UsageError
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.course.gradebook import open_gradebook
 from pokergrade.platforms.nbgrader.course import open_course
 from pokergrade.platforms.nbgrader.export import export
 from pokergrade.platforms.nbgrader.release import release
 from pokergrade.result import CriterionResult, Finding, Penalty, Result
-from pokergrade.rubric import load_rubric
 from pokergrade.rubric.late import LatePolicy
 from samples import reference
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from grader import copy_of, rubric_file
-from pokergrade.platforms.kit.release import release
+from pokergrade.authoring.kit.release import release
 
 WRAPS = ("project2.py", "low == ACE and middle == QUEEN and", "low == ACE and middle < 12 and")
 VIVA = {"id": "viva", "check": "manual", "points": 5}

@@ -4,7 +4,8 @@ import subprocess
 import sys
 
 DRAW = """
-from pokergrade.poker.strategies import drawn, games_with_decks
+from pokergrade.poker.strategies import drawn
+from pokergrade.poker.strategies import games_with_decks
 print([drawn(games_with_decks, seed, 20) for seed in range(8)])
 """
 

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 
 import pytest
 
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.intake import Layout, Source
-from pokergrade.rubric import load_rubric
 from pokergrade.runner.cpp.project import CppProject
 from pokergrade.runner.program import Case, Program
 from pokergrade.runner.project import Job
 from pokergrade.runner.python import PythonProject
 from pokergrade.runner.replies import Crashed, Overran
-from pokergrade.runner.sandbox.system import status_of
 from pokergrade.runner.student import Student
 from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.sandbox.system import status_of
 
 PYTHON = """
 import os, random, time

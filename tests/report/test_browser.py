@@ -7,10 +7,10 @@ from typing import Literal
 import pytest
 from playwright.sync_api import Browser, Page
 
-from pokergrade.intake import Handed
 from pokergrade.report.html import render_report
 from pokergrade.report.index import render_index
 from pokergrade.result import Diagnosis, visible
+from pokergrade.result.file_fate import FileFate
 from report import examples
 
 Open = Callable[[str], Page]
@@ -53,7 +53,7 @@ def html(name: str) -> str:
         results = list(examples.EVERY.values())
         text = examples.AWKWARD
         fates = ("unplaced", "superseded")
-        files = [Handed(path=text, fate=fate, student=text, why=text) for fate in fates]
+        files = [FileFate(path=text, fate=fate, student=text, why=text) for fate in fates]
         return render_index(results, title=text, skipped=[text], files=files)
     if name == "class":
         return render_index(CLASS, title="Class")

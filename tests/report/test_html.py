@@ -173,7 +173,7 @@ def test_the_same_result_gives_the_same_page() -> None:
 
 
 def test_plain_outputs_load_no_page_libraries() -> None:
-    modules = "pokergrade.report.sheet, pokergrade.report.junit, pokergrade.report.terminal"
+    modules = "pokergrade.report.grades_csv, pokergrade.report.junit, pokergrade.report.terminal"
     code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from pokergrade.diagnosis.misconceptions import MESSAGES
-from pokergrade.intake import Handed
+from pokergrade.grading.diagnosis.misconceptions import MESSAGES
 from pokergrade.report import cohort
 from pokergrade.report.index import render_index
 from pokergrade.result import Diagnosis, Status
+from pokergrade.result.file_fate import FileFate
 from report import examples
 from report.examples import criterion, result
 
@@ -89,10 +89,10 @@ def test_a_row_tells_what_a_person_did() -> None:
 
 def test_every_file_is_accounted_for() -> None:
     files = [
-        Handed(path="whose.py", fate="unplaced", why="No name."),
-        Handed(path="old.py", fate="superseded", student="al"),
-        Handed(path="new.py", fate="graded", student="al"),
-        Handed(path="index.htm", fate="ignored"),
+        FileFate(path="whose.py", fate="unplaced", why="No name."),
+        FileFate(path="old.py", fate="superseded", student="al"),
+        FileFate(path="new.py", fate="graded", student="al"),
+        FileFate(path="index.htm", fate="ignored"),
     ]
     page = render_index([], title="", files=files)
     assert re.search("not graded whose.py .* No name.", section(page, "unplaced"))

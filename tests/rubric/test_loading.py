@@ -5,11 +5,12 @@ from decimal import Decimal
 
 import pytest
 
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.errors import UsageError
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import parse_hand
 from pokergrade.poker.oracle import category_of
-from pokergrade.rubric import built_in_path, load_rubric, starter_folder
+from pokergrade.rubric import built_in_path, starter_folder
 from samples import ROOT, reference
 
 SMALL = """\

@@ -2,8 +2,9 @@
 
 import pytest
 
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.errors import UsageError
-from pokergrade.rubric import built_in_path, load_rubric
+from pokergrade.rubric import built_in_path
 
 RUBRIC = """\
 schema: 1

@@ -13,8 +13,12 @@ def main(folders):
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_MB << 20,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS_EACH * (len(folders) + 1),) * 2)
     from pokergrade import UsageError
-    from pokergrade.intake import ClassList, enrol, list_class, read_roster, read_submission
-    from pokergrade.rubric import load_rubric
+    from pokergrade.assignments.rubrics import load_rubric
+    from pokergrade.course.class_list import ClassList
+    from pokergrade.course.roster.enrolment import enrol
+    from pokergrade.course.roster.roster import read_roster
+    from pokergrade.intake import read_submission
+    from pokergrade.lms.listing import list_class
     from stress.fuzzing import Hang, cpu_cap
 
     def said(work):

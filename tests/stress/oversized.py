@@ -9,8 +9,8 @@ import json
 import tarfile
 import zipfile
 
-from intake import downloads
 from intake.packing import CODE, code, tarred, zipped
+from lms import downloads
 
 MB = 1 << 20
 RUBRIC = "assignment: three-card\ncriteria: [{id: flush, points: 1}]\n"

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from grader import pokergrade, rubric_file
-from pokergrade.runner.sandbox import sandbox_available
+from pokergrade.sandbox import sandbox_available
 from stress.troublemakers import ORDINARY, TROUBLE, troublemakers
 
 pytestmark = pytest.mark.skipif(not sandbox_available(), reason="no sandbox on this machine")

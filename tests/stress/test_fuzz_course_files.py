@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 
 from intake.packing import zipped
 from pokergrade import UsageError
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.course.class_list import ClassList, Entry, Receipt
 from pokergrade.course.extensions import read_extensions
-from pokergrade.intake import ClassList, Entry, Receipt, enrol, read_roster
-from pokergrade.rubric import load_rubric
+from pokergrade.course.roster.enrolment import enrol
+from pokergrade.course.roster.roster import read_roster
 from pokergrade.rubric.late import LatePolicy
 from stress.fuzzing import altered, fuzz, json_values, odd_text, sentences, spliced
 

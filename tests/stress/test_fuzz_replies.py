@@ -6,22 +6,22 @@ from types import SimpleNamespace
 
 from hypothesis import strategies as st
 
+from pokergrade.assignments.five_card.output import Round, misreported
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.assignments.three_card.dialogue import Dialogue
+from pokergrade.assignments.three_card.reading import SILENT, meanings_of, refusal_in, said_in
 from pokergrade.checks.card_text import other_words, ranks_named, shows
-from pokergrade.checks.five_output import Round, misreported
 from pokergrade.checks.programs import lines_of
-from pokergrade.checks.three_dialogue import Dialogue
-from pokergrade.checks.three_reading import SILENT, meanings_of, refusal_in, said_in
 from pokergrade.checks.wording import vocabulary
 from pokergrade.poker.cards import parse_hand
 from pokergrade.result import Finding
-from pokergrade.rubric import load_rubric
 from pokergrade.runner.objects import Failure
 from pokergrade.runner.objects.python import PythonObjects
 from pokergrade.runner.python.loading import follow
 from pokergrade.runner.replies import Crashed, Raised, Reply, Trouble, parse_line, read_reply
 from pokergrade.runner.session import Exchange
 from pokergrade.runner.shuffles import shuffles
-from pokergrade.runner.student import Student, Stumble
+from pokergrade.runner.student import CallFailed, Student
 from pokergrade.runner.transcript import Piece, Transcript, read_transcript
 from stress.fuzzing import altered, fuzz, odd_text, sentences, spliced
 
@@ -88,7 +88,7 @@ def test_a_reply_about_an_object(exchange):
 
 @fuzz(spliced([b"0123\n3210\n1032\n0\n", b'0123\n{"blocked": 0}\n'], odd_bytes))
 def test_shuffled_decks(replies):
-    with suppress(Stumble):
+    with suppress(CallFailed):
         assert shuffles(replying(replies), 3, 4, by_text=False).orders.shape == (3, 4)
 
 

@@ -11,12 +11,15 @@ from tempfile import TemporaryDirectory
 
 from hypothesis import strategies as st
 
-from intake import downloads
 from intake.packing import CODE, code, tarred, zipped
+from lms import downloads
 from pokergrade import UsageError
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.course.roster.enrolment import enrol
+from pokergrade.course.roster.roster import read_roster
 from pokergrade.grading.supplied import starters
-from pokergrade.intake import enrol, lay_out, list_class, read_roster, read_submission
-from pokergrade.rubric import load_rubric
+from pokergrade.intake import lay_out, read_submission
+from pokergrade.lms.listing import list_class
 from pokergrade.runner.workspace import write_files
 from stress.fuzzing import altered, fuzz, odd_text, sentences, spliced
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from posixpath import basename
 
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.troubles import describe
+from pokergrade.checks.failures import describe
 from pokergrade.checks.wording import without_colours
 from pokergrade.intake.matching import is_test, program_of
 from pokergrade.poker.cards import codes

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.troubles import finding_of
+from pokergrade.checks.failures import finding_of
 from pokergrade.result import Finding, Group, Standing, Verdict
-from pokergrade.runner.student import Stumble
+from pokergrade.runner.student import CallFailed
 
 Trial = Callable[[Exam], Iterable[Finding]]
 """Yields what it finds wrong. A call that fails is a finding too, and needs no handling."""
@@ -15,7 +15,7 @@ def findings_of(exam: Exam, trial: Trial) -> Iterator[Finding]:
     """What one trial finds."""
     try:
         yield from trial(exam)
-    except Stumble as stumble:
+    except CallFailed as stumble:
         yield finding_of(exam.student, stumble.run)
 
 

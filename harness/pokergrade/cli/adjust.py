@@ -23,10 +23,10 @@ def adjust(
 ) -> None:
     """Set a mark or add a comment. With neither, show a student's marks and their history."""
     from pokergrade.course.gradebook import open_gradebook
+    from pokergrade.course.history import statement
     from pokergrade.course.marking import AUTOMATIC, Change, enrolment_of, final_result, record
     from pokergrade.course.policy import outdated
     from pokergrade.course.records import OVERALL
-    from pokergrade.course.statement import statement
     from pokergrade.result import visible
 
     if criterion and points is None:

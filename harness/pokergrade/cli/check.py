@@ -72,7 +72,7 @@ def locate(path: Path | None, rubric: str | None) -> tuple[Path, str | None]:
 
     if rubric or not (kit := find_kit(path or Path())):
         return path or Path(), rubric
-    from pokergrade.platforms.kit.contents import other_version
+    from pokergrade.authoring.kit.contents import other_version
 
     # Nobody is told to install a wheel from a kit that may be another person's.
     if remark := kit.remark or other_version(kit.folder):

@@ -9,9 +9,9 @@ from pokergrade.errors import MissingCompiler
 
 def doctor() -> None:
     """Say what protection this machine gives. Exits with 1 if it cannot sandbox student code."""
+    from pokergrade.grading.probe import probe
     from pokergrade.runner.cpp.compiler import find_compiler
-    from pokergrade.runner.probe import probe
-    from pokergrade.runner.sandbox import protections, sandbox_available
+    from pokergrade.sandbox import protections, sandbox_available
 
     print(f"Python {platform.python_version()} on {platform.system()} {platform.release()}\n")
     for protection in protections():

@@ -60,9 +60,9 @@ def export(
     """Write a class's grades and reports for another system, or its code as folders."""
     from pokergrade.course.gradebook import open_gradebook
     from pokergrade.course.policy import outdated
-    from pokergrade.intake import read_roster
-    from pokergrade.platforms.lms.export import Request, export_folders, export_grades
-    from pokergrade.platforms.lms.marks import Caveats
+    from pokergrade.course.roster.roster import read_roster
+    from pokergrade.lms.export import Request, export_folders, export_grades
+    from pokergrade.lms.marks import Caveats
     from pokergrade.result import visible
 
     given = {

@@ -48,14 +48,16 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class. Exits with 0 when every submission has a result, whatever its score."""
+    from pokergrade.assignments.rubrics import load_rubric
     from pokergrade.course.cluster import run_on_cluster
-    from pokergrade.course.commission import confirm_sandbox
+    from pokergrade.course.job import confirm_sandbox
+    from pokergrade.course.roster.roster import read_roster
     from pokergrade.course.run import Order, grade_class, run_here
     from pokergrade.grading import Settings
     from pokergrade.grading.supplied import starters
-    from pokergrade.intake import list_class, read_roster
-    from pokergrade.rubric import BUILT_IN, load_rubric
-    from pokergrade.runner.sandbox.system import usable_cores
+    from pokergrade.lms.listing import list_class
+    from pokergrade.rubric import BUILT_IN
+    from pokergrade.sandbox.system import usable_cores
 
     loaded = load_rubric(rubric)
     if os.path.realpath(out) == os.path.realpath(source):
@@ -101,7 +103,7 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 def _tell(outcome: "Outcome", out: Path) -> int:
     """Print what came of a run, and return the exit status."""
-    from pokergrade.course.roundup import roundup
+    from pokergrade.course.summary import roundup
     from pokergrade.course.task import GRADER_FAILED
     from pokergrade.result import Status, visible
 

@@ -19,7 +19,7 @@ def pack(
     ] = None,
 ) -> None:
     """Make the archive to hand in. Exits with 1 if a file is missing or misnamed."""
-    from pokergrade.platforms.kit.packing import pack_work
+    from pokergrade.authoring.kit.packing import pack_work
     from pokergrade.result import visible
 
     packed = pack_work(*locate(path, rubric), out)

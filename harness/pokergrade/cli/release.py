@@ -23,10 +23,10 @@ class Target(str, Enum):
 
 
 _HOMES = {
-    Target.KIT: "kit.release",
-    Target.GRADESCOPE: "hosted.gradescope",
-    Target.CLASSROOM50: "hosted.classroom50",
-    Target.NBGRADER: "nbgrader.release",
+    Target.KIT: "authoring.kit.release",
+    Target.GRADESCOPE: "platforms.hosted.gradescope",
+    Target.CLASSROOM50: "platforms.hosted.classroom50",
+    Target.NBGRADER: "platforms.nbgrader.release",
 }
 
 
@@ -39,5 +39,5 @@ def release(
     to: Annotated[Target, typer.Option(help="Who the files are for.")] = Target.KIT,
 ) -> None:
     """Write the kit for students, or the files that another system grades with."""
-    home = import_module(f"pokergrade.platforms.{_HOMES[to]}")
+    home = import_module(f"pokergrade.{_HOMES[to]}")
     print(home.release(rubric, language and language.value, out))

@@ -24,6 +24,6 @@ def review(
             "`review` needs Flask. Install pokergrade with its `review` extra, or run "
             "`pip install flask`."
         )
-    from pokergrade.platforms.review.server import serve
+    from pokergrade.review.server import serve
 
     serve(results, port, browse=not no_browser)

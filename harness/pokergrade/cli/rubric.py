@@ -44,13 +44,13 @@ def validate(
     ] = None,
 ) -> None:
     """Check a rubric, and say what it is worth. Exits with 1 if the solution loses a point."""
+    from pokergrade.assignments.rubrics import load_rubric
     from pokergrade.grading import Settings, assess, prepare
     from pokergrade.intake import read_submission
     from pokergrade.report.terminal import print_summary
     from pokergrade.result import points
-    from pokergrade.rubric import load_rubric
-    from pokergrade.runner.sandbox import sandbox_available
-    from pokergrade.scoring import score
+    from pokergrade.result.scoring import score
+    from pokergrade.sandbox import sandbox_available
 
     loaded, settings = load_rubric(rubric), Settings(sandboxed=sandbox_available(), hidden=True)
     prepare(loaded, settings)
@@ -75,7 +75,7 @@ def _late_policy(policy: "LatePolicy") -> list[str]:
     from pokergrade.course.extensions import read_extensions
     from pokergrade.course.late import odd_extensions
     from pokergrade.result import visible
-    from pokergrade.rubric.moments import spelt
+    from pokergrade.rubric.dates import spelt
 
     rows = read_extensions(policy)
     lines = [f"It is due on {spelt(policy.due())}. {policy.rule()}"]
@@ -89,6 +89,6 @@ def _late_policy(policy: "LatePolicy") -> list[str]:
 @app.command()
 def schema() -> None:
     """Print the rubric format as a JSON Schema, for an editor."""
-    from pokergrade.rubric import json_schema
+    from pokergrade.assignments.rubrics import json_schema
 
     print(json.dumps(json_schema(), indent=2))

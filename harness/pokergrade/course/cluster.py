@@ -9,8 +9,8 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from pokergrade.course import deputy
-from pokergrade.course.commission import Commission
+from pokergrade.course import worker as deputy
+from pokergrade.course.job import ClassJob
 from pokergrade.course.task import Done, Task
 from pokergrade.errors import UsageError
 
@@ -20,7 +20,7 @@ _TASKS_A_THREAD = 2
 
 
 def run_on_cluster(
-    address: str, commission: Commission, tasks: Iterable[Task]
+    address: str, commission: ClassJob, tasks: Iterable[Task]
 ) -> Generator[tuple[Task, Done | None], None, None]:
     """An `Executor`. Dask gives a lost worker's tasks to another, and workers may join late."""
     run, waiting = uuid.uuid4().hex, iter(tasks)

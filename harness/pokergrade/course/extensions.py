@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from pokergrade.course.roster.headings import IDS, Kind, kind_of
+from pokergrade.course.roster.people import squashed
+from pokergrade.course.roster.tables import Row, read_table
 from pokergrade.errors import UsageError
-from pokergrade.intake.rosters.headings import IDS, Kind, kind_of
-from pokergrade.intake.rosters.people import squashed
-from pokergrade.intake.rosters.tables import Row, read_table
 from pokergrade.result import visible
+from pokergrade.rubric.dates import EXAMPLE, Unclear, read_moment, shown_order
 from pokergrade.rubric.late import LatePolicy
-from pokergrade.rubric.moments import EXAMPLE, Unclear, read_moment, shown_order
 
 _HEADINGS = {
     "new deadline": "(new|extended|revised|extension)(deadline|due)?(date)?(time)?(?<!extension)"

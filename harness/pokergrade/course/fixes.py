@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from posixpath import basename, dirname, join
 
+from pokergrade.course.class_list import Receipt
+from pokergrade.course.roster.people import find_student
 from pokergrade.errors import UsageError
-from pokergrade.intake import Receipt, Source, Submission, read_submission
+from pokergrade.intake import Source, Submission, read_submission
 from pokergrade.intake.litter import is_litter
-from pokergrade.intake.rosters.people import find_student
 from pokergrade.result import visible
 
 FOLDER = "fixes"

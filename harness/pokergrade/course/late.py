@@ -9,14 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from pokergrade.course.adjustments import LATE
+from pokergrade.course.class_list import Receipt
 from pokergrade.course.extensions import Extension, read_extensions
+from pokergrade.course.roster.people import Directory, squashed
 from pokergrade.errors import UsageError
-from pokergrade.intake import Receipt
-from pokergrade.intake.rosters.people import Directory, squashed
 from pokergrade.result import Penalty, listed, visible
 from pokergrade.rubric import Rubric
+from pokergrade.rubric.dates import spelt
 from pokergrade.rubric.late import LatePolicy
-from pokergrade.rubric.moments import spelt
 
 _MOST_NAMED = 8
 _listed = partial(listed, most=_MOST_NAMED)

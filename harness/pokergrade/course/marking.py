@@ -12,8 +12,8 @@ from pokergrade.course.gradebook import Gradebook, open_gradebook
 from pokergrade.course.output import publish_class, publish_student, student_files
 from pokergrade.course.policy import finished_course
 from pokergrade.course.records import OVERALL, Adjustment, Enrolment
+from pokergrade.course.roster.people import find_student
 from pokergrade.errors import UsageError
-from pokergrade.intake.rosters.people import find_student
 from pokergrade.result import Result, points
 from pokergrade.rubric.section import suggest
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from pokergrade.course.gradebook import Gradebook
 from pokergrade.course.policy import finished_course
 from pokergrade.intake import Source
+from pokergrade.report.grades_csv import render_grades
 from pokergrade.report.html import render_report
 from pokergrade.report.index import render_index
-from pokergrade.report.sheet import render_grades
 from pokergrade.result import Result
 from pokergrade.user_files import save
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from pokergrade.course.class_list import Entry
 from pokergrade.course.fixes import laid_over, read_fix
 from pokergrade.course.gradebook import Gradebook
 from pokergrade.course.late import Deadlines
@@ -11,7 +12,7 @@ from pokergrade.course.records import Enrolment
 from pokergrade.course.task import Task, grader_failure
 from pokergrade.grading import Settings
 from pokergrade.grading.keys import assessment_key, digest, work_digest
-from pokergrade.intake import Entry, Submission
+from pokergrade.intake import Submission
 from pokergrade.result import Assessment, visible
 from pokergrade.rubric import Rubric
 

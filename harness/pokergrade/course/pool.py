@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeVar
 
-from pokergrade.runner.sandbox.family import die_with_parent, kill_with_descendants
-from pokergrade.runner.sandbox.system import portable
+from pokergrade.sandbox.family import die_with_parent, kill_with_descendants
+from pokergrade.sandbox.system import portable
 
 _MOST_ON_WINDOWS = 61
 Item = TypeVar("Item")

@@ -3,8 +3,10 @@
 from datetime import datetime
 from decimal import Decimal
 
-from pokergrade.intake import Handed, Receipt, Roster
-from pokergrade.result.model import Record, Text
+from pokergrade.course.class_list import Receipt
+from pokergrade.course.roster.roster import Roster
+from pokergrade.result.file_fate import FileFate
+from pokergrade.result.record import Record, Text
 
 OVERALL = "(overall)"
 """In place of a criterion: the submission as a whole."""
@@ -21,7 +23,7 @@ class Course(Record):
     policy_files: dict[str, str]
     """The digest of the rubric's file and of its extensions, by path."""
     roster: Roster | None = None
-    files: tuple[Handed, ...] = ()
+    files: tuple[FileFate, ...] = ()
     skipped: tuple[Text, ...] = ()
     hides: bool = False
     """Whether students are shown less than the instructor is."""

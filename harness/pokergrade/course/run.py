@@ -6,22 +6,24 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pokergrade.course.commission import Commission
+from pokergrade.course.class_list import ClassList, Entry, Receipt
 from pokergrade.course.fixes import find_fixes
 from pokergrade.course.gradebook import Gradebook, open_gradebook
+from pokergrade.course.job import ClassJob
 from pokergrade.course.late import load_deadlines
 from pokergrade.course.output import publish_class, publish_student
 from pokergrade.course.planning import Planner
 from pokergrade.course.policy import policy_digests
 from pokergrade.course.pool import run_all
 from pokergrade.course.records import Course, Enrolment
+from pokergrade.course.roster.enrolment import enrol
+from pokergrade.course.roster.people import Directory, find_student
+from pokergrade.course.roster.roster import Roster
 from pokergrade.course.task import Done, Executor, Task, failed, perform
 from pokergrade.errors import UsageError
 from pokergrade.grading import Settings, prepare
 from pokergrade.grading.keys import asked_digest
-from pokergrade.intake import ClassList, Entry, Receipt, Roster, enrol
 from pokergrade.intake.names import folded
-from pokergrade.intake.rosters.people import Directory, find_student
 from pokergrade.result import Result, listed
 from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder
@@ -58,7 +60,7 @@ class Outcome:
 
 
 def run_here(
-    jobs: int, commission: Commission, tasks: Iterable[Task]
+    jobs: int, commission: ClassJob, tasks: Iterable[Task]
 ) -> Generator[tuple[Task, Done | None], None, None]:
     """An `Executor`, on so many processes of this machine."""
     return run_all(partial(perform, commission), tasks, jobs)
@@ -94,7 +96,7 @@ def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -
             hides=rubric.feedback != "full"
             or any(each.hidden and not each.reveal for each in rubric.criteria),
         )
-        commission = Commission(rubric, replace(settings, scratch=scratch))
+        commission = ClassJob(rubric, replace(settings, scratch=scratch))
         with closing(_performed(order, commission, planner, entries, kept)) as finished:
             ran = _store(book, commission, finished, lambda done: progress(done, len(receipts)))
         warnings += [*deadlines.warnings, *_dismiss(book, before, [r.student for r in receipts])]
@@ -140,7 +142,7 @@ def _follow_new_ids(book: Gradebook, before: Sequence[Enrolment], now: Sequence[
 
 def _performed(
     order: Order,
-    commission: Commission,
+    commission: ClassJob,
     planner: Planner,
     entries: Sequence[Entry],
     kept: Sequence[Enrolment],
@@ -165,7 +167,7 @@ def _performed(
 
 def _store(
     book: Gradebook,
-    commission: Commission,
+    commission: ClassJob,
     finished: Iterable[tuple[Task, Done | None]],
     progress: Callable[[int], None],
 ) -> int:

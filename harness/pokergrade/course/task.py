@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 
 from pokergrade.course.adjustments import adjusted, summary
-from pokergrade.course.commission import Commission
+from pokergrade.course.job import ClassJob
 from pokergrade.course.late import Lateness
 from pokergrade.course.output import student_files
 from pokergrade.course.records import Adjustment, Enrolment
@@ -14,8 +14,8 @@ from pokergrade.errors import MissingCompiler, UsageError
 from pokergrade.grading import Settings, assess, unassessed
 from pokergrade.intake import Submission
 from pokergrade.result import Assessment, Result
+from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
-from pokergrade.scoring import score
 
 GRADER_FAILED = "The grader failed"
 _LEAST_FREE_MB = 64
@@ -44,11 +44,11 @@ class Done:
     files: dict[str, str]
 
 
-Executor = Callable[[Commission, Iterable[Task]], Generator[tuple[Task, Done | None], None, None]]
+Executor = Callable[[ClassJob, Iterable[Task]], Generator[tuple[Task, Done | None], None, None]]
 """Performs tasks, and gives each back as it finishes. None means that it killed its worker."""
 
 
-def perform(commission: Commission, task: Task) -> Done:
+def perform(commission: ClassJob, task: Task) -> Done:
     """Run the code if need be, then score it and write its reports."""
     rubric, settings = commission.rubric, commission.settings
     try:
@@ -61,7 +61,7 @@ def perform(commission: Commission, task: Task) -> Done:
         return failed(commission, task, f"{type(error).__name__}: {error}")
 
 
-def failed(commission: Commission, task: Task, why: str) -> Done:
+def failed(commission: ClassJob, task: Task, why: str) -> Done:
     """The outcome of a task that could not be performed."""
     rubric = commission.rubric
     return _reported(rubric, task, grader_failure(rubric, commission.settings, why))

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pokergrade.checks.deck import games
+from pokergrade.assignments.five_card.deck import games
+from pokergrade.assignments.five_card.properties import pairs
+from pokergrade.assignments.table import CHECKS
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.files import naming_faults, notes_on_copies
-from pokergrade.checks.five_properties import pairs
-from pokergrade.checks.table import CHECKS
-from pokergrade.diagnosis import explain
+from pokergrade.grading.cells import name_cells
+from pokergrade.grading.diagnosis.explain import explain
 from pokergrade.grading.supplied import binding, confirm_tests, names_in_tests, starters
 from pokergrade.intake import Layout, Submission, lay_out
-from pokergrade.intake.notebooks.cell_names import name_cells
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cases import first_tier
 from pokergrade.result import Assessment, Diagnosis, Finding, Standing, Verdict
@@ -82,7 +82,7 @@ def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assess
         exhaustive=settings.exhaustive,
         sandboxed=settings.sandboxed,
     )
-    return name_cells(assessment, layout)
+    return name_cells(assessment, layout).worded()
 
 
 def unassessed(

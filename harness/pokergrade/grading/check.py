@@ -8,17 +8,18 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.errors import UsageError
 from pokergrade.grading.assess import Settings, assess
 from pokergrade.intake import Submission, plain_name, read_submission
 from pokergrade.poker.assignments import Assignment
 from pokergrade.result import Assessment, Result
-from pokergrade.rubric import Rubric, load_rubric
+from pokergrade.result.scoring import score
+from pokergrade.rubric import Rubric
 from pokergrade.rubric.section import suggest
 from pokergrade.rubric.style_options import STYLE_CHECKS
-from pokergrade.runner.sandbox import sandbox_available
-from pokergrade.runner.sandbox.system import usable_cores
-from pokergrade.scoring import score
+from pokergrade.sandbox import sandbox_available
+from pokergrade.sandbox.system import usable_cores
 
 KIT_FOLDER = ".pokergrade"
 """Intake passes over a hidden folder, so nothing in it is taken for the student's work."""

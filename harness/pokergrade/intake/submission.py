@@ -5,6 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Language = Literal["python", "cpp"]
+PREFIX = "notebook-part-"
+"""Begins the path of each file that is cut from a notebook's cells. No report shows one."""
+
+
+def is_cut_from_cells(path: str) -> bool:
+    """Whether the grader made this file from a notebook."""
+    return path.startswith(PREFIX)
 
 
 class Place(NamedTuple):

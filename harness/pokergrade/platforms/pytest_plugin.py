@@ -10,13 +10,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.authoring.kit.contents import ASSIGNMENT, other_version
 from pokergrade.errors import UsageError
 from pokergrade.grading.check import KIT_RUBRIC
-from pokergrade.platforms.kit.contents import ASSIGNMENT, other_version
 from pokergrade.report.junit import render_junit
 from pokergrade.report.wording import notices, out_of, total
 from pokergrade.result import Result, Status
-from pokergrade.rubric import load_rubric
 
 _OUTCOME = pytest.StashKey[Result | str]()
 """The result of the one grading run, or why there is none."""

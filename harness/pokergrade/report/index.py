@@ -11,11 +11,11 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from pokergrade.intake import Handed
 from pokergrade.report import cohort
 from pokergrade.report.page import render_page
 from pokergrade.report.wording import penalty_total, states, total
 from pokergrade.result import Result, points
+from pokergrade.result.file_fate import FileFate
 
 _ABSENT = "–"
 _SHADES = 4
@@ -44,7 +44,7 @@ def render_index(
     *,
     title: str,
     skipped: Sequence[str] = (),
-    files: Sequence[Handed] = (),
+    files: Sequence[FileFate] = (),
     instructor_reports: bool = False,
 ) -> str:
     """The page for a class. `skipped` describes whatever was found but not graded."""
@@ -55,7 +55,7 @@ def render_index(
     ids = [cost.criterion.id for cost in costs]
     rows = [_row(result, ids) for result in ordered]
     names = Counter(result.name.casefold() for result in ordered)
-    fates: dict[str, list[Handed]] = {}
+    fates: dict[str, list[FileFate]] = {}
     for file in sorted(files, key=lambda file: (file.path, file.student)):
         fates.setdefault(file.fate, []).append(file)
     return render_page(

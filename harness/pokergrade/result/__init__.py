@@ -1,17 +1,9 @@
-"""What was found: findings, scores and diagnoses."""
+"""What was found, and what it scores. Pure."""
 
 from pokergrade.result.assessment import Assessment, Standing, Verdict
-from pokergrade.result.model import (
-    CriterionResult,
-    Diagnosis,
-    Finding,
-    Group,
-    Location,
-    Output,
-    Penalty,
-    Result,
-    Status,
-)
+from pokergrade.result.finding import Finding, Kind, Location, Output
+from pokergrade.result.model import CriterionResult, Diagnosis, Group, Penalty, Result, Status
+from pokergrade.result.sentence import Sentence, joined
 from pokergrade.result.text import listed, points, visible
 
 __all__ = [
@@ -20,13 +12,16 @@ __all__ = [
     "Diagnosis",
     "Finding",
     "Group",
+    "Kind",
     "Location",
     "Output",
     "Penalty",
     "Result",
+    "Sentence",
     "Standing",
     "Status",
     "Verdict",
+    "joined",
     "listed",
     "points",
     "visible",

@@ -4,7 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from pokergrade.result.model import Diagnosis, Finding, Group, Prose, Record, Text
+from pokergrade.result.finding import Finding
+from pokergrade.result.model import Diagnosis, Group
+from pokergrade.result.record import Prose, Record, Text
 
 Standing = Literal["scored", "forfeit", "blocked", "manual", "error"]
 
@@ -41,6 +43,10 @@ class Assessment(Record):
     toolchain: Text | None = None
     timed_out: bool = False
     """True when something was ended by the clock on the wall, and not for its use of the CPU."""
+
+    def worded(self) -> "Assessment":
+        """As it is stored and shown, with every sentence filled in. This is grading's last step."""
+        return Assessment.model_validate(self.model_dump())
 
     @property
     def repeatable(self) -> bool:

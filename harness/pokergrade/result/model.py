@@ -2,70 +2,12 @@
 
 from datetime import datetime
 from enum import Enum
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import Field
 
-from pokergrade.result.text import visible
-
-Text = Annotated[
-    str, BeforeValidator(lambda text: visible(text) if isinstance(text, str) else text)
-]
-"""Any string that may hold something a student wrote. It is shown exactly as it is."""
-Prose = Text
-"""Our own sentences, in which `backticks` mark code."""
-
-
-class Record(BaseModel):
-    """A part of a result."""
-
-    model_config = ConfigDict(frozen=True, populate_by_name=True)
-
-
-class Location(Record):
-    """A place in the student's source."""
-
-    file: Text
-    line: int
-    """In a notebook, the line within the cell."""
-    function: Text | None = None
-    cell: int | None = None
-    """In a notebook, the cell's position among all the cells, counted from 1."""
-
-
-class Output(Record):
-    """Text that the student's code produced."""
-
-    text: Text
-    cut: bool = False
-    label: Text = "Your code printed"
-
-
-class Finding(Record):
-    """One thing that was observed, with whatever evidence there is for it."""
-
-    message: Prose
-    cards: tuple[Text, ...] = ()
-    """The hand or cards concerned, as codes such as `AS`."""
-    steps: tuple[Text, ...] = ()
-    """The calls that led up to `call`, as lines of code."""
-    call: Text | None = None
-    expected: Text | None = None
-    given: Text | None = None
-    failed: int | None = None
-    """How many cases like this one failed, out of `tried`."""
-    tried: int | None = None
-    frames: tuple[Location, ...] = ()
-    """Where to look: a traceback with the innermost frame last, or a single line."""
-    output: Output | None = None
-    diagnosis: Text | None = None
-    """The id of the misconception that accounts for it."""
-    likeness: Prose | None = None
-    """What the failing hands have in common, when no misconception accounts for them."""
-    neighbour: tuple[Text, ...] = ()
-    """The hand most like `cards` that was answered rightly."""
-    heat: tuple[Text, ...] = ()
-    """A heat map of a shuffle. Each digit runs from 0 (far too rare) through 4 to 8."""
+from pokergrade.result.finding import Finding
+from pokergrade.result.record import Prose, Record, Text
 
 
 class Group(Record):

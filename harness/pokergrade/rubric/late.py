@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, field_validator, model_validator
 
-from pokergrade.rubric.moments import Unclear, read_moment, zone_names
+from pokergrade.rubric.dates import Unclear, read_moment, zone_names
 from pokergrade.rubric.section import Mistake, Section
 
 _AMOUNT = re.compile(r"(\d{1,5}(?:[.,]\d\d?)?|\.\d\d?)0*\s*(?:(%|per ?cent)|points?|pts?|marks?)?")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pokergrade.runner.calls import OPERANDS
 from pokergrade.runner.project import Inspection
 from pokergrade.runner.replies import GARBLED, Overran, Trouble
-from pokergrade.runner.sandbox.system import OUT_OF_TIME
 from pokergrade.runner.session import REPLY_BYTES, ending
 from pokergrade.runner.student import Student
 from pokergrade.runner.transcript import Transcript, read_transcript
+from pokergrade.sandbox.system import OUT_OF_TIME
 
 STOP = -1
 """As a draw: ends the program when it asks for this one."""

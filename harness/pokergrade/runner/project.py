@@ -11,11 +11,11 @@ from pokergrade.rubric import Rubric
 from pokergrade.runner.calls import Call
 from pokergrade.runner.relay import Relay
 from pokergrade.runner.replies import Crashed
-from pokergrade.runner.sandbox import Confinement, filter_for_forks
-from pokergrade.runner.sandbox.account import show
-from pokergrade.runner.sandbox.system import portable
 from pokergrade.runner.session import Driver, Session
 from pokergrade.runner.workspace import Workspace
+from pokergrade.sandbox import Confinement, filter_for_forks
+from pokergrade.sandbox.account import show
+from pokergrade.sandbox.system import portable
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from pokergrade.errors import GraderError
-from pokergrade.runner.sandbox import Confinement, Process
-from pokergrade.runner.sandbox.system import OUT_OF_SPACE, OUT_OF_TIME
 from pokergrade.runner.session import START_SECONDS, Exchange, Pace
-from pokergrade.runner.watch import TICK, Watch
 from pokergrade.runner.workspace import Workspace, overflowing, remove_tree
+from pokergrade.sandbox import Confinement, Process
+from pokergrade.sandbox.system import OUT_OF_SPACE, OUT_OF_TIME
+from pokergrade.sandbox.watch import TICK, Watch
 
 _MOST_AT_ONCE = 8
 

@@ -13,10 +13,10 @@ from typing import Protocol
 
 from pokergrade.errors import GraderError
 from pokergrade.runner.replies import Crashed, Overran
-from pokergrade.runner.sandbox import Confinement, Process
-from pokergrade.runner.sandbox.system import OUT_OF_SPACE
-from pokergrade.runner.watch import TICK, Watch
 from pokergrade.runner.workspace import Workspace, overflowing
+from pokergrade.sandbox import Confinement, Process
+from pokergrade.sandbox.system import OUT_OF_SPACE
+from pokergrade.sandbox.watch import TICK, Watch
 
 REQUEST_BYTES = 1 << 20
 REPLY_BYTES = 1 << 24

@@ -7,7 +7,7 @@ import numpy as np
 from pokergrade.poker.oracle import Numbers
 from pokergrade.runner.calls import call
 from pokergrade.runner.replies import GARBLED, Answered, parse_line, read_reply
-from pokergrade.runner.student import Run, Student, Stumble
+from pokergrade.runner.student import CallFailed, Run, Student
 
 _FIRST = ord("0")
 
@@ -21,7 +21,7 @@ class Shuffles:
 
 
 def shuffles(student: Student, count: int, size: int, *, by_text: bool) -> Shuffles | None:
-    """None if they take too long. A shuffle that fails raises `Stumble`."""
+    """None if they take too long. A shuffle that fails raises `CallFailed`."""
     each, slack = 4 * student.limits.hand_milliseconds / 1000, 2 * student.limits.call_seconds
     exchange = student.exchange(
         b"shuffles %d %d %d" % (count, size, by_text),
@@ -37,4 +37,4 @@ def shuffles(student: Student, count: int, size: int, *, by_text: bool) -> Shuff
         return Shuffles(places, reply.value)
     student.restart()
     trouble = exchange.ended or (GARBLED if isinstance(reply, Answered) else reply)
-    raise Stumble(Run([call("deck", 0), call("shuffle", 0)], [None], trouble, None))
+    raise CallFailed(Run([call("deck", 0), call("shuffle", 0)], [None], trouble, None))

@@ -35,7 +35,7 @@ class Run:
     output: Output | None
 
 
-class Stumble(Exception):
+class CallFailed(Exception):
     """A call that a check relied on has failed."""
 
     def __init__(self, run: Run) -> None:
@@ -89,10 +89,10 @@ class Student:
         return self._mask(printed).decode(errors="surrogateescape").replace("\r\n", "\n")
 
     def ask(self, calls: Sequence[Call]) -> list[Value]:
-        """The value of each call. One that fails raises `Stumble`."""
+        """The value of each call. One that fails raises `CallFailed`."""
         run = self.run(calls)
         if run.trouble:
-            raise Stumble(run)
+            raise CallFailed(run)
         return run.values
 
     def run(self, calls: Sequence[Call]) -> Run:

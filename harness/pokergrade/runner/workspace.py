@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from pokergrade.runner.sandbox.account import let_through
+from pokergrade.sandbox.account import let_through
 
 SCRATCH_MB = 256
 SCRATCH_ENTRIES = 5000

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pokergrade.checks.exam import Exam
+from pokergrade.checks.failures import describe
 from pokergrade.checks.instructor.examining import Message, examiner
 from pokergrade.checks.instructor.relay import Failed, Relay
-from pokergrade.checks.troubles import describe
 from pokergrade.result import Finding, Group, Location, Output, Standing, Verdict
 from pokergrade.rubric import Criterion
 from pokergrade.rubric.options import PytestOptions
@@ -127,7 +127,7 @@ def _of_trouble(test: _Test, failed: Failed, exam: Exam, objects: Objects) -> Fi
     about = f"the test “{test.title}”"
     found = describe(exam.student, failed.failure.trouble, name, about, here, lambda: None)
     evidence = {"call": failed.said, "output": failed.failure.output}
-    return Finding(**{**dict(found), **evidence}) if found.given else found
+    return found.model_copy(update=evidence) if found.given else found
 
 
 def _of_answer(test: _Test, failure: Message, objects: Objects) -> Finding:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pokergrade.checks.style.credits import credits_someone
 from pokergrade.checks.style.marking import Fault, Tally, counted, mark
 from pokergrade.checks.style.own_work import OwnFile
-from pokergrade.result import Verdict
+from pokergrade.result import Sentence, Verdict
 from pokergrade.rubric.style_options import AuthorOptions
 
 _MOST_LINES = 200
@@ -39,8 +39,10 @@ def _fault(file: OwnFile) -> Fault:
         if re.search("your.?name", remark.text, re.I):
             message = f"`{file.path}` still has a placeholder for its author. Put your name there."
             return Fault(file.path, remark.line, message)
-    message = (
-        f"We found no name at the top of `{file.path}`. Begin the file with a comment that says "
-        "`Author:` and then your name."
+    unsigned = Sentence(
+        "We found no name at the top of `{file}`. Begin the {opening} that says `Author:` and "
+        "then your name.",
+        file=file.path,
+        opening="notebook with a line" if file.from_notebook else "file with a comment",
     )
-    return Fault(file.path, 1, message)
+    return Fault(file.path, 1, unsigned)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pokergrade.checks.style.marking import Fault, counted
 from pokergrade.checks.style.own_work import OwnFile
 from pokergrade.checks.style.reading import Block
+from pokergrade.result import Location, Sentence
 
 _TAB_WIDTHS = (4, 8, 2, 3)
 _USUAL_STEP = 4
@@ -47,7 +48,7 @@ def _faults(file: OwnFile, blocks: Sequence[Block], tab: int, width: int) -> Ite
         fits = not margins or inherited or step in steps(block)
         wanted = level(block) if fits else margins[0] + step
         wrong = [each for each in block.statements if columns(each.indent) != wanted]
-        closing = block.closing
+        closing, start = block.closing, Location(file=file.path, line=block.line)
         if block.line in astray:
             astray.update(each.line for each in block.statements)
         elif wrong:
@@ -55,13 +56,21 @@ def _faults(file: OwnFile, blocks: Sequence[Block], tab: int, width: int) -> Ite
             reason = (
                 "to line up with the other lines of its block"
                 if fits
-                else f"one level ({counted(step, 'column')}) in from line {block.line}"
+                else Sentence(
+                    "one level ({step}) in from line {start.line}",
+                    step=counted(step, "column"),
+                    start=start,
+                )
             )
-            message = (
-                f"This line is indented by {counted(columns(wrong[0].indent), 'column')}. "
-                f"Indent it by {wanted}, {reason}."
+            message = Sentence(
+                "This line is indented by {indent}. Indent it by {wanted}, {reason}.",
+                indent=counted(columns(wrong[0].indent), "column"),
+                wanted=wanted,
+                reason=reason,
             )
             yield Fault(file.path, wrong[0].line, message)
         elif closing and columns(closing.indent) not in (*margins, wanted):
-            message = f"Line this `}}` up with line {block.line}, where its block begins."
+            message = Sentence(
+                "Line this `}}` up with line {start.line}, where its block begins.", start=start
+            )
             yield Fault(file.path, closing.line, message)

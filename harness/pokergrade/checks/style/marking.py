@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pokergrade.checks.style.own_work import OwnFile
-from pokergrade.result import Finding, Location, Verdict
+from pokergrade.result import Finding, Location, Sentence, Verdict
 
 _PARTS = 100
 _MOST_SHOWN = 5
@@ -16,7 +16,7 @@ class Fault(NamedTuple):
 
     file: str
     line: int
-    message: str
+    message: Sentence | str
 
 
 class Tally(NamedTuple):

@@ -40,6 +40,7 @@ class OwnFile:
     supplied: Supplied
     needs_opening: bool
     """False for a supplied header, and for the tests further down a notebook."""
+    from_notebook: bool
 
     @property
     def is_test(self) -> bool:
@@ -82,7 +83,8 @@ def own_files(layout: Layout) -> list[OwnFile]:
         if (room := room - len(text)) < 0:
             break
         lines, reading = tuple(text.split("\n")), _read(text, layout.language)
-        files.append(OwnFile(source.path, lines, reading, supplied, source.path not in unsigned))
+        signed = source.path not in unsigned
+        files.append(OwnFile(source.path, lines, reading, supplied, signed, bool(source.places)))
     return files
 
 

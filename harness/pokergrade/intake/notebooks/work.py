@@ -14,11 +14,9 @@ from pokergrade.intake.notebooks.passages import Passage, label_of, names_in, pa
 from pokergrade.intake.notebooks.scripts import Scripts
 from pokergrade.intake.notebooks.slicing import Flow
 from pokergrade.intake.notebooks.steps import IMPORTS
-from pokergrade.intake.submission import Place, Source
+from pokergrade.intake.submission import PREFIX, Place, Source
 from pokergrade.result import Finding, Location
 
-PREFIX = "notebook-part-"
-"""Begins the path of each file that is made here. No report shows one."""
 _MOST_NOTES = 5
 _MOST_NOTEBOOKS = 10
 _SPARE = re.compile(r"copy|untitled|scratch|backup|\bold|draft|\(\d", re.I)

@@ -10,11 +10,11 @@ from pokergrade.grading import Settings, assess, unassessed
 from pokergrade.intake import Submission, read_submission
 from pokergrade.platforms.hosted.supervision import supervised
 from pokergrade.result import Assessment, Finding, Result, Verdict
+from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
 from pokergrade.runner.cpp import compiler
-from pokergrade.runner.sandbox import sandbox_available
 from pokergrade.runner.workspace import scratch_folder
-from pokergrade.scoring import score
+from pokergrade.sandbox import sandbox_available
 
 ANY_LANGUAGE = "any"
 _STUDENT = "submission"

@@ -3,14 +3,14 @@
 import json
 from pathlib import Path
 
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.authoring.filling import filled
+from pokergrade.authoring.requirements import requirements
 from pokergrade.intake import Language
 from pokergrade.platforms.hosted.autograding import ANY_LANGUAGE
 from pokergrade.platforms.hosted.classroom50_run import scale
-from pokergrade.platforms.hosted.filling import filled
 from pokergrade.platforms.hosted.payload import payload, write_new
-from pokergrade.platforms.hosted.requirements import requirements
 from pokergrade.report.wording import counted
-from pokergrade.rubric import load_rubric
 
 
 def release(rubric: str, language: Language | None, out: Path) -> str:
@@ -24,7 +24,7 @@ def release(rubric: str, language: Language | None, out: Path) -> str:
         "seconds": 540,
     }
     entry = {
-        "autograder.py": filled("autograder.py").encode(),
+        "autograder.py": filled("pokergrade.platforms.hosted", "autograder.py").encode(),
         "pokergrade.json": f"{json.dumps(settings, indent=2)}\n".encode(),
     }
     write_new(out, entry | carried.files)

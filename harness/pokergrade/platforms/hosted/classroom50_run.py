@@ -8,13 +8,13 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.platforms.hosted import actions
 from pokergrade.platforms.hosted.autograding import Terms, autograde
 from pokergrade.report import plain
 from pokergrade.report.markdown import render_markdown
 from pokergrade.report.terminal import print_summary
 from pokergrade.result import Result, Status
-from pokergrade.rubric import load_rubric
 from pokergrade.user_files import save
 
 # GitHub takes 125,000 characters for a release's text, and Classroom 50 may add to ours.

@@ -4,15 +4,16 @@ import re
 import shlex
 from pathlib import Path
 
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.authoring.filling import filled
+from pokergrade.authoring.requirements import requirements
+from pokergrade.authoring.zipping import zipped
 from pokergrade.intake import Language
 from pokergrade.platforms.hosted.autograding import ANY_LANGUAGE
-from pokergrade.platforms.hosted.filling import filled
 from pokergrade.platforms.hosted.payload import payload, write_new
-from pokergrade.platforms.hosted.requirements import requirements
-from pokergrade.platforms.zipping import zipped
 from pokergrade.report.wording import counted
 from pokergrade.result import points
-from pokergrade.rubric import Rubric, load_rubric
+from pokergrade.rubric import Rubric
 
 _ZIP = "autograder.zip"
 _CONTAINER_MB = 768
@@ -33,7 +34,10 @@ def release(rubric: str, language: Language | None, out: Path) -> str:
         "language": language or ANY_LANGUAGE,
         "memory_mb": str(container - _SPARE_MB),
     }
-    scripts = {name: filled(name, **blanks).encode() for name in ("setup.sh", "run_autograder")}
+    scripts = {
+        name: filled("pokergrade.platforms.hosted", name, **blanks).encode()
+        for name in ("setup.sh", "run_autograder")
+    }
     write_new(out, {_ZIP: zipped({**scripts, **carried.files}, executable=scripts)})
 
     manual = sum(each.points for each in loaded.criteria if each.check == "manual")

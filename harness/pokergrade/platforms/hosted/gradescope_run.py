@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.platforms.hosted.autograding import Terms, autograde
 from pokergrade.report import plain
 from pokergrade.report.wording import clip, out_of, total
 from pokergrade.result import CriterionResult, Penalty, Result, Status
-from pokergrade.rubric import load_rubric
 from pokergrade.user_files import save
 
 _TEXT_LIMIT = 20_000

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from pokergrade.authoring.bundle import rubric_files
+from pokergrade.authoring.wheel import build_wheel
 from pokergrade.errors import UsageError
-from pokergrade.platforms.bundle import rubric_files
-from pokergrade.platforms.wheel import build_wheel
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import TypeVar, cast
 import psutil
 
 from pokergrade.errors import GraderError, UsageError
-from pokergrade.runner.sandbox.family import die_with_parent, kill_with_descendants
+from pokergrade.sandbox.family import die_with_parent, kill_with_descendants
 
 Outcome = TypeVar("Outcome")
 _TICK = 0.05

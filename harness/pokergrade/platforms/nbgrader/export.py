@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from pokergrade.errors import UsageError
-from pokergrade.intake.nbgrader_tree import Collected, assignments_in, student_ids, submitted_at
+from pokergrade.lms.nbgrader import Collected, assignments_in, student_ids, submitted_at
 from pokergrade.platforms.nbgrader.course import open_course
 from pokergrade.platforms.nbgrader.feedback import hand_back
 from pokergrade.report.wording import counted

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pokergrade.intake.disk import disk_file
 from pokergrade.intake.limits import MAX_NOTEBOOK_BYTES
-from pokergrade.intake.nbgrader_tree import TIMESTAMP
 from pokergrade.intake.tree import Unreadable
+from pokergrade.lms.nbgrader import TIMESTAMP
 from pokergrade.platforms.nbgrader.course import Course
 from pokergrade.user_files import save
 

@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.authoring.bundle import rubric_files
+from pokergrade.authoring.kit.contents import ASSIGNMENT
+from pokergrade.authoring.kit.documents import papers
 from pokergrade.errors import UsageError
 from pokergrade.grading.supplied import starters
 from pokergrade.intake import Language, Source
 from pokergrade.intake.formats import is_header, split_ending
 from pokergrade.intake.matching import is_test, program_of
 from pokergrade.intake.notebooks.passages import label_of
-from pokergrade.platforms.bundle import rubric_files
-from pokergrade.platforms.kit.contents import ASSIGNMENT
-from pokergrade.platforms.kit.papers import papers
 from pokergrade.platforms.nbgrader.cells import PENALTIES
 from pokergrade.report.wording import counted
-from pokergrade.rubric import Rubric, load_rubric
+from pokergrade.rubric import Rubric
 from pokergrade.user_files import save
 
 Cell = dict[str, Any]

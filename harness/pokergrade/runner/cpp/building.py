@@ -14,8 +14,8 @@ from pokergrade.runner.cpp.diagnostics import Message, error_finding, messages, 
 from pokergrade.runner.cpp.repairs import Repair, repairs_for
 from pokergrade.runner.cpp.sources import File, Sources
 from pokergrade.runner.cpp.units import Unit
-from pokergrade.runner.sandbox.system import portable
 from pokergrade.runner.workspace import write_files
+from pokergrade.sandbox.system import portable
 
 OUR_FILES = ("binding.cpp", "own_binding.cpp", "glue.cpp", "overlay_glue.cpp")
 _MOST_REPAIRS = 4

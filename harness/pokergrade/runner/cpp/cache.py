@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pokergrade.errors import GraderError
 from pokergrade.runner.cpp.compiler import Bench, our_sources
-from pokergrade.runner.sandbox.account import show, within_reach
 from pokergrade.runner.workspace import scratch_folder, write_files
+from pokergrade.sandbox.account import show, within_reach
 
 STANDARD = "-std=gnu++17"
 _OWN_SECONDS = 300

@@ -12,10 +12,10 @@ from functools import cache
 from pathlib import Path
 
 from pokergrade.errors import MissingCompiler
-from pokergrade.runner.sandbox import Confinement, Process
-from pokergrade.runner.sandbox.account import take_back
-from pokergrade.runner.sandbox.system import least_environment, portable
-from pokergrade.runner.watch import TICK, Watch
+from pokergrade.sandbox import Confinement, Process
+from pokergrade.sandbox.account import take_back
+from pokergrade.sandbox.system import least_environment, portable
+from pokergrade.sandbox.watch import TICK, Watch
 
 CHILD = Path(__file__).with_name("child")
 MEMORY_MB = 2048

@@ -9,7 +9,7 @@ from pokergrade.runner.cpp.building import Builder, Compiled
 from pokergrade.runner.cpp.outline import functions
 from pokergrade.runner.cpp.sources import Sources
 from pokergrade.runner.project import Unbuilt, cause_number
-from pokergrade.runner.sandbox.system import EXECUTABLE, LINKER_FLAGS
+from pokergrade.sandbox.system import EXECUTABLE, LINKER_FLAGS
 
 _UNDEFINED = re.compile(
     r"undefined (?:reference to [`']|symbol: )(.*?)'?$|\"(.*)\", referenced", re.M

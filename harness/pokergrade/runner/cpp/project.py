@@ -21,8 +21,8 @@ from pokergrade.runner.cpp.outline import classes, functions
 from pokergrade.runner.cpp.sources import File, Sources
 from pokergrade.runner.project import Inspection, Job, Unbuilt, cause_number
 from pokergrade.runner.replies import Crashed
-from pokergrade.runner.sandbox.system import portable
 from pokergrade.runner.session import Driver
+from pokergrade.sandbox.system import portable
 
 MOST_NOTES = 12
 _SANITIZER_MB = 512

@@ -9,7 +9,7 @@ from pokergrade.intake import Layout, Source, plain_name
 from pokergrade.intake.formats import is_header, role_of
 from pokergrade.result import Finding, Location
 from pokergrade.runner.cpp.outline import classes, functions
-from pokergrade.runner.sandbox.system import portable
+from pokergrade.sandbox.system import portable
 
 SHIMS = ("conio.h", "windows.h")
 _EMPTY = ("stdafx.h", "pch.h", "targetver.h", "tchar.h")

@@ -1,10 +1,13 @@
 """Follows the driver as it loads the student's files, and puts what went wrong in plain words."""
 
 import platform
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pokergrade.result import Finding, Location
+from pokergrade.intake import Source
+from pokergrade.intake.submission import is_cut_from_cells
+from pokergrade.result import Finding, Kind, Location, Sentence, joined
 from pokergrade.runner.replies import parse_line, read_frames
 
 Statement = tuple[str, int, int]
@@ -38,7 +41,9 @@ class Loading:
     wanted_input: bool = False
 
 
-def follow(replies: bytes, skipped: dict[Statement, str]) -> Loading:
+def follow(
+    replies: bytes, skipped: dict[Statement, str], sources: Sequence[Source] = ()
+) -> Loading:
     """Read the driver's account. `skipped` says why each statement was left out."""
     loading = Loading()
     for line in replies.splitlines():
@@ -54,27 +59,49 @@ def follow(replies: bytes, skipped: dict[Statement, str]) -> Loading:
             case {"at": [str(file), int(number), int(column)]}:
                 why = skipped.get((file, number, column), "could not be run")
                 frames = read_frames(event.get("frames")) or read_frames([[file, number, None]])
-                loading.causes.append(_cause(event, file[:300], number, why, frames))
+                source = next((each for each in sources if each.path == file), None)
+                at = Location(file=file[:300], line=number)
+                loading.causes.append(_cause(event, at, why, frames, source))
     return loading
 
 
-def _cause(event: Any, file: str, line: int, why: str, frames: tuple[Location, ...]) -> Finding:
-    where = f"`{file}`, line {line},"
+def _cause(
+    event: Any, at: Location, why: str, frames: tuple[Location, ...], source: Source | None
+) -> Finding:
     text = str(event.get("syntax") or event.get("text"))[:500]
+    kind = Kind.UNBUILT
     if "syntax" in event:
         plain = next((plain for sign, plain in _SYNTAX_ERRORS.items() if sign in text), None)
         python = ".".join(platform.python_version_tuple()[:2])
-        said = plain or f"Python {python} says: {text}."
-        message = f"{where} has a syntax error, so the file cannot be loaded. {said}"
+        message = Sentence(
+            "{at}, has a syntax error, so the {whole} cannot be loaded. {said}",
+            at=at,
+            whole="cell" if source and source.places else "file",
+            said=plain or Sentence("Python {python} says: {text}.", python=python, text=text),
+        )
     elif event.get("raised") == "ModuleNotFoundError":
-        message = (
-            f"{where} imports a module that is neither in the standard library nor among your "
-            f"files ({text}). That line was skipped."
+        message = Sentence(
+            "{at}, imports a module that is neither in the standard library nor among your "
+            "files ({text}). That line was skipped.",
+            at=at,
+            text=text,
         )
     elif "raised" in event and str(event["raised"]) not in _GAME_MOVES:
-        kind = str(event["raised"])[:100]
-        message = f"{where} was skipped, because it raised `{kind}` as the file was loaded: {text}"
+        message = Sentence(
+            "{at}, was skipped, because it raised `{error}` as the file was loaded: {text}",
+            at=at,
+            error=str(event["raised"])[:100],
+            text=text,
+        )
     else:
         why = _GAME_MOVES.get(str(event.get("raised")), why)
-        message = f"{where} {why} as the file is loaded, so it was skipped. {_GUARD}"
-    return Finding(message=message, frames=frames)
+        message = Sentence("{at}, {why} as the file is loaded, so it was skipped.", at=at, why=why)
+        kind = Kind.ADVICE
+        if not is_cut_from_cells(at.file):
+            message = joined(message, _GUARD)
+    return Finding(message=message, kind=kind, frames=frames)
+
+
+def worth_a_note(cause: Finding) -> bool:
+    """Cells are meant to run as they stand, so one that was passed over needs no advice."""
+    return not (cause.kind is Kind.ADVICE and is_cut_from_cells(cause.frames[-1].file))

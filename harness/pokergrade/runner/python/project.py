@@ -21,7 +21,7 @@ from pokergrade.result import Finding, Location
 from pokergrade.runner.calls import CLASS_OF, OPERANDS, Call
 from pokergrade.runner.project import Inspection, Job
 from pokergrade.runner.python import interpreter
-from pokergrade.runner.python.loading import Statement, follow
+from pokergrade.runner.python.loading import Statement, follow, worth_a_note
 from pokergrade.runner.python.outline import (
     Definition,
     defines,
@@ -32,9 +32,9 @@ from pokergrade.runner.python.outline import (
     names_used,
 )
 from pokergrade.runner.replies import Crashed, read_frames
-from pokergrade.runner.sandbox.account import confirm_reach
 from pokergrade.runner.session import Driver
 from pokergrade.runner.workspace import write_files
+from pokergrade.sandbox.account import confirm_reach
 
 MOST_RESTARTS = 12
 MOST_OVERRUNS = 3
@@ -110,10 +110,12 @@ class PythonProject:
         while True:
             session = self._new_session()
             exchange = session.exchange(b"load", self._job.rubric.limits.load_seconds)
-            loading = follow(self._job.workspace.mask(exchange.replies), self._skipped)
+            loading = follow(
+                self._job.workspace.mask(exchange.replies), self._skipped, self._sources
+            )
             self.causes = loading.causes
             lasting = [c for index, c in enumerate(self.causes) if index not in loading.mended]
-            self.notes = lasting[:MOST_NOTES]
+            self.notes = list(filter(worth_a_note, lasting[:MOST_NOTES]))
             if not exchange.ended:
                 return session
             if loading.running is None or len(self._skipped) >= 2 * MOST_RESTARTS:

@@ -1,0 +1,1 @@
+"""The assignments, one to a folder."""

@@ -1,0 +1,1 @@
+"""Five-card poker: `Card`, `Deck` and `PokerHand`."""

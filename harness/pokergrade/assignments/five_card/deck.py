@@ -1,0 +1,217 @@
+"""The check of `Deck`, its shuffle aside."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from pokergrade.assignments.five_card.dealing import Face, NewDeck, new_deck
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.failures import finding_of, shown, spell, written_at
+from pokergrade.checks.trials import judge
+from pokergrade.poker.cards import FULL_DECK, DeckStep, codes, show
+from pokergrade.result import Finding, Verdict
+from pokergrade.rubric import Criterion
+from pokergrade.runner.calls import DEALT, call
+from pokergrade.runner.replies import Value
+from pokergrade.runner.student import Student
+
+_GAMES = 12
+_TWO_TABLES: list[DeckStep] = [
+    *(("new", 0, 0), ("deal", 0, 5), ("new", 1, 0), ("deal", 1, 20)),
+    *(("deal", 0, 47), ("deal", 1, 32)),
+]
+_SHUFFLED_NEXT_DOOR: list[DeckStep] = [
+    ("new", 0, 0),
+    ("deal", 0, 26),
+    ("new", 1, 0),
+    ("shuffle", 1, 1),
+]
+UNREADABLE = Finding(
+    message="The cards that are dealt cannot be told apart, by rank and suit or by their text. "
+    "Mend `Card` first."
+)
+
+
+def check_deck(exam: Exam, criterion: Criterion) -> Verdict:
+    """A deck deals each card once, counts what is left, and shares nothing with another."""
+    return exam.once(deck_verdict)
+
+
+def deck_verdict(exam: Exam) -> Verdict:
+    """The check's work, which the check of the student's tests shares."""
+    trials = {
+        "deals each of the 52 cards once": deals_every_card_once,
+        "starts with a size of 52": starts_with_52,
+        "counts down as it deals": counts_down,
+        "is empty only after its last card": is_empty_at_the_end,
+        "shares nothing with another deck": shares_nothing,
+    }
+    return judge(exam, f"whole decks, and {len(games(exam.seed))} games with two decks", trials)
+
+
+def failed_deal(student: Student, deck: NewDeck) -> Finding | None:
+    """Why a new deck could not be dealt and read to its end, if it could not."""
+    run, count = deck.run, len(deck.faces)
+    if not run.trouble:
+        return None if deck.readable else UNREADABLE
+    op = run.calls[-1].op
+    if op not in ("deck", "deal") and run.values[-1] is False:
+        message = f"`{student.project.name('deal')}` does not return a card"
+        after = f" after {count} have been dealt" if count else ""
+        return Finding(message=f"{message}{after}.", frames=written_at(student, "deal"))
+    return finding_of(student, run, about=f"card {count + 1} of a new deck" if count else "")
+
+
+def deals_every_card_once(exam: Exam) -> Iterator[Finding]:
+    deck = exam.once(new_deck)
+    failure = failed_deal(exam.student, deck)
+    if deck.faces and deck.readable:
+        yield from _wrong_cards(exam.student, deck)
+    if failure:
+        yield failure
+    elif _changes_dealt_cards(exam.student, deck):
+        message = (
+            "Dealing a card changes the one dealt before it. Each must be an object of its own."
+        )
+        yield Finding(message=message, frames=written_at(exam.student, "deal"))
+
+
+def _changes_dealt_cards(student: Student, deck: NewDeck) -> bool:
+    reading = [call(op, DEALT) for op in deck.reader.ops]
+    student.ask([call("deck", 0), call("deal", 0, DEALT)])
+    return student.ask(reading) != student.ask([call("deal", 0, DEALT + 1), *reading])[1:]
+
+
+def _wrong_cards(student: Student, deck: NewDeck) -> Iterator[Finding]:
+    known, counts = deck.reader.cards, Counter(deck.faces)
+    missing = [card for card in FULL_DECK if card not in deck.cards]
+    twice = [known[face] for face, count in counts.items() if count > 1 and face in known]
+    strangers = [face for face in counts if face not in known]
+    sentences = []
+    if missing:
+        sentences.append(f"A new deck never deals {len(missing)} of the 52 cards.")
+    if twice:
+        sentences.append(f"A new deck deals {show(twice[:1])} more than once.")
+    if strangers:
+        parts = zip(deck.reader.ops, strangers[0], strict=True)
+        described = " and ".join(f"the {op} `{value}`"[:100] for op, value in parts)
+        sentences.append(f"A new deck deals a card with {described}, which is not one of the 52.")
+    if sentences:
+        frames = written_at(student, "deal" if len(counts) == 1 else "deck")
+        yield Finding(message=" ".join(sentences), cards=codes(missing), frames=frames)
+
+
+def starts_with_52(exam: Exam) -> Iterator[Finding]:
+    _, size = exam.student.ask([call("deck", 0), call("size", 0)])
+    if size != len(FULL_DECK):
+        yield Finding(
+            message="A new deck does not have a size of 52.",
+            call=spell(exam.student, call("size", 0)),
+            expected="52",
+            given=shown(size),
+            frames=written_at(exam.student, "deck"),
+        )
+
+
+def _after_each_deal(exam: Exam, op: str) -> list[Value]:
+    """What `size` or `is_empty` says on a new deck, and after each card."""
+    count = len(exam.once(new_deck).faces) or len(FULL_DECK)
+    calls = [call("deck", 0), call(op, 0), *[call("deal", 0, DEALT), call(op, 0)] * count]
+    return exam.student.ask(calls)[1::2]
+
+
+def counts_down(exam: Exam) -> Iterator[Finding]:
+    sizes = _after_each_deal(exam, "size")
+    first = sizes[0] if isinstance(sizes[0], int) else len(FULL_DECK)
+    if wrong := [dealt for dealt, size in enumerate(sizes) if size != first - dealt]:
+        yield Finding(
+            message="The deck's size does not go down by one with each card dealt.",
+            steps=_steps(exam.student, [("new", 0, 0), ("deal", 0, wrong[0])]),
+            call=spell(exam.student, call("size", 0)),
+            expected=str(first - wrong[0]),
+            given=shown(sizes[wrong[0]]),
+            frames=written_at(exam.student, "size"),
+        )
+
+
+def is_empty_at_the_end(exam: Exam) -> Iterator[Finding]:
+    answers = _after_each_deal(exam, "is_empty")
+    last = len(answers) - 1
+    if wrong := [dealt for dealt, empty in enumerate(answers) if empty != (dealt == last)]:
+        early = wrong[0] < last
+        said = "yes while cards are left" if early else "no after the last card is dealt"
+        yield Finding(
+            message=f"`{exam.student.project.name('is_empty')}` says {said}.",
+            steps=_steps(exam.student, [("new", 0, 0), ("deal", 0, wrong[0])]),
+            call=spell(exam.student, call("is_empty", 0)),
+            expected="no" if early else "yes",
+            given="yes" if early else "no",
+            frames=written_at(exam.student, "is_empty"),
+        )
+
+
+@cache
+def games(seed: int) -> list[list[DeckStep]]:
+    """What is done with two decks."""
+    from pokergrade.poker.strategies import drawn, games_with_decks
+
+    return [_TWO_TABLES, _SHUFFLED_NEXT_DOOR, *drawn(games_with_decks, seed, _GAMES)]
+
+
+def shares_nothing(exam: Exam) -> Iterator[Finding]:
+    """Whatever is done with another deck, each deals the cards that it would deal alone."""
+    deck = exam.once(new_deck)
+    if not deck.faces:
+        yield from deals_every_card_once(exam)
+        return
+
+    def fails(game: list[DeckStep]) -> bool:
+        return not _plays_fairly(exam.student, deck, game)
+
+    if game := next(filter(fails, games(exam.seed)), None):
+        from pokergrade.poker.strategies import games_with_decks, shrunk
+
+        game = shrunk(games_with_decks, exam.seed, _GAMES, fails) or game
+        yield Finding(
+            message="One deck is changed by what is done with another. After these steps, the "
+            "decks no longer hold the cards that they should. Each needs cards of its own.",
+            steps=_steps(exam.student, game),
+            diagnosis="shared_state",
+            frames=written_at(exam.student, "deck"),
+        )
+
+
+def _plays_fairly(student: Student, alone: NewDeck, game: list[DeckStep]) -> bool:
+    """Play the game, then deal what is left of each deck."""
+    whole = Counter(alone.faces)
+    left: dict[int, Counter[Face]] = {}
+    for kind, slot, count in [*game, ("deal", 0, whole.total()), ("deal", 1, whole.total())]:
+        if kind == "new":
+            left[slot] = whole.copy()
+        elif kind == "shuffle":
+            # What becomes of the shuffled deck itself is for another criterion to judge.
+            del left[slot]
+            if student.run([call("shuffle", slot)]).trouble:
+                return True
+        if slot not in left:
+            continue
+        dealing = alone.reader.dealing(slot, min(count, left[slot].total()))
+        run = student.run([call("deck", slot)] if kind == "new" else dealing)
+        dealt = Counter(alone.reader.faces(run.values))
+        if run.trouble or dealt - left[slot]:
+            return False
+        left[slot] -= dealt
+    return True
+
+
+def _steps(student: Student, game: list[DeckStep]) -> tuple[str, ...]:
+    lines = []
+    for kind, slot, count in game:
+        if kind == "new":
+            lines.append(f"{'other_deck' if slot else 'deck'} = {student.project.name('deck')}")
+        elif kind == "shuffle":
+            lines.append(spell(student, call("shuffle", slot)))
+        elif count:
+            times = f"  ({count} times)" if count > 1 else ""
+            lines.append(spell(student, call("deal", slot, DEALT)) + times)
+    return tuple(lines)

@@ -1,0 +1,60 @@
+"""The optional check that misuse of the classes is refused with an error."""
+
+from collections.abc import Iterator, Sequence
+
+from pokergrade.assignments.five_card.dealing import new_deck
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.failures import finding_of, written_at
+from pokergrade.checks.trials import Trial, judge
+from pokergrade.poker.cards import FULL_DECK, parse_hand
+from pokergrade.result import Finding, Verdict
+from pokergrade.rubric import Criterion
+from pokergrade.runner.calls import DEALT, TWIN, Call, building, call, card_of_rank
+from pokergrade.runner.replies import Raised
+
+_HAND = parse_hand("2C 5D 7H 9S QC")
+_SLIPS = ("NameError", "UnboundLocalError", "AttributeError", "NotImplementedError", "SystemExit")
+_SIXTH = parse_hand("KD")[0]
+
+
+def check_invalid_input(exam: Exam, criterion: Criterion) -> Verdict:
+    """Any exception but a slip of the pen will do, once the proper use has worked."""
+    # An instructor's binding may call the ace 14.
+    too_high = 15 if exam.rubric.binding else 14
+    deals = len(exam.once(new_deck).faces) or len(FULL_DECK)
+    misuses = {
+        "a rank of 0": ([call("card", 0)], card_of_rank(0)),
+        f"a rank of {too_high}": ([call("card", 12)], card_of_rank(too_high)),
+        "a sixth card": ([*building(_HAND), call("card", _SIXTH)], call("add", 0, _SIXTH)),
+        "a card that the hand already holds": (
+            [*building(_HAND[:2]), call("card", TWIN + _HAND[0])],
+            call("add", 0, TWIN + _HAND[0]),
+        ),
+        "a deal from an empty deck": (
+            [call("deck", 0), *[call("deal", 0, DEALT)] * deals],
+            call("deal", 0, DEALT),
+        ),
+    }
+    trials = {f"refuses {what}": _refuses(what, *calls) for what, calls in misuses.items()}
+    return judge(exam, f"{len(trials)} kinds of misuse", trials)
+
+
+def _refuses(what: str, proper: Sequence[Call], misuse: Call) -> Trial:
+    def trial(exam: Exam) -> Iterator[Finding]:
+        student = exam.student
+        student.ask(proper)
+        run = student.run([*proper, misuse])
+        if run.trouble is None:
+            yield Finding(
+                message=(
+                    f"`{student.project.name(misuse.op)}` accepts {what}. It must refuse with an "
+                    "exception."
+                ),
+                frames=written_at(student, misuse.op),
+            )
+        elif not isinstance(run.trouble, Raised) or run.trouble.kind in _SLIPS:
+            yield finding_of(student, run, about=what).model_copy(
+                update={"cards": (), "call": None}
+            )
+
+    return trial

@@ -1,0 +1,1 @@
+"""The three-card hand evaluator."""

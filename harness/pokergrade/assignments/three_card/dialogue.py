@@ -1,0 +1,231 @@
+"""Finds out how a three-card program takes its cards, as a person at the keyboard would."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from pokergrade.assignments.three_card.reading import Said, said_in
+from pokergrade.checks.card_text import shows
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.programs import in_every, lines_of, without
+from pokergrade.checks.wording import Vocabulary, vocabulary
+from pokergrade.poker.cards import Hand, parse_hand
+from pokergrade.poker.categories import Three
+from pokergrade.poker.oracle import category_of
+from pokergrade.runner.program import STOP, Case, Program
+from pokergrade.runner.replies import Overran, Raised
+from pokergrade.runner.transcript import Transcript
+
+# Two legal hands of each result. None holds a number that a menu is likely to accept.
+PROBES = tuple(
+    map(
+        parse_hand,
+        (
+            *("7D 7H 7S", "JD JS JH", "9D 9S 4H", "5S QD QH", "QS KS AS", "QH KH AH", "5H 6H 7H"),
+            *(
+                "9D 10D JD",
+                "2H 6H 10H",
+                "3S 8S JS",
+                "5D 6S 7H",
+                "8S 9H 10D",
+                "2D 6S 10H",
+                "4H 9S QD",
+            ),
+        ),
+    )
+)
+_RIGHT = [category_of(hand) for hand in PROBES]
+NAMED = sum(right is not Three.NOTHING for right in _RIGHT)
+_TYPED = {"lines": "\n", "spaces": " ", "commas": ","}
+_DRAWN = ("drawn", "second draw", "rank, suit", "suit, rank")
+_USUAL_ANSWERS = ("", "1", "y", "2", "n", "Ada")
+_OFFERED = re.compile(
+    r"""[(\['"<]\s*(\w{1,8})\s*[)\]'">]|(?:^|\s)(\w)\s?[).:=-]|(\w+)/(\w+)""", re.M
+)
+_NOT_OUR_TYPING = ("NameError", "UnboundLocalError", "AttributeError", "TypeError")
+_DEEPEST_MENU = 3
+_MOST_MENUS = 25
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    """One way to give a program its cards."""
+
+    before: tuple[str, ...]
+    """What is typed first."""
+    manner: str
+    after: tuple[str, ...] = ()
+    more_draws: bool = False
+    """Whether it may go on drawing random numbers after the cards."""
+
+    def case(self, hand: Hand, reseed: int = 0) -> Case:
+        """The run that gives it this hand."""
+        typed = (
+            _TYPED[self.manner].join(map(str, hand)).split("\n") if self.manner in _TYPED else []
+        )
+        draws = {
+            "drawn": hand,
+            "second draw": (0, *hand),
+            "rank, suit": tuple(n for card in hand for n in (card % 13, card // 13)),
+            "suit, rank": tuple(n for card in hand for n in (card // 13, card % 13)),
+        }.get(self.manner, ())
+        last = () if self.more_draws else (STOP,)
+        return Case((*self.before, *typed, *self.after), (*draws, *last), reseed=reseed)
+
+    def reply(self, transcript: Transcript, words: Vocabulary) -> list[str]:
+        """The lines printed from the first card on."""
+        kind, skip = ("typed", len(self.before)) if self.manner in _TYPED else ("draw", 0)
+        starts = [at for at, piece in enumerate(transcript.pieces) if piece.kind == kind]
+        pieces = transcript.pieces[starts[skip] :] if len(starts) > skip else ()
+        first = lines_of(takewhile(lambda piece: piece.kind != "more", pieces))
+        # Having called the cards illegal, a program may draw others and name those.
+        return first if said_in(first, words).result == Three.ILLEGAL_INPUT else lines_of(pieces)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How a dialogue went on the probe hands."""
+
+    dialogue: Dialogue
+    transcripts: Sequence[Transcript]
+    boilerplate: Counter[str]
+    said: Sequence[Said]
+
+    @property
+    def agreed(self) -> int:
+        """How many results it named rightly."""
+        pairs = zip(self.said, _RIGHT, strict=False)
+        return sum(said.result == right for said, right in pairs if right is not Three.NOTHING)
+
+    @property
+    def shows_cards(self) -> bool:
+        """Whether our cards can be recognised in most runs."""
+        printed = ("\n".join(lines_of(run.pieces)) for run in self.transcripts)
+        return 2 * sum(map(shows, PROBES, printed)) > len(PROBES)
+
+    @property
+    def misdrawn(self) -> bool:
+        """Whether it makes other cards of our numbers, as when it draws from 1 to 52."""
+        if self.dialogue.manner not in ("drawn", "second draw"):
+            return False
+        bounds = [piece.text for piece in self.transcripts[0].pieces if piece.kind == "draw"]
+        printed = ["\n".join(lines_of(run.pieces)) for run in self.transcripts]
+        one_more = [[card + 1 for card in hand] for hand in PROBES]
+        shifted = 2 * sum(map(shows, one_more, printed)) > len(PROBES)
+        unlike = len(set(printed)) > 1 and (shifted or 4 * self.agreed < 3 * NAMED)
+        return bounds[:1] in (["51"], ["53"]) or (unlike and not self.shows_cards)
+
+    @property
+    def took_cards(self) -> bool:
+        """Whether the program surely worked on our cards, so its answers can be judged."""
+        first, runs = self.transcripts[0], self.transcripts
+        if self.misdrawn:
+            return False
+        if 3 * self.agreed >= NAMED:
+            return True
+        if self.dialogue.after and not self.agreed:
+            return False  # Our blind answer to a later prompt may have called the round off.
+        if any(
+            isinstance(run.trouble, Raised) and run.trouble.kind == "ValueError" for run in runs
+        ):
+            return False  # It could not read what we typed.
+        if self.dialogue.more_draws or any(run.count("more") or run.count("wants") for run in runs):
+            return self.agreed > 0 and self.shows_cards
+        case = self.dialogue.case(PROBES[0])
+        all_taken = (
+            first.count("typed") == len(case.lines) and first.count("draw") == len(case.draws) - 1
+        )
+        refused = any("illegal_input" in _PLAIN.claims(line) for line in self.boilerplate)
+        varies = len({tuple(lines_of(run.pieces)) for run in runs}) > 1
+        varies |= isinstance(first.trouble, Raised) and first.trouble.kind in _NOT_OUR_TYPING
+        return (
+            all_taken
+            and not (refused and not self.agreed)
+            and (varies or self.dialogue.manner in ("lines", "drawn"))
+        )
+
+    @property
+    def merit(self) -> tuple[int, ...]:
+        """Higher for a better dialogue."""
+        sound = sum(not run.trouble for run in self.transcripts)
+        varied = len({tuple(lines_of(run.pieces)) for run in self.transcripts})
+        return self.took_cards, self.shows_cards, self.agreed, varied, sound
+
+
+_PLAIN = Vocabulary({})
+
+
+def best_dialogue(exam: Exam, program: Program) -> Trial:
+    """The first under which it names most results rightly, or else the best of all."""
+    words, trials = vocabulary(exam.rubric), []
+    for dialogue in _dialogues(program, exam.rubric.menu_input):
+        for variant in _variants(program, dialogue):
+            trials.append(_trial(program, variant, words))
+            if 4 * trials[-1].agreed >= 3 * NAMED:
+                return trials[-1]
+            if any(isinstance(run.trouble, Overran) for run in trials[-1].transcripts):
+                break
+        if program.exhausted:
+            break
+    return max(trials, key=lambda trial: trial.merit)
+
+
+def _dialogues(program: Program, menu_input: tuple[str, ...]) -> Iterator[Dialogue]:
+    """Answer each prompt in every likely way, and offer the cards at each."""
+    menus = list(dict.fromkeys([menu_input, ()]))
+    seen: set[tuple[str, ...]] = set()
+    for before in menus:
+        [run] = program.run([Case(before, (STOP,))])
+        state = (run.pieces[-1].kind if run.pieces else "", *lines_of(run.pieces))
+        if state in seen or len(seen) >= _MOST_MENUS:
+            continue
+        seen.add(state)
+        if run.count("wants"):
+            yield from (Dialogue(before, manner) for manner in _TYPED)
+            if len(before) < _DEEPEST_MENU:
+                menus += [(*before, answer) for answer in _answers(run)]
+        elif run.count("more"):
+            yield from (Dialogue(before, manner) for manner in _DRAWN)
+        elif not before:
+            yield Dialogue(before, "lines")
+
+
+def _answers(run: Transcript) -> list[str]:
+    since_typing = takewhile(lambda piece: piece.kind != "typed", reversed(run.pieces))
+    prompt = "\n".join(lines_of(list(since_typing)[::-1])[-12:])
+    offered = [word for groups in _OFFERED.findall(prompt) for word in groups if word]
+    return list(dict.fromkeys([*offered[:6], *_USUAL_ANSWERS]))
+
+
+def _variants(program: Program, dialogue: Dialogue) -> Iterator[Dialogue]:
+    """A program may wait for Enter or a yes, or draw more, between its cards and its result."""
+    waiting = [dialogue]
+    for each in waiting:
+        yield each
+        [run] = program.run([each.case(PROBES[0])])
+        if run.count("more") and not each.more_draws:
+            waiting.append(replace(each, more_draws=True))
+        elif run.count("wants") and len(each.after) < _DEEPEST_MENU:
+            answers = each.after[:1] or ("", "y")
+            waiting += [replace(each, after=(*each.after, answer)) for answer in answers]
+
+
+def _trial(program: Program, dialogue: Dialogue, words: Vocabulary) -> Trial:
+    transcripts = program.run([dialogue.case(hand) for hand in PROBES])
+    replies = [dialogue.reply(run, words) for run in transcripts]
+    boilerplate = _boilerplate(
+        [reply for reply, run in zip(replies, transcripts, strict=True) if not run.trouble]
+        or replies
+    )
+    said = [said_in(without(boilerplate, reply), words) for reply in replies]
+    return Trial(dialogue, transcripts, boilerplate, said)
+
+
+def _boilerplate(replies: Sequence[Sequence[str]]) -> Counter[str]:
+    """The lines in all replies but those of one result, on which a program may stop early."""
+    shared = in_every(replies)
+    for start in range(0, len(replies), 2) if len(replies) == len(PROBES) else ():
+        shared |= in_every([*replies[:start], *replies[start + 2 :]])
+    return shared

@@ -1,0 +1,1 @@
+"""What an instructor prepares: the rubric's bundle, and the kit."""

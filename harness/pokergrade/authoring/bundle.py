@@ -1,0 +1,179 @@
+"""Copies a rubric with every file that it names, so that it holds on another machine."""
+
+from dataclasses import replace
+from decimal import Decimal
+from enum import Enum
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from pokergrade.assignments.rubrics import load_rubric, rubric_as_written
+from pokergrade.errors import MissingCompiler, UsageError
+from pokergrade.grading import Settings, assess, prepare
+from pokergrade.grading.check import RUN_NO_CODE
+from pokergrade.grading.supplied import starters
+from pokergrade.intake import Submission, read_submission
+from pokergrade.intake.formats import is_header
+from pokergrade.poker.cards import codes
+from pokergrade.result import Status
+from pokergrade.result.scoring import score
+from pokergrade.rubric import BUILT_IN, Criterion, NamedHand, Rubric, built_in_path
+from pokergrade.rubric.document import Document
+from pokergrade.rubric.hands import HandFile
+from pokergrade.rubric.options import PytestOptions
+from pokergrade.rubric.section import Section
+from pokergrade.sandbox import sandbox_available
+
+RUBRIC = "rubric.yaml"
+_NOT_BEHAVIOUR = {"own_tests", *RUN_NO_CODE}
+_IDLE_STATEMENT = {"python": "\npass\n", "cpp": "\n;\n"}
+
+
+def rubric_files(rubric: str, *, hidden: bool) -> dict[str, bytes]:
+    """`rubric.yaml` and the files that it names, by their paths relative to it.
+
+    The YAML is written afresh from its values, so no comment or anchor is carried over. Without
+    `hidden`, all that remains of the hidden criteria is the sum of their points. The extensions,
+    which name students, are always left out.
+    """
+    loaded = load_rubric(rubric)
+    prepare(loaded, Settings())
+    path = built_in_path(rubric) if rubric in BUILT_IN else Path(rubric)
+    kept = [each for each in loaded.criteria if hidden or not each.hidden]
+    left_out = [each for each in loaded.criteria if each not in kept]
+    _confirm_apart(path, loaded, kept, left_out)
+
+    files: dict[str, bytes] = {}
+    values = _plain(rubric_as_written(path))
+    values["criteria"] = [_criterion(each, files) for each in kept]
+    if loaded.late:
+        _confirm_private(path, loaded)
+        values["late"].pop("extensions", None)
+    if left_out:
+        values["graded_later"] = _plain(sum((c.points for c in left_out), loaded.graded_later))
+    if loaded.hand_files:
+        named = [path.parent / name for name in loaded.hand_files]
+        texts = [_yaml(_plain(Document(file).parse(HandFile))) for file in named]
+        values["hand_files"] = [
+            _place(files, "hands", file.name, text) for file, text in zip(named, texts, strict=True)
+        ]
+    if loaded.binding:
+        values["binding"] = [_copy(files, "binding", Path(name)) for name in loaded.binding]
+    if loaded.starter:
+        starter = read_submission(Path(loaded.starter))
+        _confirm_unsolved(path, loaded, starter)
+        values["starter"] = "starter"
+        files |= {f"starter/{each.path}": each.text.encode() for each in starter.sources}
+        files |= {f"starter/{name}": content for name, content in starter.data.items()}
+    return {RUBRIC: _yaml({"schema": 1, **values}), **files}
+
+
+def _criterion(criterion: Criterion, files: dict[str, bytes]) -> Any:
+    values = _plain(criterion)
+    if isinstance(criterion.options, PytestOptions):
+        values["options"]["file"] = _copy(files, "tests", Path(criterion.options.file))
+    return values
+
+
+def _copy(files: dict[str, bytes], folder: str, path: Path) -> str:
+    return _place(files, folder, path.name, path.read_bytes())
+
+
+def _place(files: dict[str, bytes], folder: str, name: str, content: bytes) -> str:
+    """A file keeps its name. One that would meet another of that name goes a folder down."""
+    taken = {path.lower(): held for path, held in files.items()}
+    paths = (f"{folder}/{name}" if n == 1 else f"{folder}/{n}/{name}" for n in count(1))
+    path = next(path for path in paths if path.lower() not in taken or files.get(path) == content)
+    files[path] = content
+    return path
+
+
+def _plain(value: Any) -> Any:
+    """A part of a rubric as an instructor would write it."""
+    match value:
+        case Section():
+            given = {
+                field.alias or name: _plain(getattr(value, name))
+                for name, field in type(value).model_fields.items()
+                if name in value.model_fields_set
+            }
+            if isinstance(value, NamedHand):
+                given["cards"] = " ".join(codes(value.cards))
+            return given
+        case dict():
+            return {key: _plain(each) for key, each in value.items()}
+        case tuple():
+            return [_plain(each) for each in value]
+        case Decimal():
+            return int(value) if value == int(value) else float(value)
+        case Enum():
+            return value.value
+    return value
+
+
+def _yaml(values: Any) -> bytes:
+    return yaml.safe_dump(values, sort_keys=False, allow_unicode=True, width=1000).encode()
+
+
+def _test_file(criterion: Criterion) -> Path | None:
+    options = criterion.options
+    return Path(options.file).resolve() if isinstance(options, PytestOptions) else None
+
+
+def _confirm_apart(
+    path: Path, rubric: Rubric, kept: list[Criterion], left_out: list[Criterion]
+) -> None:
+    """Refuse a rubric whose hidden criteria cannot be cut away."""
+    if not kept:
+        raise UsageError(
+            f"`{path}` hides every criterion, which leaves students nothing to check. "
+            "Remove `hidden` from at least one."
+        )
+    for secret in left_out:
+        if (file := _test_file(secret)) is None:
+            continue
+        if shown := next((each for each in kept if _test_file(each) == file), None):
+            raise UsageError(
+                f"`{path}`: `{file.name}` holds the tests of the hidden criterion `{secret.id}` "
+                f"and of the visible `{shown.id}`, and students get the whole file. Move the "
+                "hidden tests to a file of their own."
+            )
+        if rubric.starter and file.is_relative_to(Path(rubric.starter).resolve()):
+            raise UsageError(
+                f"`{path}`: `{file.name}` holds the tests of the hidden criterion `{secret.id}`, "
+                "and lies in the starter, which students get. Move it out of that folder."
+            )
+
+
+def _confirm_private(path: Path, rubric: Rubric) -> None:
+    if not (rubric.starter and rubric.late and rubric.late.extensions):
+        return
+    file = Path(rubric.late.extensions)
+    if any(each.is_relative_to(Path(rubric.starter).resolve()) for each in (file, file.resolve())):
+        raise UsageError(
+            f"`{path}`: the extensions, `{file.name}`, lie in the starter, which students get. "
+            "Move them out of that folder."
+        )
+
+
+def _confirm_unsolved(path: Path, rubric: Rubric, starter: Submission) -> None:
+    """An untouched starter is never run, so each file is given one statement that does nothing."""
+    criteria = tuple(each for each in rubric.criteria if each.check not in _NOT_BEHAVIOUR)
+    behaviour = rubric.model_copy(update={"criteria": criteria, "penalties": ()})
+    settings = Settings(sandboxed=sandbox_available(), hidden=True)
+    for language, files in starters(rubric).items():
+        if not (criteria and any(each.language == language for each in starter.sources)):
+            continue
+        idle = _IDLE_STATEMENT[language]
+        sources = tuple(f if is_header(f.path) else replace(f, text=f.text + idle) for f in files)
+        try:
+            assessment = assess(replace(starter, sources=sources), behaviour, settings)
+        except MissingCompiler:
+            continue  # There is no compiler here, and releasing needs none.
+        if all(each.status is Status.PASSED for each in score(assessment, behaviour).criteria):
+            raise UsageError(
+                f"`{path}`: the starter `{rubric.starter}` already earns every point for "
+                "behaviour, so it is a solution. Name a folder of skeletons as `starter`."
+            )

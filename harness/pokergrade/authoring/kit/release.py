@@ -1,0 +1,100 @@
+"""Writes the kit."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.authoring.bundle import rubric_files
+from pokergrade.authoring.kit.contents import ASSIGNMENT, CONTENTS, Contents, digest, read_contents
+from pokergrade.authoring.kit.documents import papers
+from pokergrade.authoring.kit.workflows import workflow_files
+from pokergrade.authoring.wheel import build_wheel, fingerprint
+from pokergrade.errors import UsageError
+from pokergrade.grading.check import KIT_FOLDER, KIT_RUBRIC
+from pokergrade.grading.supplied import starters
+from pokergrade.intake import Language, read_submission
+from pokergrade.intake.litter import is_litter
+from pokergrade.report.wording import counted
+from pokergrade.rubric import Rubric
+
+_OUR_FOLDERS = (KIT_FOLDER, ".github")
+
+
+def release(rubric: str, language: Language | None, out: Path) -> str:
+    """Write the kit into a new or empty folder, or over an untouched kit. Returns what to print."""
+    loaded = load_rubric(rubric)
+    language = language or _only_language(loaded)
+    if loaded.starter and out.resolve().is_relative_to(Path(loaded.starter).resolve()):
+        raise UsageError(f"`{out}` is inside the rubric's starter. Choose a folder outside it.")
+    bundle = rubric_files(rubric, hidden=False)
+    name, content = build_wheel()
+    wheel = f"{KIT_FOLDER}/{name}"
+    texts = papers(loaded, language, wheel)
+    texts |= workflow_files(KIT_RUBRIC, wheel, language, loaded.packages)
+    own = read_submission(Path(loaded.starter)).data if loaded.starter else {}
+    files = {
+        **{path: text.encode() for path, text in texts.items()},
+        **own,
+        **{each.path: each.text.encode() for each in starters(loaded)[language]},
+        **{f"{KIT_FOLDER}/{path}": held for path, held in bundle.items()},
+        wheel: content,
+    }
+    digests = {path: digest(held) for path, held in files.items()}
+    contents = Contents(schema=1, harness=fingerprint(), wheel=wheel, files=digests)
+    files[CONTENTS] = f"{contents.model_dump_json(by_alias=True, indent=2)}\n".encode()
+    try:
+        _write(out, files)
+    except OSError as error:
+        raise UsageError(
+            f"`{error.filename or out}` cannot be written: {error.strerror}. Choose another place."
+        ) from None
+    kept = [f"The starter's own {path} is used in place of ours." for path in own if path in texts]
+    return "\n".join([*_account(loaded, out), *kept])
+
+
+def _only_language(rubric: Rubric) -> Language:
+    sources = read_submission(Path(rubric.starter)).sources if rubric.starter else ()
+    if len(languages := {each.language for each in sources}) != 1:
+        raise UsageError("A kit is for one language. Add `--language python` or `--language cpp`.")
+    return languages.pop()
+
+
+def _write(out: Path, files: dict[str, bytes]) -> None:
+    earlier = read_contents(out)
+    present = list(_present(out))
+    stale = [
+        name for name in present if earlier and (name == CONTENTS or earlier.untouched(out, name))
+    ]
+    # Hidden files, such as a repository's own, may stay where the kit has none of that name.
+    for name in present:
+        if name not in stale and (name in files or not any(map(is_litter, name.split("/")))):
+            raise UsageError(
+                f"`{out}` already holds work that a release would spoil, such as `{name}`. "
+                "Choose a new or empty folder."
+            )
+    for name in stale:
+        (out / name).unlink()
+    for name, content in files.items():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / name).write_bytes(content)
+
+
+def _present(out: Path) -> Iterator[str]:
+    for folder, inner, names in os.walk(out):
+        inner[:] = [name for name in inner if name in _OUR_FOLDERS or not is_litter(name)]
+        yield from (Path(folder, name).relative_to(out).as_posix() for name in sorted(names))
+
+
+def _account(rubric: Rubric, out: Path) -> Iterator[str]:
+    visible = [each for each in rubric.criteria if not each.hidden]
+    hidden = [each for each in rubric.criteria if each.hidden]
+    worth = counted(float(sum(each.points for each in visible)), "point")
+    yield f"Wrote the kit to {out}. Students can check {worth} with it."
+    if hidden:
+        worth = counted(float(sum(each.points for each in hidden)), "point")
+        yield f"Left out as hidden, for {worth}: {', '.join(each.id for each in hidden)}."
+    told = {each.check for each in visible} - {"pytest", "manual"}
+    if untold := [each.id for each in hidden if each.check not in told]:
+        yield f"{ASSIGNMENT} may not say what is asked by {', '.join(untold)}. Add it there."
+    yield f"Read {ASSIGNMENT}, then hand out the whole folder, with its hidden {KIT_FOLDER} folder."

@@ -1,0 +1,1 @@
+"""Matches wrong answers to misconceptions."""

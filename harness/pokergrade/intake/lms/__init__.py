@@ -1,1 +1,0 @@
-"""Recognises the download of each LMS."""

@@ -1,0 +1,1 @@
+"""Each learning management system: its download, roster, upload and feedback."""

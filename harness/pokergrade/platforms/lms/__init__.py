@@ -1,1 +1,0 @@
-"""Writes grades and feedback as each LMS takes them."""

@@ -1,0 +1,147 @@
+"""What each address of the review page answers. Each request opens the gradebook anew."""
+
+import threading
+from functools import cache
+from pathlib import Path
+
+from flask import Flask, Response, abort, request, url_for
+from jinja2 import ChoiceLoader, Environment, PackageLoader
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from pokergrade.course.gradebook import Gradebook, open_gradebook
+from pokergrade.course.history import entry
+from pokergrade.course.marking import record_in
+from pokergrade.course.policy import finished_course, outdated
+from pokergrade.course.records import OVERALL, Enrolment
+from pokergrade.errors import UsageError
+from pokergrade.report.diff import changed_files
+from pokergrade.report.page import templates as report_templates
+from pokergrade.result import visible
+from pokergrade.review.evidence import evidence_of
+from pokergrade.review.marks import Edit, Marks, marks_of
+from pokergrade.review.queue import Queue, place_in
+
+_STYLES = ("page.css", "report.css", "review.css")
+_REGRADED = "This student was graded again, with other code or weights, since the page was opened."
+
+
+def review_app(out: Path, saving: threading.Lock) -> Flask:
+    """The pages of a folder of results, unguarded. `saving` is held while a mark is stored."""
+    app = Flask(__name__, static_folder=None)
+    queue = Queue()
+    with open_gradebook(out) as book:
+        finished_course(book)
+        queue.admit(book.summaries())
+
+    @app.get("/")
+    def students() -> str:
+        with open_gradebook(out) as book:
+            results = book.summaries()
+            course, warning = finished_course(book), outdated(book)
+        queue.admit(results)
+        everyone = {each.student: each for each in results}
+        queued = [everyone[each] for each in queue.among(everyone)]
+        whole = request.args.get("list") == "class"
+        return _render(
+            "students.html",
+            title=course.title,
+            warning=warning,
+            among="class" if whole else "queue",
+            listed=results if whole else queued,
+            waiting=[each for each in queued if each.attention],
+            class_size=len(results),
+        )
+
+    @app.get("/student")
+    def student() -> str:
+        with open_gradebook(out) as book:
+            everyone = _enrolments(book)
+            marks = marks_of(book, _asked_for(everyone))
+            sources, warning = book.sources(marks.enrolment.work), outdated(book)
+        queued = queue.among(everyone)
+        whole = request.args.get("list") == "class" or marks.enrolment.student not in queued
+        return _render(
+            "student.html",
+            marks=marks,
+            warning=warning,
+            evidence=evidence_of(marks.automatic, sources),
+            changes=changed_files(marks.result.fix),
+            among="class" if whole else "queue",
+            place=place_in(list(everyone) if whole else queued, marks.enrolment.student),
+        )
+
+    @app.post("/student")
+    def save() -> str:
+        edit = Edit.model_validate_json(request.get_data())
+        with saving:
+            return _render("saved.html", marks=_saved(out, edit))
+
+    @app.get("/source/<int:position>")
+    def source(position: int) -> Response:
+        with open_gradebook(out) as book:
+            sources = book.sources(_asked_for(_enrolments(book)).work)
+        return _plain(sources[position].text) if sources[position:] else abort(404)
+
+    @app.get("/review.css")
+    def style() -> Response:
+        return Response("".join(map(_render, _STYLES)), mimetype="text/css")
+
+    @app.get("/<any(students, student):name>.js")
+    def script(name: str) -> Response:
+        with app.open_resource(f"templates/{name}.js") as file:
+            return Response(file.read(), mimetype="text/javascript")
+
+    for kind in (HTTPException, UsageError, ValidationError):
+        app.register_error_handler(kind, _refusal)
+    return app
+
+
+def _saved(out: Path, edit: Edit) -> Marks:
+    """The marks after an edit, which must have been made on the code that is stored."""
+    with open_gradebook(out, write=True) as book:
+        marks = marks_of(book, _asked_for(_enrolments(book)))
+        if marks.basis != edit.basis:
+            abort(409, f"{_REGRADED} Nothing was saved. Reload the page: what you typed is kept.")
+        try:
+            # Even with no changes this writes the reports, which an earlier try may have failed to.
+            record_in(book, marks.enrolment, marks.changes(edit))
+        except UsageError as error:
+            abort(422, str(error))
+        return marks_of(book, marks.enrolment)
+
+
+def _enrolments(book: Gradebook) -> dict[str, Enrolment]:
+    return {each.student: each for each in book.enrolments()}
+
+
+def _asked_for(everyone: dict[str, Enrolment]) -> Enrolment:
+    student = request.args.get("id", "")
+    return everyone.get(student) or abort(404, f"There is no student `{student}` in this class.")
+
+
+def _refusal(error: Exception) -> Response:
+    """In plain text, which the page shows beside what was typed."""
+    if isinstance(error, RequestEntityTooLarge):
+        return _plain("That is too much to save. Shorten it.", 413)
+    if isinstance(error, HTTPException):
+        return _plain(error.description or error.name, error.code or 500)
+    if isinstance(error, UsageError):
+        return _plain(str(error), 409)
+    return _plain("That is not an edit that can be saved.", 400)
+
+
+def _plain(text: str, status: int = 200) -> Response:
+    return Response(visible(text), status, mimetype="text/plain")
+
+
+def _render(name: str, **values: object) -> str:
+    template = _templates().get_template(name)
+    return visible(template.render(values, url_for=url_for, entry=entry, OVERALL=OVERALL))
+
+
+@cache
+def _templates() -> Environment:
+    """Ours, over those of the report, whose macros and filters they use."""
+    packages = ("pokergrade.review", "pokergrade.report")
+    return report_templates().overlay(loader=ChoiceLoader(list(map(PackageLoader, packages))))

@@ -1,0 +1,71 @@
+"""Finds out what protection this machine can give."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+
+from pokergrade.sandbox.system import portable
+
+
+@dataclass(frozen=True)
+class Protection:
+    """One part of the sandbox, and whether this machine has it."""
+
+    name: str
+    guards: str
+    lack: str | None
+    """Why it is absent, with the cure. None when it is there."""
+
+
+def protections() -> tuple[Protection, ...]:
+    """Each part of the sandbox."""
+    return _protections(portable())
+
+
+@cache
+def _protections(without_linux: bool) -> tuple[Protection, ...]:
+    lack = "It needs Linux. Use a Linux machine or container." if without_linux else None
+    return (
+        Protection("Landlock", "files outside the submission", lack or _lack_of_landlock()),
+        Protection("seccomp", "the network and other processes", lack or _lack_of_seccomp()),
+    )
+
+
+def sandbox_available() -> bool:
+    """Whether every part is there."""
+    return not any(protection.lack for protection in protections())
+
+
+def in_force(*, sandboxed: bool) -> set[str]:
+    """The parts to apply. A machine that cannot be asked for the whole still gives what it has."""
+    present = {protection.name for protection in protections() if not protection.lack}
+    return present if sandboxed or not sandbox_available() else set()
+
+
+def filter_for_forks(*, sandboxed: bool) -> bytes:
+    """What a driver that may start processes installs in each, so that those may not."""
+    if "seccomp" not in in_force(sandboxed=sandboxed):
+        return b""
+    from pokergrade.sandbox import seccomp
+
+    return seccomp.no_processes()
+
+
+def _lack_of_landlock() -> str | None:
+    from pokergrade.sandbox import landlock
+
+    if landlock.version():
+        return None
+    return "This kernel does not offer it. Use Linux 5.13 or later, with `landlock` in its `lsm=`."
+
+
+def _lack_of_seccomp() -> str | None:
+    from pokergrade.sandbox import seccomp
+
+    if not os.path.exists("/proc/sys/kernel/seccomp"):
+        return "This kernel does not offer it. Use one built with `CONFIG_SECCOMP_FILTER`."
+    try:
+        seccomp.program(processes=False)
+    except (ImportError, RuntimeError, OSError):
+        return "The library libseccomp is missing. Install `libseccomp2` with the package manager."
+    return None

@@ -1,0 +1,54 @@
+"""Runs a check of style on a few files."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from pokergrade.checks.style import STYLE
+from pokergrade.intake import Language, Source, Submission, lay_out, read_submission
+from pokergrade.result import Verdict
+from pokergrade.rubric.style_options import STYLE_CHECKS
+
+ROOT = Path(__file__).parents[3]
+LANGUAGES: tuple[Language, ...] = ("python", "cpp")
+
+
+@cache
+def starter(assignment: str, language: Language) -> tuple[Source, ...]:
+    return read_submission(ROOT / "fixtures/starter" / assignment / language).sources
+
+
+def supplied(name: str) -> str:
+    """The text of one file of the five-card starter."""
+    files = (file for language in LANGUAGES for file in starter("five_card", language))
+    return next(file.text for file in files if file.path == name)
+
+
+def judge(
+    check: str, files: Mapping[str, str], assignment: str = "five_card", **options: object
+) -> Verdict:
+    """The verdict, which is first held to what every verdict promises."""
+    sources = tuple(
+        Source(path, text, "python" if path.endswith(".py") else "cpp")
+        for path, text in files.items()
+    )
+    starters = {language: starter(assignment, language) for language in LANGUAGES}
+    layout = lay_out(Submission("student", sources), starters)
+    verdict = STYLE[check](layout, STYLE_CHECKS[check].model_validate(options))
+    if verdict.standing == "scored":
+        assert verdict.share and verdict.tried
+        earned, whole = verdict.share
+        assert 0 <= earned <= whole
+        assert (earned < whole) == bool(verdict.findings)
+        assert len(verdict.findings) <= 20
+        for finding in verdict.findings:
+            (frame,) = finding.frames
+            assert 1 <= frame.line <= files[frame.file].count("\n") + 1
+    return verdict
+
+
+def faulted(check: str, files: Mapping[str, str], **options: object) -> list[int]:
+    """The lines that cost points."""
+    verdict = judge(check, files, "five_card", **options)
+    assert verdict.standing == "scored"
+    return [finding.frames[0].line for finding in verdict.findings]

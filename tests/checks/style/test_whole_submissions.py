@@ -1,0 +1,65 @@
+"""Good work loses nothing, and no file can stop or stall a check."""
+
+import sysconfig
+import time
+from pathlib import Path
+
+import pytest
+
+from checks.style.styling import ROOT, faulted, judge
+from pokergrade.checks.style import STYLE
+from pokergrade.intake import Layout, Source, read_submission
+from pokergrade.rubric.style_options import STYLE_CHECKS
+
+
+def _files(folder: Path) -> dict[str, str]:
+    return {source.path: source.text for source in read_submission(folder).sources}
+
+
+def _name(folder: Path) -> str:
+    return "/".join(folder.parts[-3:])
+
+
+def test_every_check_has_options() -> None:
+    assert STYLE.keys() == STYLE_CHECKS.keys()
+
+
+@pytest.mark.parametrize("folder", sorted(ROOT.glob("reference/*/*/")), ids=_name)
+def test_the_references_earn_full_marks(folder: Path) -> None:
+    for check in STYLE:
+        assert judge(check, _files(folder), folder.parent.name).share == (100, 100)
+
+
+@pytest.mark.parametrize("module", ["bisect", "colorsys", "heapq", "random", "shlex", "textwrap"])
+def test_the_standard_library_is_well_laid_out(module: str) -> None:
+    path = Path(sysconfig.get_path("stdlib")) / f"{module}.py"
+    assert not faulted("layout", {"a.py": path.read_text(encoding="utf-8")})
+
+
+SIZE = 1_000_000
+AWKWARD = {
+    "one line": "x = 1; " * (SIZE // 7),
+    "many lines": "x = 1;\n" * (SIZE // 7),
+    "brackets": "(\n" * (SIZE // 2),
+    "nested blocks": "int f()\n" + "{\n" * 10_000 + "}\n" * 10_000,
+    "nested ifs": "int f() {\n" + "if (x)\n" * 8_000 + "g();}",
+    "long sum": "int x = 1\n" + "+ 1\n" * 14_000 + ";",
+    "indented": "".join(" " * depth + "if x:\n" for depth in range(1_400)),
+    "quotes": ("'\\" * 1_000 + "x\n") * 500,
+    "open string": 'x = """' + "a\n" * SIZE,
+    "comments": "# A b\n// A b\n" * (SIZE // 13) + "x = 1",
+    "wide comments": ("# " + "a " * 900 + "\n// " + "if (" * 400 + "\n") * 300 + "x",
+    "functions": "// a\n" * 5_000 + "int f(){} " * 200 + "\n" + "def f(): pass\n" * 2_000,
+    "controls": "x\0 = 1\n\x0c\n\x1b \u2028 é = '\udc80'\r\n\\\n",
+}
+
+
+@pytest.mark.parametrize("path", ["a.py", "a.cpp"])
+@pytest.mark.parametrize("kind", AWKWARD)
+def test_awkward_files_are_judged_quickly(kind: str, path: str) -> None:
+    source = Source(path, AWKWARD[kind], "python" if path.endswith(".py") else "cpp")
+    layout = Layout(source.language, (), {}, [source], frozenset())
+    start = time.process_time()
+    for name, check in STYLE.items():
+        check(layout, STYLE_CHECKS[name]())
+    assert time.process_time() - start < 10
