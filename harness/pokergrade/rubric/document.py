@@ -63,10 +63,10 @@ class Document:
                 "to start from."
             )
 
-    def parse(self, model: type[_Model]) -> _Model:
+    def parse(self, model: type[_Model], context: object = None) -> _Model:
         """The file as a `model`, or a `UsageError` with a line for each mistake."""
         try:
-            return model.model_validate(self._values)
+            return model.model_validate(self._values, context=context)
         except ValidationError as error:
             problems = error.errors()
             # A list whose every item is wrong is also reported as empty.
