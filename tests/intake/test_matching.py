@@ -3,6 +3,7 @@
 import pytest
 
 from pokergrade.intake import Source, Submission, match_file, plain_name
+from pokergrade.intake.matching import is_test, program_of
 
 
 def handed_in(*paths: str) -> Submission:
@@ -73,3 +74,27 @@ def test_identical_copies_are_a_clear_match() -> None:
     copies = tuple(Source(f"card ({n}).py", "", "python") for n in (1, 2))
     match = match_file(Submission("ab12", copies), "card.py")
     assert match and match.passed_over == ("card (2).py",)
+
+
+TESTS = """
+    test_poker.py testpoker.py pokertest.py PokerTests.cpp unittests.py tester.cpp TESTS.py
+    mytests.py test2.py conftest.py codetest.py mytestfile.py latest_tests.py src/test.py
+    test_straight teststraight testLatest TestCard Deck::selfTest
+"""
+NOT_TESTS = """
+    project2_latest.py project2latest.py PokerLATEST.cpp Latest.py contest.py pokercontest.py
+    greatest.py fastest.py protest.py complete_straight.py tests/poker.py getGreatest
+    evaluatestraight createState
+"""
+
+
+@pytest.mark.parametrize("name", [*TESTS.split(), *NOT_TESTS.split()])
+def test_what_is_named_as_a_test(name: str) -> None:
+    assert is_test(name) == (name in TESTS.split())
+
+
+@pytest.mark.parametrize("program", ["def main(): ...", "if __name__ == '__main__':", "int main()"])
+def test_main_is_not_found_inside_another_word(program: str) -> None:
+    texts = {"poker.py": program, "deck.py": "def remaining(): ...", "test_deck.py": program}
+    starter = [Source(path, text, "python") for path, text in texts.items()]
+    assert program_of(starter).path == "poker.py"

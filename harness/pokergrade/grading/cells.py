@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from pokergrade.intake import Layout
-from pokergrade.intake.submission import Place, is_cut_from_cells
+from pokergrade.intake.submission import CellLine, is_cut_from_cells
 from pokergrade.result import Assessment, Location, Sentence
 
 
@@ -19,10 +19,12 @@ def name_cells(assessment: Assessment, layout: Layout) -> Assessment:
 
 
 class _Tracer:
-    def __init__(self, places: dict[str, tuple[Place, ...]]) -> None:
+    """Changes each `Location`, and each path, whether it is a field or a fact of a sentence."""
+
+    def __init__(self, places: dict[str, tuple[CellLine, ...]]) -> None:
         self._places = places
         paths = "|".join(map(re.escape, places))
-        # A bare path, or a path and line as Python or pytest prints them.
+        # A path alone, or with its line, as in a traceback that the student's code printed.
         self._mention = re.compile(
             rf'(?<![\w-])({paths})(?!\w)(?:("?)(?:, line |:)(\d{{1,6}})(?::\d+)?)?'
         )
@@ -45,7 +47,7 @@ class _Tracer:
                 return self._mention.sub(self._named, value)
         return value
 
-    def _place(self, file: str, line: int) -> Place:
+    def _place(self, file: str, line: int) -> CellLine:
         places = self._places[file]
         return places[min(max(line, 1), len(places)) - 1]
 

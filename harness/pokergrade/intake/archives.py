@@ -22,8 +22,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pokergrade.intake.limits import MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES, MB, Budget, OverLimit
-from pokergrade.intake.tar_listing import list_tar
+from pokergrade.intake import limits
+from pokergrade.intake.limits import MB, Budget, OverLimit
 from pokergrade.intake.tree import (
     LINK,
     SPECIAL,
@@ -37,12 +37,17 @@ from pokergrade.intake.tree import (
 from pokergrade.result import visible
 
 _Member = tuple[str, File]
+_Decompressor = Callable[[Any], io.BufferedIOBase]
 
-_DECOMPRESSORS: dict[bytes, Callable[[Any], io.BufferedIOBase]] = {
+_DECOMPRESSORS: dict[bytes, _Decompressor] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ\x00": lzma.open,
 }
+_LONG_HEADERS = (
+    f"tar headers of more than {limits.MAX_TAR_HEADER_BYTES // MB} MB for one file, or "
+    f"{limits.MAX_TAR_INDEX_BYTES // MB} MB in all"
+)
 _LONGEST_LINK = 4096
 _ZIP_ENTRY = b"PK\x01\x02"
 _ZIP_ENCRYPTED = 0x1
@@ -58,8 +63,8 @@ def open_archive(name: str, content: bytes, budget: Budget) -> Folder:
         members = list(_members(name, content, budget))
     for path, _ in members:
         if _points_outside(path):
-            raise Refused(_escape("path", path))
-    return _top(members)
+            raise Refused(_leads_outside("path", path))
+    return _top_folder(members)
 
 
 def open_class_archive(path: Path) -> Folder:
@@ -70,14 +75,14 @@ def open_class_archive(path: Path) -> Folder:
     with _damage_reported():
         with path.open("rb") as file:
             head = file.read(tarfile.BLOCKSIZE)
-        packed = [opener for start, opener in _DECOMPRESSORS.items() if head.startswith(start)]
-        if not (packed or _is_tar(head)):
-            return _top(_zip_listing(zipfile.ZipFile(path)))
+        decompressor = _decompressor(head)
+        if not (decompressor or _is_tar(head)):
+            return _top_folder(_zip_members(zipfile.ZipFile(path)))
         # A compressed tar can only be read from its start, so it is decompressed once.
-        plain = tempfile.TemporaryFile() if packed else path.open("rb")  # noqa: SIM115
+        plain = tempfile.TemporaryFile() if decompressor else path.open("rb")  # noqa: SIM115
         try:
-            if packed:
-                with packed[0](path) as stream:
+            if decompressor:
+                with decompressor(path) as stream:
                     shutil.copyfileobj(stream, plain)
                 plain.seek(0)
             archive = tarfile.TarFile(fileobj=plain, encoding="utf-8")
@@ -85,14 +90,19 @@ def open_class_archive(path: Path) -> Folder:
             plain.close()
             raise
         weakref.finalize(archive, plain.close)
-        return _top(_tar_members(archive, archive, lambda: None))
+        return _top_folder(_tar_members(archive, archive))
 
 
-def _top(members: Iterable[_Member]) -> Folder:
+def _top_folder(members: Iterable[_Member]) -> Folder:
     """Of two members with one path, the later wins."""
     return _folder(
         [
-            (parts, unreadable(_escape("path", path), Refused) if _points_outside(path) else file)
+            (
+                parts,
+                unreadable(_leads_outside("path", path), Refused)
+                if _points_outside(path)
+                else file,
+            )
             for path, file in members
             if (parts := _parts(path))
         ]
@@ -110,26 +120,30 @@ def _damage_reported() -> Iterator[None]:
 
 
 def _members(name: str, content: bytes, budget: Budget) -> Iterator[_Member]:
-    plain = _decompressed(content, budget)
-    if _is_tar(plain or content):
-        yield from _tar_members(*list_tar(plain or content), budget.entries.spend)
-    elif plain is not None:  # One compressed file, such as `project2.py.gz`.
+    decompressor = _decompressor(content)
+    plain = _decompressed(decompressor, content, budget) if decompressor else content
+    if _is_tar(plain):
+        stream = _MeteredTar(plain)
+        archive = tarfile.TarFile(fileobj=stream, encoding="utf-8")
+        yield from _tar_members(archive, stream.headers(archive, budget))
+    elif decompressor:  # One compressed file, such as `project2.py.gz`.
         yield name.rpartition(".")[0] or name, File(len(plain), lambda count: plain[:count])
     else:
         # Counted first, because opening a zip parses its whole index.
         budget.entries.spend(content.count(_ZIP_ENTRY))
-        yield from _zip_listing(zipfile.ZipFile(io.BytesIO(content)))
+        yield from _zip_members(zipfile.ZipFile(io.BytesIO(content)))
 
 
-def _decompressed(content: bytes, budget: Budget) -> bytes | None:
-    for signature, decompressor in _DECOMPRESSORS.items():
-        if content.startswith(signature):
-            plain = io.BytesIO()
-            with decompressor(io.BytesIO(content)) as stream:
-                while chunk := stream.read(MB):
-                    budget.unpacked.spend(plain.write(chunk))
-            return plain.getvalue()
-    return None
+def _decompressor(head: bytes) -> _Decompressor | None:
+    return next((each for start, each in _DECOMPRESSORS.items() if head.startswith(start)), None)
+
+
+def _decompressed(decompressor: _Decompressor, content: bytes, budget: Budget) -> bytes:
+    plain = io.BytesIO()
+    with decompressor(io.BytesIO(content)) as stream:
+        while chunk := stream.read(MB):
+            budget.unpacked.spend(plain.write(chunk))
+    return plain.getvalue()
 
 
 def _is_tar(content: bytes) -> bool:
@@ -140,12 +154,38 @@ def _is_tar(content: bytes) -> bool:
     return True
 
 
-def _tar_members(
-    archive: tarfile.TarFile, listed: Iterable[tarfile.TarInfo], count: Callable[[], None]
-) -> Iterator[_Member]:
+class _MeteredTar(io.BytesIO):
+    """A student's tar, whose extended headers `tarfile` would parse and keep without bound."""
+
+    _listing = True
+    _in_member = _in_all = 0
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if not self._listing:
+            return super().read(size)
+        self._in_member += size or 0
+        if (size or 0) < 0 or self._in_member > limits.MAX_TAR_HEADER_BYTES:
+            raise OverLimit(_LONG_HEADERS)
+        data = super().read(size)
+        self._in_all += len(data) - data.count(0)  # An ordinary header is mostly padding.
+        if self._in_all > limits.MAX_TAR_INDEX_BYTES:
+            raise OverLimit(_LONG_HEADERS)
+        return data
+
+    def headers(self, archive: tarfile.TarFile, budget: Budget) -> Iterator[tarfile.TarInfo]:
+        """Each member's header. Their contents may be read once all have been listed."""
+        for info in archive:
+            if len(archive.pax_headers) > limits.MAX_TAR_GLOBAL_KEYS:
+                raise OverLimit(f"more than {limits.MAX_TAR_GLOBAL_KEYS} global tar headers")
+            budget.entries.spend()
+            self._in_member, info.pax_headers = 0, {}
+            yield info
+        self._listing = False
+
+
+def _tar_members(archive: tarfile.TarFile, headers: Iterable[tarfile.TarInfo]) -> Iterator[_Member]:
     earlier: dict[str, File] = {}
-    for info in listed:
-        count()
+    for info in headers:
         if info.isdir():
             continue
         if info.isreg():
@@ -164,7 +204,7 @@ def _tar_head(archive: tarfile.TarFile, info: tarfile.TarInfo, count: int) -> by
         return stream.read(count) if stream else b""
 
 
-def _zip_listing(archive: zipfile.ZipFile) -> Iterator[_Member]:
+def _zip_members(archive: zipfile.ZipFile) -> Iterator[_Member]:
     for info in archive.infolist():
         if not info.filename.endswith(("/", "\\")):
             yield _zip_name(info), _zip_file(archive, info)
@@ -216,7 +256,8 @@ def _expand(archive: zipfile.ZipFile, info: zipfile.ZipInfo, count: int) -> byte
         return bz2.BZ2Decompressor().decompress(packed, count)
     # After four bytes come the five of settings that start an `.lzma` file, but not its size.
     alone = packed[4:9] + b"\xff" * 8 + packed[9:]
-    return lzma.LZMADecompressor(lzma.FORMAT_ALONE, MAX_UNPACKED_BYTES).decompress(alone, count)
+    decompressor = lzma.LZMADecompressor(lzma.FORMAT_ALONE, limits.MAX_UNPACKED_BYTES)
+    return decompressor.decompress(alone, count)
 
 
 def _link(path: str, target: str, start: str | None = None) -> File:
@@ -224,20 +265,20 @@ def _link(path: str, target: str, start: str | None = None) -> File:
     start = posixpath.dirname(path) if start is None else start
     reached = posixpath.normpath(posixpath.join(start, target.replace("\\", "/")))
     outside = _points_outside(f"{reached}/") or re.match(r"[A-Za-z]:", target)
-    return unreadable(_escape("link", path), Refused) if outside else LINK
+    return unreadable(_leads_outside("link", path), Refused) if outside else LINK
 
 
 def _points_outside(path: str) -> bool:
     return bool(re.search(r"^([A-Za-z]:)?[/\\]|(^|[/\\])\.\.[/\\]", path))
 
 
-def _escape(kind: str, path: str) -> str:
+def _leads_outside(kind: str, path: str) -> str:
     return f"the {kind} `{visible(path[:200])}`, which leads outside it"
 
 
 def _parts(path: str) -> Parts:
     """The names in a member's path, less any that would lead out of the archive."""
-    names = path.replace("\\", "/").split("/", 4 * MAX_FOLDER_DEPTH)
+    names = path.replace("\\", "/").split("/", 4 * limits.MAX_FOLDER_DEPTH)
     return tuple(name for name in names if name not in ("", ".", ".."))
 
 

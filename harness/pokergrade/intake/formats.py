@@ -1,8 +1,11 @@
-"""Tells what kind of file something is, from its name and first bytes."""
+"""Tells what a file is, from its name and its bytes."""
 
+import codecs
 import re
+from contextlib import suppress
 from typing import Literal
 
+from pokergrade.decoding import decode
 from pokergrade.intake.submission import Language
 
 HEAD_BYTES = 4096
@@ -33,6 +36,11 @@ _DOCUMENT_STARTS = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
+
+_LINE_END = re.compile(r"\r?\r\n|\r")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CODING_LINE = re.compile(r"(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)", re.A)
+_CODING_LINE_REACH = 1000
 
 
 def role_of(name: str) -> Role | None:
@@ -103,6 +111,28 @@ def other_archive(name: str, head: bytes) -> str | None:
     )
 
 
-def document(head: bytes) -> str | None:
+def document_kind(head: bytes) -> str | None:
     """What a file is, if it is a document that no renaming can make into code."""
     return next((kind for start, kind in _DOCUMENT_STARTS.items() if head.startswith(start)), None)
+
+
+def source_text(content: bytes, language: Language) -> str | None:
+    """A file of code as the same text however it was saved, or `None` if it is not text."""
+    if (text := decode(content)) is None:
+        return None
+    text = _LINE_END.sub("\n", text).lstrip("\ufeff").rstrip("\x00")
+    if (trimmed := text.rstrip("\n")).endswith("\x1a"):
+        text = trimmed.rstrip("\x1a")
+    # A binary file of small numbers is valid UTF-8.
+    if "\x00" in text and len(_CONTROL.findall(text)) > max(2, len(text) / 20):
+        return None
+    return _declare_utf8(text) if language == "python" else text
+
+
+def _declare_utf8(text: str) -> str:
+    """Update a coding line, so that Python reads the text rightly once it is saved as UTF-8."""
+    if declared := _CODING_LINE.match(text[:_CODING_LINE_REACH]):
+        with suppress(LookupError):
+            if codecs.lookup(declared[1]).name != "utf-8":
+                return f"{text[: declared.start(1)]}utf-8{text[declared.end(1) :]}"
+    return text

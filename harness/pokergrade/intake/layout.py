@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from posixpath import basename, dirname
 
-from pokergrade.intake.bare import bare
 from pokergrade.intake.formats import role_of
-from pokergrade.intake.matching import Match, match_file, plain_name
-from pokergrade.intake.notebooks.passages import names_in
+from pokergrade.intake.matching import Match, match_file, plain_name, stripped_code, top_level_names
+from pokergrade.intake.notebooks.magics import written_files
 from pokergrade.intake.notebooks.work import NotebookWork, notebook_work
-from pokergrade.intake.notebooks.written_files import written_files
 from pokergrade.intake.submission import Language, Source, Submission
 
 
@@ -39,30 +37,32 @@ def lay_out(submission: Submission, starters: Mapping[Language, Sequence[Source]
     """Choose the language in which the student wrote most of the files asked for."""
     notebooks = [source for source in submission.sources if source.cells is not None]
     files = [source for source in submission.sources if source.cells is None]
-    layout = _best(replace(submission, sources=tuple(files)), starters)
+    layout = _likeliest_layout(replace(submission, sources=tuple(files)), starters)
     if not notebooks:
         return layout
     asked = layout.starter if layout.own_files else [f for each in starters.values() for f in each]
     for written in (file for each in notebooks for file in written_files(each, asked)):
-        if _is_welcome(written, layout):
+        if _fills_a_gap(written, layout):
             files = [*(each for each in files if each.path != written.path), written]
     submission = replace(submission, sources=tuple(files))
-    layout = _best(submission, starters)
+    layout = _likeliest_layout(submission, starters)
     if "python" not in starters or (layout.language != "python" and layout.own_files):
         return layout
-    return _with_notebooks(_layout(submission, "python", starters["python"]), notebooks)
+    return _with_notebooks(_layout_in(submission, "python", starters["python"]), notebooks)
 
 
-def answers(submission: Submission, starter: Sequence[Source]) -> bool:
+def fits_starter(submission: Submission, starter: Sequence[Source]) -> bool:
     """Whether it seems to be for this starter: it has one of its files, classes or functions."""
-    asked = {name for each in starter for name in names_in(each.text)} - {"main"}
+    asked = {name for each in starter for name in top_level_names(each.text)} - {"main"}
     return any(match_file(submission, each.path) for each in starter) or any(
-        asked & names_in(each.text) for each in submission.sources
+        asked & top_level_names(each.text) for each in submission.sources
     )
 
 
-def _best(submission: Submission, starters: Mapping[Language, Sequence[Source]]) -> Layout:
-    layouts = [_layout(submission, language, starter) for language, starter in starters.items()]
+def _likeliest_layout(
+    submission: Submission, starters: Mapping[Language, Sequence[Source]]
+) -> Layout:
+    layouts = [_layout_in(submission, language, starter) for language, starter in starters.items()]
     return max(layouts, key=_own_work)
 
 
@@ -71,7 +71,7 @@ def _lacking(layout: Layout) -> list[str]:
     return [name for name, match in layout.matches.items() if not match or match.source not in own]
 
 
-def _is_welcome(written: Source, layout: Layout) -> bool:
+def _fills_a_gap(written: Source, layout: Layout) -> bool:
     """A file that a cell writes never displaces one that was handed in."""
     return not layout.own_files or any(
         (plain_name(name), role_of(name)) == (plain_name(written.path), role_of(written.path))
@@ -93,10 +93,10 @@ def _own_work(layout: Layout) -> tuple[int, int, int]:
     return len(asked_for), sum(len(source.text) for source in own), len(layout.sources)
 
 
-def _layout(submission: Submission, language: Language, starter: Sequence[Source]) -> Layout:
+def _layout_in(submission: Submission, language: Language, starter: Sequence[Source]) -> Layout:
     sources = [source for source in submission.sources if source.language == language]
-    supplied = {"", *map(bare, starter)}
-    untouched = frozenset(source.path for source in sources if bare(source) in supplied)
+    supplied = {"", *map(stripped_code, starter)}
+    untouched = frozenset(source.path for source in sources if stripped_code(source) in supplied)
     own = replace(submission, sources=tuple(s for s in sources if s.path not in untouched))
     matches = {
         file.path: match_file(own, file.path) or match_file(submission, file.path)
@@ -113,3 +113,6 @@ def _is_copy(path: str, match: Match) -> bool:
     """`card_2.py` beside `card.py` may be a module that it imports."""
     elsewhere = dirname(path) != dirname(match.source.path)
     return elsewhere or not basename(path).partition(".")[0].isidentifier()
+
+
+answers = fits_starter  # ALIAS

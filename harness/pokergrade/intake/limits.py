@@ -20,6 +20,8 @@ It also bounds the files in them, litter aside.
 MAX_TAR_HEADER_BYTES = 1 * MB
 """All that describes one member, such as a long name or extended attributes."""
 MAX_TAR_INDEX_BYTES = 32 * MB
+MAX_TAR_GLOBAL_KEYS = 20
+"""Keys of global headers, which are copied for every member. Git writes one."""
 
 # Past one of these, only that file or folder is left out.
 MAX_SOURCE_BYTES = 1 * MB

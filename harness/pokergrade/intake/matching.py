@@ -1,10 +1,11 @@
-"""Finds the file that stands for an expected name, however the student spelled it."""
+"""Compares a student's files with the starter's: by name, however it is spelled, and by code."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from posixpath import basename, dirname
 
 from pokergrade.intake.formats import role_of, split_ending
@@ -13,6 +14,22 @@ from pokergrade.intake.submission import Source, Submission
 # What browsers, file managers and course sites add to a second file of one name.
 _COPY_MARK = re.compile(r"^copy of |(?<=.)( ?\(\d+\)|[-_ ]+copy|[-_ ]\d{1,2})\Z")
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|drafts?|starter)(?![a-z])", re.I)
+
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# Words that hold "test" by chance. The short ones must begin a word, as `codetest` is a test.
+_NOT_ABOUT_TESTS = re.compile(
+    r"(la|grea|con|fas|shor|smar|nea|swee|stric|igh|quie)test"
+    r"|(?<![a-z])(at|de|pro|cu|fit|hot|sof|whi)test|(?<=[a-z])test(raight|ring)"
+)
+_MAIN = re.compile(r"(?<![A-Za-z])main(?![a-z])")
+_DEFINED = re.compile(r"^(?:class +|def +|(?=\w+ *=[^=]))(\w+)", re.M)
+
+# A quoted string is matched only so that no comment is seen inside it.
+_STRING = r"""(?P<kept>"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)"""
+_NOT_CODE = {
+    "python": re.compile(rf"\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|#[^\n]*|\s+|{_STRING}", re.S),
+    "cpp": re.compile(rf"/\*.*?(?:\*/|\Z)|//[^\n]*|\s+|{_STRING}", re.S),
+}
 
 
 @dataclass(frozen=True)
@@ -34,15 +51,24 @@ def plain_name(name: str) -> str:
     return _spellings(name)[-1]
 
 
-def is_test(path: str) -> bool:
-    """Whether a file's name marks it as a test."""
-    return "test" in plain_name(path)
+def is_test(name: str) -> bool:
+    """Whether the name of a file, a function or a class marks it as a test.
+
+    Students run words together, as in `pokertest.py`, so "test" need not be a word of its own.
+    """
+    words = _CAMEL_HUMP.sub(" ", basename(name)).lower()
+    return "test" in _NOT_ABOUT_TESTS.sub(" ", words)
 
 
 def program_of(starter: Sequence[Source]) -> Source:
     """The file of a starter that is its program."""
-    main = [each for each in starter if "main" in each.text and not is_test(each.path)]
+    main = [each for each in starter if _MAIN.search(each.text) and not is_test(each.path)]
     return (main or starter)[-1]
+
+
+def top_level_names(text: str) -> set[str]:
+    """The names that a Python file defines at its top level."""
+    return set(_DEFINED.findall(text))
 
 
 def match_file(submission: Submission, expected: str) -> Match | None:
@@ -80,3 +106,9 @@ def _spellings(name: str) -> list[str]:
     while (shorter := _COPY_MARK.sub("", stems[-1], count=1).strip()) != stems[-1]:
         stems.append(shorter)
     return ["".join(filter(str.isalnum, unicodedata.normalize("NFKD", stem))) for stem in stems]
+
+
+@lru_cache(maxsize=64)
+def stripped_code(source: Source) -> str:
+    """The code without its comments and white space, to be compared with a starter's."""
+    return _NOT_CODE[source.language].sub(lambda match: match["kept"] or "", source.text)

@@ -1,19 +1,31 @@
-"""Reads what one student handed in as a `Submission`."""
+"""Reads what one student handed in as a `Submission`, opening archives to reach the code."""
 
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pokergrade.errors import UsageError
-from pokergrade.intake.disk import disk_file, disk_folder, is_folder
-from pokergrade.intake.formats import is_yaml, role_of, split_ending
-from pokergrade.intake.gathering import Contents, gather
-from pokergrade.intake.limits import MAX_DATA_BYTES, MAX_DATA_FILE_BYTES, Budget, OverLimit
+from pokergrade.intake import formats, limits, litter
+from pokergrade.intake.archives import open_archive
+from pokergrade.intake.limits import Budget, OverLimit
+from pokergrade.intake.matching import plain_name
 from pokergrade.intake.names import FreePaths, safe_name
-from pokergrade.intake.submission import Source, Submission
-from pokergrade.intake.tree import File, Folder, Parts, Refused, Unreadable
+from pokergrade.intake.notebooks.reading import read_cells
+from pokergrade.intake.submission import Cell, Language, Source, Submission
+from pokergrade.intake.tree import (
+    File,
+    Folder,
+    NotText,
+    Parts,
+    Refused,
+    Unreadable,
+    disk_file,
+    disk_folder,
+    is_folder,
+)
 from pokergrade.result import listed, visible
 
 _CURE = (
@@ -21,6 +33,37 @@ _CURE = (
     "ordinary zip."
 )
 _MOST_LISTED = 10
+
+
+@dataclass(frozen=True)
+class _CodeFile:
+    """A file of code whose final path is not yet known."""
+
+    parts: Parts
+    text: str
+    language: Language
+    modified: float
+    cells: tuple[Cell, ...] | None = None
+
+
+class _LeftOut(NamedTuple):
+    """A file or folder that is not used."""
+
+    parts: Parts
+    reason: str
+    """It follows the name: "is a link"."""
+    is_unreadable_code: bool = False
+
+
+@dataclass
+class _Gathered:
+    """Everything handed in, litter aside. An archive that was opened counts as a folder."""
+
+    code: list[_CodeFile] = field(default_factory=list)
+    others: list[tuple[Parts, File]] = field(default_factory=list)
+    archives: list[tuple[Parts, File]] = field(default_factory=list)
+    """Those not opened yet."""
+    left_out: list[_LeftOut] = field(default_factory=list)
 
 
 def read_submission(path: Path, *, student: str | None = None) -> Submission:
@@ -40,21 +83,21 @@ def read_submission(path: Path, *, student: str | None = None) -> Submission:
         ) from None
     target = Path(os.path.realpath(path))
     name = Path(os.path.abspath(path)).name
-    return read_unfollowed(target, name, student or student_id(name, is_folder(target)))
+    return _read_unfollowed(target, name, student or student_id(name, is_folder(target)))
 
 
 def student_id(name: str, is_a_folder: bool) -> str:
     """The id that the name of a student's file or folder gives."""
-    return safe_name(name if is_a_folder else split_ending(name)[0])
+    return safe_name(name if is_a_folder else formats.split_ending(name)[0])
 
 
 def read_entry(path: Path, student: str) -> Submission:
     """Read one student's part of a class. A link is not followed, as it could lead anywhere."""
-    work = read_unfollowed(path, path.name, student)
-    return replace(work, renamed=role_of(path.name) is not None and path.is_file())
+    work = _read_unfollowed(path, path.name, student)
+    return replace(work, renamed=formats.role_of(path.name) is not None and path.is_file())
 
 
-def read_unfollowed(path: Path, name: str, student: str) -> Submission:
+def _read_unfollowed(path: Path, name: str, student: str) -> Submission:
     """Read `path`, handed in under `name`, refusing it if it is itself a link."""
 
     def top(budget: Budget) -> Folder:
@@ -67,7 +110,7 @@ def read_folder(top: Callable[[Budget], Folder], what: str, student: str) -> Sub
     """Read a folder within one student's limits. `what` names it in the reason for a refusal."""
     budget = Budget()
     try:
-        return _assemble(student, gather(lambda: top(budget), budget))
+        return _assemble(student, _gather(lambda: top(budget), budget))
     except OverLimit as excess:
         cause = f"is too big to grade: it holds {excess}"
     except Refused as held:
@@ -75,10 +118,111 @@ def read_folder(top: Callable[[Budget], Folder], what: str, student: str) -> Sub
     return Submission(student, problem=f"{what} {cause}. {_CURE}")
 
 
-def _assemble(student: str, contents: Contents) -> Submission:
+def _gather(top: Callable[[], Folder], budget: Budget, at: Parts = (), depth: int = 0) -> _Gathered:
+    """The contents of a folder, which lies `depth` archives deep."""
+    gathered = _Gathered()
+    _add_folder(gathered, at, top, budget, packed=depth > 0)
+    archives, gathered.archives = gathered.archives, []
+    if any(code.cells is None for code in gathered.code):
+        reason = "was not opened, because there is code outside it"
+        gathered.left_out += [
+            _LeftOut(path, reason) for path, _ in archives if path[-1] != litter.PACKED
+        ]
+    elif depth == limits.MAX_ARCHIVE_DEPTH:
+        reason = f"was not opened, because it is inside {depth} other archives"
+        gathered.left_out += [_LeftOut(parts, reason) for parts, _ in archives]
+    else:
+        opened = [(parts, _unpack(parts, file, budget, depth)) for parts, file in archives]
+        for parts, inner in sorted(opened, key=lambda pair: _precedence(*pair)):
+            _merge(gathered, parts, inner)
+    return gathered
+
+
+def _add_folder(
+    gathered: _Gathered, at: Parts, listing: Callable[[], Folder], budget: Budget, *, packed: bool
+) -> None:
+    try:
+        if len(at) > limits.MAX_FOLDER_DEPTH:
+            raise Unreadable(f"is more than {limits.MAX_FOLDER_DEPTH} folders deep")
+        folder = litter.tidy(at[-1] if at else "", listing())
+    except Unreadable as error:
+        gathered.left_out.append(_LeftOut(at, str(error)))
+        return
+    budget.files.spend(len(folder.files))
+    if packed:
+        # One name in an archive can imply many folders.
+        budget.entries.spend(len(folder.folders))
+        budget.members.spend(sum(file.size for file in folder.files.values()))
+    # A name that had to be changed never takes the place of one that was handed in.
+    for name in sorted(folder.files, key=lambda name: (safe_name(name) != name, name)):
+        parts = (*at, safe_name(name))
+        try:
+            _add_file(gathered, parts, folder.files[name], budget)
+        except Unreadable as error:
+            gathered.left_out.append(_LeftOut(parts, str(error), isinstance(error, NotText)))
+    for name in sorted(folder.folders):
+        _add_folder(gathered, (*at, safe_name(name)), folder.folders[name], budget, packed=packed)
+
+
+def _add_file(gathered: _Gathered, parts: Parts, file: File, budget: Budget) -> None:
+    name, head = parts[-1], file.head(formats.HEAD_BYTES)
+    if formats.is_archive(name, head):
+        gathered.archives.append((parts, file))
+    elif kind := formats.other_archive(name, head):
+        raise Unreadable(f"is a {kind} archive, and only zip and tar archives can be opened")
+    elif formats.is_notebook(name):
+        cells = read_cells(file.read(limits.MAX_NOTEBOOK_BYTES))
+        typed = "".join(f"{cell.text}\n" for cell in cells)
+        budget.sources.spend()
+        budget.code.spend(len(typed))
+        gathered.code.append(_CodeFile(parts, typed, "python", file.modified, cells))
+    elif language := formats.language_of(name):
+        if kind := formats.document_kind(head):
+            raise Unreadable(f"is {kind}, not code saved as plain text")
+        content = file.read(limits.MAX_SOURCE_BYTES)
+        budget.sources.spend()
+        budget.code.spend(len(content))
+        if (text := formats.source_text(content, language)) is None:
+            raise NotText("is not plain text")
+        gathered.code.append(_CodeFile(parts, text, language, file.modified))
+    elif not litter.is_output(name, head):
+        gathered.others.append((parts, file))
+
+
+def _unpack(parts: Parts, file: File, budget: Budget, depth: int) -> _Gathered:
+    def top() -> Folder:
+        return open_archive(parts[-1], file.read(limits.MAX_ARCHIVE_BYTES), budget)
+
+    try:
+        inner = _gather(top, budget, parts, depth + 1)
+    except Refused as held:
+        return _Gathered(left_out=[_LeftOut(parts, f"was refused, because it holds {held}")])
+    if not (inner.code or inner.others or inner.left_out):
+        inner.left_out.append(_LeftOut(parts, "holds no files of your own"))
+    return inner
+
+
+def _precedence(parts: Parts, inner: _Gathered) -> tuple[int, float, Parts]:
+    """Nearest to the top first, then the one with the newest code."""
+    return len(parts), -max((code.modified for code in inner.code), default=0), parts
+
+
+def _merge(gathered: _Gathered, parts: Parts, inner: _Gathered) -> None:
+    """Take an archive whole or not at all, so that two attempts are never mixed."""
+    taken = {plain_name(code.parts[-1]) for code in gathered.code if code.cells is None}
+    if any(plain_name(code.parts[-1]) in taken for code in inner.code):
+        reason = "was passed over, because it repeats files of another archive, which is graded"
+        gathered.left_out.append(_LeftOut(parts, reason))
+    else:
+        gathered.code += inner.code
+        gathered.others += inner.others
+        gathered.left_out += inner.left_out
+
+
+def _assemble(student: str, gathered: _Gathered) -> Submission:
     # The top is where the code is, even when a README or a report lies further out.
-    files = [code for code in contents.code if code.cells is None] or contents.code
-    usable = [code.parts for code in files] or [parts for parts, _ in contents.others]
+    files = [code for code in gathered.code if code.cells is None] or gathered.code
+    usable = [code.parts for code in files] or [parts for parts, _ in gathered.others]
     top = _shared_folder(usable)
     free = FreePaths()
 
@@ -91,14 +235,14 @@ def _assemble(student: str, contents: Contents) -> Submission:
 
     sources = [
         Source(place(code.parts), code.text, code.language, code.cells)
-        for code in sorted(contents.code, key=lambda code: len(code.parts))
+        for code in sorted(gathered.code, key=lambda code: len(code.parts))
     ]
-    nearest = sorted(contents.others, key=lambda other: (-enclosing(other[0]), len(other[0])))
+    nearest = sorted(gathered.others, key=lambda other: (-enclosing(other[0]), len(other[0])))
     others = {place(parts): file for parts, file in nearest}
-    left_out = [(place(parts) if parts else "", why) for parts, why in sorted(contents.left_out)]
+    left_out = [(place(it.parts) if it.parts else "", it) for it in sorted(gathered.left_out)]
 
     found = [*(source.path for source in sources), *others, *(p for p, _ in left_out if p)]
-    notes = _notes(left_out)
+    notes = _notes([(path, each.reason) for path, each in left_out])
     return Submission(
         student,
         sources=tuple(sorted(sources, key=lambda source: _nearest_first(source.path))),
@@ -106,6 +250,7 @@ def _assemble(student: str, contents: Contents) -> Submission:
         found=tuple(sorted(found, key=_nearest_first)),
         notes=notes if sources else (),
         problem=None if sources else _problem(list(others), notes),
+        unreadable=tuple(path for path, each in left_out if each.is_unreadable_code),
     )
 
 
@@ -124,11 +269,11 @@ def _nearest_first(path: str) -> tuple[int, str]:
 
 def _data(others: dict[str, File]) -> dict[str, bytes]:
     data: dict[str, bytes] = {}
-    room = MAX_DATA_BYTES
+    room = limits.MAX_DATA_BYTES
     for path, file in others.items():
-        if not is_yaml(path):
+        if not formats.is_yaml(path):
             with suppress(Unreadable):
-                data[path] = file.read(min(room, MAX_DATA_FILE_BYTES))
+                data[path] = file.read(min(room, limits.MAX_DATA_FILE_BYTES))
                 room -= len(data[path])
     return data
 

@@ -1,25 +1,29 @@
 """What one student handed in, read into memory."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Language = Literal["python", "cpp"]
-PREFIX = "notebook-part-"
+MADE_PREFIX = "notebook-part-"
 """Begins the path of each file that is cut from a notebook's cells. No report shows one."""
 
 
 def is_cut_from_cells(path: str) -> bool:
     """Whether the grader made this file from a notebook."""
-    return path.startswith(PREFIX)
+    return path.startswith(MADE_PREFIX)
 
 
-class Place(NamedTuple):
+class CellLine(NamedTuple):
     """A line of a notebook."""
 
     notebook: str
     cell: int
     line: int
+
+
+Line = tuple[str, CellLine]
+"""A line of code, and where in a notebook it came from."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,14 @@ class Source:
     language: Language
     cells: tuple[Cell, ...] | None = None
     """Those of a notebook, whose `text` is one after another. `lay_out` makes files of them."""
-    places: tuple[Place, ...] = field(default=(), compare=False)
+    places: tuple[CellLine, ...] = field(default=(), compare=False)
     """For a file made from a notebook, where each line came from."""
+
+
+def source_of(path: str, lines: Sequence[Line], language: Language = "python") -> Source:
+    """A file made of lines of a notebook, which remembers where each came from."""
+    text = "".join(f"{line}\n" for line, _ in lines)
+    return Source(path, text, language, places=tuple(place for _, place in lines))
 
 
 @dataclass(frozen=True)
@@ -70,3 +80,5 @@ class Submission:
     """Why there is no code to grade. It is set exactly when `sources` is empty."""
     renamed: bool = False
     """True for a lone file that bears its student's id, so that its own name is not known."""
+    unreadable: tuple[str, ...] = ()
+    """The paths of files named as code whose bytes are not text. A person should look at them."""

@@ -1,6 +1,5 @@
 """Reads a YAML file into a typed model, pinning each mistake to its line."""
 
-import codecs
 import re
 from collections import ChainMap
 from pathlib import Path
@@ -10,6 +9,7 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from pokergrade.decoding import decode
 from pokergrade.errors import UsageError
 from pokergrade.rubric.section import Mistake, Place, Section, suggest
 from pokergrade.user_files import read_bounded
@@ -49,7 +49,7 @@ class Document:
         self._lines: dict[Place, int] = {}
         self._count = self._characters = 0
         try:
-            node = yaml.compose(read_text(path), yaml.SafeLoader)
+            node = yaml.compose(read_text(path, "YAML text"), yaml.SafeLoader)
             self._values: Any = self._plain(node, ()) if node else None
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
@@ -156,13 +156,10 @@ def _key(written: str) -> str:
     return re.sub(r"(?<=\w)[ -](?=\w)", "_", written.lower())
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, expected: str = "text") -> str:
     """An instructor's file, in whichever usual encoding it was saved."""
-    raw = read_bounded(path, MAX_BYTES)
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", "replace")
+    text = decode(read_bounded(path, MAX_BYTES))
+    if text is None:
+        raise UsageError(f"`{path}` is not {expected}. Save it as plain UTF-8.")
     # Text pasted from a page or a word processor is indented with no-break spaces.
-    return text.replace("\xa0", " ").rstrip("\x1a")
+    return text.removeprefix("\ufeff").replace("\xa0", " ").rstrip("\x1a")

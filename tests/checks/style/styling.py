@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pokergrade.checks.style import STYLE
 from pokergrade.intake import Language, Source, Submission, lay_out, read_submission
-from pokergrade.result import Verdict
+from pokergrade.result import Kind, Verdict
 from pokergrade.rubric.style_options import STYLE_CHECKS
 
 ROOT = Path(__file__).parents[3]
@@ -42,6 +42,7 @@ def judge(
         assert (earned < whole) == bool(verdict.findings)
         assert len(verdict.findings) <= 20
         for finding in verdict.findings:
+            assert finding.kind is Kind.STYLE
             (frame,) = finding.frames
             assert 1 <= frame.line <= files[frame.file].count("\n") + 1
     return verdict

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from checks.style.styling import ROOT, faulted, judge
+from grader import sampled
 from pokergrade.checks.style import STYLE
 from pokergrade.intake import Layout, Source, read_submission
 from pokergrade.rubric.style_options import STYLE_CHECKS
@@ -52,10 +53,15 @@ AWKWARD = {
     "functions": "// a\n" * 5_000 + "int f(){} " * 200 + "\n" + "def f(): pass\n" * 2_000,
     "controls": "x\0 = 1\n\x0c\n\x1b \u2028 é = '\udc80'\r\n\\\n",
 }
+IN_PYTHON = ("one line", "many lines", "long sum", "indented", "quotes", "open string", "comments")
+IN_CPP = ("long sum", "nested blocks", "nested ifs", "wide comments", "functions")
+CASES = [
+    *((kind, "a.py") for kind in (*IN_PYTHON, "brackets", "controls")),
+    *((kind, "a.cpp") for kind in (*IN_CPP, "brackets", "controls")),
+]
 
 
-@pytest.mark.parametrize("path", ["a.py", "a.cpp"])
-@pytest.mark.parametrize("kind", AWKWARD)
+@pytest.mark.parametrize(("kind", "path"), sampled(CASES, 2))
 def test_awkward_files_are_judged_quickly(kind: str, path: str) -> None:
     source = Source(path, AWKWARD[kind], "python" if path.endswith(".py") else "cpp")
     layout = Layout(source.language, (), {}, [source], frozenset())

@@ -3,16 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from pokergrade.checks.style.author import check_author
-from pokergrade.checks.style.comments import check_comments
-from pokergrade.checks.style.description import check_description
-from pokergrade.checks.style.function_comments import check_function_comments
+from pokergrade.checks.style import comments
 from pokergrade.checks.style.layout import check_layout
-from pokergrade.checks.style.marking import blocked
 from pokergrade.checks.style.names import check_names
-from pokergrade.checks.style.own_work import OwnFile, own_files
+from pokergrade.checks.style.own_files import OwnFile, own_files
 from pokergrade.intake import Layout
-from pokergrade.result import Verdict
+from pokergrade.result import Finding, Kind, Verdict
 from pokergrade.rubric import style_options
 from pokergrade.rubric.section import Section
 
@@ -26,17 +22,21 @@ def _check(
 ) -> Callable[[Layout, Section], Verdict]:
     def check(layout: Layout, options: Section) -> Verdict:
         if not (files := own_files(layout)):
-            return blocked("There is no code of your own yet, so its style cannot be judged.")
+            message = "There is no code of your own yet, so its style cannot be judged."
+            finding = Finding(message=message, kind=Kind.STYLE)
+            return Verdict(standing="blocked", findings=(finding,))
         return rule(files, kind.model_validate(options.model_dump()))
 
     return check
 
 
 STYLE: dict[str, Callable[[Layout, Section], Verdict]] = {
-    "author": _check(check_author, style_options.AuthorOptions),
-    "description": _check(check_description, style_options.DescriptionOptions),
-    "function_comments": _check(check_function_comments, style_options.FunctionCommentOptions),
-    "comments": _check(check_comments, style_options.CommentOptions),
+    "author": _check(comments.check_author, style_options.AuthorOptions),
+    "description": _check(comments.check_description, style_options.DescriptionOptions),
+    "function_comments": _check(
+        comments.check_function_comments, style_options.FunctionCommentOptions
+    ),
+    "comments": _check(comments.check_comments, style_options.CommentOptions),
     "names": _check(check_names, style_options.NameOptions),
     "layout": _check(check_layout, style_options.LayoutOptions),
 }

@@ -1,66 +1,53 @@
-"""Turns the faults that the rules find into a verdict."""
+"""Turns what the rules of style find into a verdict."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pokergrade.checks.style.own_work import OwnFile
-from pokergrade.result import Finding, Location, Sentence, Verdict
+from pokergrade.checks.style.own_files import OwnFile
+from pokergrade.result import Finding, Sentence, Verdict
 
 _PARTS = 100
 _MOST_SHOWN = 5
 _LONGEST_QUOTE = 40
 
 
-class Fault(NamedTuple):
-    """One slip, and what to do about it."""
-
-    file: str
-    line: int
-    message: Sentence | str
-
-
-class Tally(NamedTuple):
+class RuleFindings(NamedTuple):
     """What one rule found, among so many cases."""
 
-    faults: Sequence[Fault]
+    findings: Sequence[Finding]
     tried: int
     severity: int = 1
     """At 1 every case must fail for all the points to go, and at 2 half of them."""
 
 
-def mark(tried: str, *tallies: Tally, forgiven: int = 0) -> Verdict:
-    """Each rule takes away its share of faults, rounded up."""
-    faulty = [tally for tally in tallies if tally.faults]
-    findings = tuple(finding for tally in faulty for finding in _findings(tally))
-    if sum(len(tally.faults) for tally in faulty) <= forgiven:
-        return Verdict(tried=tried, share=(_PARTS, _PARTS), notes=findings)
-    lost = sum(-(-_PARTS * each.severity * len(each.faults) // each.tried) for each in faulty)
-    return Verdict(tried=tried, share=(max(0, _PARTS - lost), _PARTS), findings=findings)
+def mark(tried: str, *rules: RuleFindings, forgiven: int = 0) -> Verdict:
+    """Each rule takes away the share of its cases that failed, rounded up."""
+    broken = [rule for rule in rules if rule.findings]
+    shown = tuple(finding for rule in broken for finding in _shown(rule))
+    if sum(len(rule.findings) for rule in broken) <= forgiven:
+        return Verdict(tried=tried, share=(_PARTS, _PARTS), notes=shown)
+    lost = sum(-(-_PARTS * rule.severity * len(rule.findings) // rule.tried) for rule in broken)
+    return Verdict(tried=tried, share=(max(0, _PARTS - lost), _PARTS), findings=shown)
 
 
-def _findings(tally: Tally) -> list[Finding]:
-    found = [
-        Finding(message=message, frames=(Location(file=file, line=line),))
-        for file, line, message in tally.faults[:_MOST_SHOWN]
-    ]
-    if len(tally.faults) > _MOST_SHOWN:
-        counts = {"failed": len(tally.faults), "tried": tally.tried}
-        found[-1] = found[-1].model_copy(update=counts)
-    return found
+def _shown(rule: RuleFindings) -> list[Finding]:
+    """The first few, of which the last counts them all."""
+    shown = list(rule.findings[:_MOST_SHOWN])
+    if len(rule.findings) > _MOST_SHOWN:
+        shown[-1] = shown[-1].model_copy(update={"failed": len(rule.findings), "tried": rule.tried})
+    return shown
 
 
-def blocked(message: str, file: OwnFile | None = None) -> Verdict:
-    """There is nothing to judge."""
-    frames = (Location(file=file.path, line=1),) if file else ()
-    return Verdict(standing="blocked", findings=(Finding(message=message, frames=frames),))
-
-
-def unreadable(files: Sequence[OwnFile], what: str) -> Verdict | None:
+def blocked_by_syntax(files: Sequence[OwnFile], what: str) -> Verdict | None:
     """For a rule with no cases: blocked, if that is because no file can be read."""
-    if any(file.reading.intact for file in files):
+    if any(file.facts.parses for file in files):
         return None
-    message = f"Your {what} can be judged once the syntax of `{files[0].path}` is mended."
-    return blocked(message, files[0])
+    message = Sentence(
+        "Your {what} can be judged once the syntax of `{file}` is mended.",
+        what=what,
+        file=files[0].path,
+    )
+    return Verdict(standing="blocked", findings=(files[0].finding(1, message),))
 
 
 def counted(number: int, noun: str) -> str:

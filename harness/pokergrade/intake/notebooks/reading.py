@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any
 
+from pokergrade.decoding import decode
 from pokergrade.intake.limits import (
     MAX_CELLS,
     MAX_NOTEBOOK_LINES,
@@ -13,33 +14,29 @@ from pokergrade.intake.limits import (
     MB,
 )
 from pokergrade.intake.submission import Cell
-from pokergrade.intake.tree import Unreadable
+from pokergrade.intake.tree import NotText, Unreadable
 
 _DAMAGED = "is damaged, or is not a Jupyter notebook (open it in Jupyter and save it again)"
+_MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 _PROSE_LINES, _PROSE_WIDTH = 200, 500
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read_cells(content: bytes) -> tuple[Cell, ...]:
     """The cells of code, and those of prose that the student could have written."""
+    if (text := decode(content)) is None:
+        raise NotText(_DAMAGED)
     try:
-        if _has_too_many_values(content):
+        if _has_too_many_values(text):
             raise Unreadable(f"has more than {MAX_NOTEBOOK_VALUES:,} values (clear its outputs)")
-        notebook = json.loads(content)
+        notebook = json.loads(text.removeprefix("\ufeff"))
         language = notebook.get("metadata", {}).get("kernelspec", {}).get("language") or "python"
         if not language.lower().startswith("python"):
             raise Unreadable(f"is a notebook for {language[:20]}, and only Python ones are read")
         if len(notebook["cells"]) > MAX_CELLS:
             raise Unreadable(f"has more than {MAX_CELLS:,} cells")
         cells = [_cell(number, each) for number, each in enumerate(notebook["cells"], start=1)]
-    except (
-        ValueError,
-        TypeError,
-        KeyError,
-        AttributeError,
-        OverflowError,
-        RecursionError,
-    ) as error:
+    except _MALFORMED as error:
         raise Unreadable(_DAMAGED) from error
     kept = tuple(cell for cell in cells if cell.text and (cell.is_code or not cell.supplied))
     if sum(len(cell.text.encode()) for cell in kept) > MAX_SOURCE_BYTES:
@@ -49,11 +46,10 @@ def read_cells(content: bytes) -> tuple[Cell, ...]:
     return kept
 
 
-def _has_too_many_values(content: bytes) -> bool:
+def _has_too_many_values(text: str) -> bool:
     """Counts the commas and opening brackets that are outside strings, building nothing."""
-    if sum(map(content.count, b",[{")) <= MAX_NOTEBOOK_VALUES:
+    if sum(map(text.count, ",[{")) <= MAX_NOTEBOOK_VALUES:
         return False
-    text = content.decode(json.detect_encoding(content), "replace")
     text = text.replace("\\\\", "").replace('\\"', "")
     values = quotes = 0
     for start in range(0, len(text), MB):

@@ -1,36 +1,41 @@
-"""Splits a cell into top-level statements, each with the names that it sets and reads."""
+"""Parses a notebook's cells into top-level statements, with the names that each sets and reads."""
 
 import ast
 import builtins
 import re
 import symtable
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from posixpath import basename
 
-from pokergrade.intake.submission import Place
+from pokergrade.intake.matching import is_test, stripped_code, top_level_names
+from pokergrade.intake.notebooks.magics import prose_of, python_of
+from pokergrade.intake.submission import Cell, CellLine, Line, Source
 
 DEFINING = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
-_FILLERS = {"append", "extend", "insert", "update", "add", "setdefault"}
+_MUTATORS = {"append", "extend", "insert", "update", "add", "setdefault"}
 _LONGEST_CHAIN = 20_000
+
+_STUB = re.compile(r"raiseNotImplementedError(\(\))?")
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Statement:
     """A top-level statement, or several that share a line."""
 
     node: ast.stmt
-    lines: tuple[tuple[str, Place], ...]
+    lines: tuple[Line, ...]
     value: ast.Expr | None
     """What Jupyter shows of it, when it ends a cell."""
-    works: bool
-    """Whether it calls or asserts something as it is run."""
+    calls_or_asserts: bool
+    """As it is run, and not later in a function that it defines."""
     sets: frozenset[str]
     alters: frozenset[str]
     """Names whose values it surely changes, as in `Card.show = show` or `RANKS.append(1)`."""
-    handles: frozenset[str]
+    may_alter: frozenset[str]
     """Names whose values it may change by a call, as in `deck.shuffle()`."""
     reads: frozenset[str]
     reads_later: frozenset[str]
@@ -72,14 +77,89 @@ class Step:
     @property
     def acts(self) -> bool:
         """Whether it does more than give a name to something."""
-        return self.works or self.value is not None
+        return self.calls_or_asserts or self.value is not None
 
     @cached_property
     def is_block(self) -> bool:
         return hasattr(self.node, "body") and not self.defines
 
+    @property
+    def is_test(self) -> bool:
+        """Whether it defines a test, or asserts something outside any function but `main`."""
+        if self.defines and "main" not in self.sets:
+            return any(map(is_test, self.sets)) or "TestCase" in self.lines[0][0]
+        return "assert" in self.text and any(isinstance(n, ast.Assert) for n in ast.walk(self.node))
 
-def steps_of(lines: Sequence[str], notebook: str, cell: int) -> list[Step]:
+
+@dataclass(frozen=True, eq=False)
+class ParsedCell:
+    """One cell, as Python. Prose has become comments."""
+
+    notebook: str
+    cell: Cell
+    lines: tuple[Line, ...]
+    statements: tuple[Statement, ...] = ()
+    error: SyntaxError | None = None
+    own: bool = False
+    """Whether it holds code that the student wrote."""
+
+    @cached_property
+    def names(self) -> set[str]:
+        """What it defines, or would but for a syntax error."""
+        if self.error:
+            return top_level_names("\n".join(line for line, _ in self.lines))
+        return names_set_by(stmt for stmt in self.statements if not isinstance(stmt.node, IMPORTS))
+
+    @property
+    def is_test_file(self) -> bool:
+        """Whether it was released as the place for the student's tests."""
+        return self.cell.label.startswith("_") and is_test(self.cell.label)
+
+    @cached_property
+    def is_test(self) -> bool:
+        """Whether it is plainly a test, and does not merely print something."""
+        return self.is_test_file or any(stmt.is_test for stmt in self.statements)
+
+
+def names_set_by(statements: Iterable[Statement]) -> set[str]:
+    """Every name that one of them sets."""
+    return {name for stmt in statements for name in stmt.sets}
+
+
+def label_of(path: str) -> str:
+    """The nbgrader id of the cell that stands for a file of the starter.
+
+    No criterion's id can begin with `_`, so the two never clash.
+    """
+    return "_" + re.sub(r"[^A-Za-z0-9_-]", "_", basename(path))
+
+
+def parse_cells(notebook: Source, starter: Sequence[Source]) -> list[ParsedCell]:
+    """Every cell of a notebook."""
+    supplied = {"", *(_without_stubs(each.text) for each in starter)}
+    return [_parse_cell(notebook.path, cell, supplied) for cell in notebook.cells or ()]
+
+
+def _parse_cell(notebook: str, cell: Cell, supplied: set[str]) -> ParsedCell:
+    if not cell.is_code:
+        return ParsedCell(notebook, cell, prose_of(notebook, cell))
+    texts = python_of(cell.text)
+    lines = tuple(
+        (text, CellLine(notebook, cell.number, n)) for n, text in enumerate(texts, start=1)
+    )
+    own = not cell.supplied and _without_stubs("\n".join(texts)) not in supplied
+    try:
+        statements = tuple(_parse_statements(texts, notebook, cell.number))
+    except SyntaxError as error:
+        return ParsedCell(notebook, cell, lines, error=error, own=own)
+    return ParsedCell(notebook, cell, lines, statements, own=own)
+
+
+def _without_stubs(text: str) -> str:
+    return _STUB.sub("", stripped_code(Source("", text, "python")))
+
+
+def _parse_statements(lines: Sequence[str], notebook: str, cell: int) -> list[Statement]:
     """The statements of a cell. One that cannot be compiled raises `SyntaxError`."""
     text = "\n".join(lines)
     # Python 3.10 overflows its own stack on a long enough chain such as `1 + 1 + ...`.
@@ -91,9 +171,9 @@ def steps_of(lines: Sequence[str], notebook: str, cell: int) -> list[Step]:
             compile(text, "cell", "exec", dont_inherit=True)
             groups = _by_line(ast.parse(text).body)
             return [
-                _step(
+                _statement(
                     group,
-                    tuple((lines[n - 1], Place(notebook, cell, n)) for n in _span(group)),
+                    tuple((lines[n - 1], CellLine(notebook, cell, n)) for n in _span(group)),
                     group is groups[-1],
                 )
                 for group in groups
@@ -117,7 +197,7 @@ def _span(group: Sequence[ast.stmt]) -> range:
     return range(first, (group[-1].end_lineno or first) + 1)
 
 
-def _step(group: list[ast.stmt], lines: tuple[tuple[str, Place], ...], last: bool) -> Step:
+def _statement(group: list[ast.stmt], lines: tuple[Line, ...], last: bool) -> Statement:
     table = symtable.symtable("\n".join(line for line, _ in lines), "cell", "exec")
     nodes = [node for each in group for node in ast.walk(each)]
     sets = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
@@ -137,14 +217,15 @@ def _step(group: list[ast.stmt], lines: tuple[tuple[str, Place], ...], last: boo
     reads |= named if defines else (named - sets) | (sets & _read_first(nodes))
     declared = {symbol.get_name() for symbol, _ in inner if symbol.is_declared_global()}
     outer = reads | later | sets
-    return Step(
+    return Statement(
         node=group[0] if len(group) == 1 else ast.If(ast.Constant(True), group, []),
         lines=lines,
         value=_value_of(group[-1]) if last else None,
-        works=not defines and any(isinstance(each, ast.Call | ast.Assert) for each in nodes),
+        calls_or_asserts=not defines
+        and any(isinstance(each, ast.Call | ast.Assert) for each in nodes),
         sets=frozenset(sets),
         alters=frozenset(outer.intersection(_altered(nodes)) | declared),
-        handles=frozenset(outer.intersection(_handled(nodes))),
+        may_alter=frozenset(outer.intersection(_maybe_altered(nodes))),
         reads=frozenset(reads),
         reads_later=frozenset(later),
         calls=frozenset(outer.intersection(_called(nodes))),
@@ -191,11 +272,11 @@ def _altered(nodes: Sequence[ast.AST]) -> Iterator[str]:
                 yield _root(node)
             case ast.Call(func=ast.Name(id="setattr"), args=[owner, *_]):
                 yield _root(owner)
-            case ast.Call(func=ast.Attribute(attr=name, value=owner)) if name in _FILLERS:
+            case ast.Call(func=ast.Attribute(attr=name, value=owner)) if name in _MUTATORS:
                 yield _root(owner)
 
 
-def _handled(nodes: Sequence[ast.AST]) -> Iterator[str]:
+def _maybe_altered(nodes: Sequence[ast.AST]) -> Iterator[str]:
     for node in nodes:
         match node:
             case ast.Call(func=ast.Name(id=name)) if hasattr(builtins, name):

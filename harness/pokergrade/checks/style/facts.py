@@ -1,12 +1,19 @@
 """What the rules of style know about a file, whatever its language."""
 
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 NameKind = Literal["class", "function", "variable", "member", "counter"]
+COMPARISONS = frozenset({"==", "!=", "<=", ">="})
+ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "//=", "%="})
+
+_DECORATION = " \t#/*=-_~+|!\\"
+_LARGEST_GAP = 2
+_LONGEST_COMMENT = 40
 
 
-class Remark(NamedTuple):
+class CommentLine(NamedTuple):
     """One line of a comment or docstring, without the marks around it."""
 
     line: int
@@ -18,7 +25,7 @@ class Function(NamedTuple):
 
     name: str
     line: int
-    remarks: tuple[Remark, ...]
+    comments: tuple[CommentLine, ...]
 
 
 class Name(NamedTuple):
@@ -59,14 +66,14 @@ class Operator(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileFacts:
     """The facts of one file."""
 
-    intact: bool
+    parses: bool
     """False when it has a syntax error, so that some facts are missing."""
-    opening: tuple[Remark, ...]
+    opening: tuple[CommentLine, ...]
     """The comments before any code but imports and the like."""
-    remarks: tuple[Remark, ...]
+    comments: tuple[CommentLine, ...]
     functions: tuple[Function, ...]
     names: tuple[Name, ...]
     blocks: tuple[Block, ...]
@@ -75,10 +82,38 @@ class Reading:
     """For each line of code, how many statements end on it."""
 
 
-COMPARISONS = frozenset({"==", "!=", "<=", ">="})
-ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "//=", "%="})
-
-
 def indent_of(line: str) -> str:
     """The white space that a line begins with."""
     return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def comment_lines(whole: str, line: int) -> Iterator[CommentLine]:
+    """Each line of a comment that begins on `line`."""
+    for number, text in enumerate(whole.split("\n"), start=line):
+        yield CommentLine(number, text.strip(_DECORATION))
+
+
+class CommentIndex:
+    """The remarks of a file, by line."""
+
+    def __init__(self, comments: Iterable[CommentLine], code: Container[int]) -> None:
+        self._code = code
+        self._lines: dict[int, list[CommentLine]] = {}
+        for comment in comments:
+            self._lines.setdefault(comment.line, []).append(comment)
+
+    def between(self, first: int, last: int) -> list[CommentLine]:
+        """Those from one line to another, both included."""
+        return [each for line in range(first, last + 1) for each in self._lines.get(line, ())]
+
+    def above(self, line: int) -> list[CommentLine]:
+        """The comment over a line. A file's first comment counts only if it touches the line."""
+        last = line - 1
+        while last >= line - _LARGEST_GAP and last not in self._lines and last not in self._code:
+            last -= 1
+        first = last + 1
+        while first - 1 in self._lines and first - 1 not in self._code:
+            if last - first >= _LONGEST_COMMENT:
+                break
+            first -= 1
+        return [] if first == 1 and last < line - 1 else self.between(first, last)

@@ -1,30 +1,29 @@
 """Picks out the files that a student wrote, and reads each beside the starter."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from posixpath import basename
 
-from pokergrade.checks.style import python_reader
-from pokergrade.checks.style.reading import Reading, Remark, indent_of
+from pokergrade.checks.style import python
+from pokergrade.checks.style.facts import CommentLine, FileFacts, indent_of
 from pokergrade.intake import Language, Layout, Source, plain_name
 from pokergrade.intake.formats import is_header
+from pokergrade.intake.matching import is_test
+from pokergrade.result import Finding, Kind, Location, Sentence
 
 _MOST_FILES = 40
 _MOST_IN_A_FILE = 60_000
 _MOST_IN_ALL = 200_000
 _LONGEST_LINE = 2_000
 _LIBRARIES = ("catch", "catchamalgamated", "doctest", "gtest", "acutest", "stdafx", "pch")
-_TEST = re.compile(r"(?<![a-z])(?:[Uu]nit|conf)?[Tt]est|Test|TEST")
 
 
 @dataclass(frozen=True)
-class Supplied:
+class StarterFacts:
     """What the starter holds, for which the student earns neither credit nor blame."""
 
     lines: frozenset[str]
-    remarks: frozenset[str]
+    comments: frozenset[str]
     names: frozenset[str]
     step: int
     """The width that it indents by."""
@@ -36,8 +35,8 @@ class OwnFile:
 
     path: str
     lines: tuple[str, ...]
-    reading: Reading
-    supplied: Supplied
+    facts: FileFacts
+    starter: StarterFacts
     needs_opening: bool
     """False for a supplied header, and for the tests further down a notebook."""
     from_notebook: bool
@@ -45,30 +44,30 @@ class OwnFile:
     @property
     def is_test(self) -> bool:
         """Whether it is a test program."""
-        return names_a_test(basename(self.path))
+        return is_test(self.path)
 
     def wrote(self, line: int) -> bool:
         """Whether a line is the student's, and not the starter's."""
-        return self.lines[line - 1] not in self.supplied.lines
+        return self.lines[line - 1] not in self.starter.lines
 
-    def own(self, remarks: Iterable[Remark]) -> list[Remark]:
+    def own(self, comments: Iterable[CommentLine]) -> list[CommentLine]:
         """Those that are not the starter's."""
-        return [remark for remark in remarks if remark.text not in self.supplied.remarks]
+        return [comment for comment in comments if comment.text not in self.starter.comments]
 
-
-def names_a_test(name: str) -> bool:
-    """Whether this is the name of a test function or a test file."""
-    return bool(_TEST.search(name))
+    def finding(self, line: int, message: Sentence | str) -> Finding:
+        """A slip of style on one line, and what to do about it."""
+        at = Location(file=self.path, line=line)
+        return Finding(message=message, kind=Kind.STYLE, frames=(at,))
 
 
 def own_files(layout: Layout) -> list[OwnFile]:
     """The files to judge, those that the assignment asks for first."""
-    starter = [_read(_beginning(source), layout.language) for source in layout.starter]
+    parsed = [_read(_beginning(source), layout.language) for source in layout.starter]
     lines_given = frozenset(line for source in layout.starter for line in source.text.split("\n"))
-    supplied = Supplied(
+    starter = StarterFacts(
         lines=lines_given,
-        remarks=frozenset(remark.text for reading in starter for remark in reading.remarks),
-        names=frozenset(name.text for reading in starter for name in reading.names),
+        comments=frozenset(comment.text for facts in parsed for comment in facts.comments),
+        names=frozenset(name.text for facts in parsed for name in facts.names),
         step=min({len(indent_of(line).expandtabs(4)) for line in lines_given} - {0, 1}, default=0),
     )
     headers = {
@@ -82,9 +81,9 @@ def own_files(layout: Layout) -> list[OwnFile]:
         text = _beginning(source)
         if (room := room - len(text)) < 0:
             break
-        lines, reading = tuple(text.split("\n")), _read(text, layout.language)
+        lines, facts = tuple(text.split("\n")), _read(text, layout.language)
         signed = source.path not in unsigned
-        files.append(OwnFile(source.path, lines, reading, supplied, signed, bool(source.places)))
+        files.append(OwnFile(source.path, lines, facts, starter, signed, bool(source.places)))
     return files
 
 
@@ -96,9 +95,9 @@ def _beginning(source: Source) -> str:
 
 
 @lru_cache(maxsize=64)
-def _read(text: str, language: Language) -> Reading:
+def _read(text: str, language: Language) -> FileFacts:
     if language == "python":
-        return python_reader.read(text)
-    from pokergrade.checks.style import cpp_reader
+        return python.read(text)
+    from pokergrade.checks.style import cpp
 
-    return cpp_reader.read(text)
+    return cpp.read(text)
