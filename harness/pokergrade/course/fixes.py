@@ -1,8 +1,7 @@
 """Lays an instructor's corrected files over a submission."""
 
-import difflib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from posixpath import basename, dirname, join
@@ -12,6 +11,7 @@ from pokergrade.course.roster.people import find_student
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source, Submission, read_submission
 from pokergrade.intake.litter import is_litter
+from pokergrade.report.diff import unified_diff
 from pokergrade.result import visible
 
 FOLDER = "fixes"
@@ -46,11 +46,11 @@ def read_fix(folder: Path) -> Submission | None:
     return None if fix.problem else fix
 
 
-def laid_over(work: Submission, fix: Submission) -> tuple[Submission, str]:
+def apply_fix(work: Submission, fix: Submission) -> tuple[Submission, str]:
     """The fixed work, and the change as a unified diff."""
-    before = {source.path: source for source in work.sources}
-    placed = [replace(each, path=_place(each.path, work.sources)) for each in fix.sources]
-    sources = before | {each.path: each for each in placed}
+    before = {each.path: each.text for each in work.sources}
+    placed = [replace(each, path=_destination(each.path, work.sources)) for each in fix.sources]
+    sources = {each.path: each for each in (*work.sources, *placed)}
     fixed = replace(
         work,
         sources=tuple(sorted(sources.values(), key=lambda each: (each.path.count("/"), each.path))),
@@ -58,10 +58,11 @@ def laid_over(work: Submission, fix: Submission) -> tuple[Submission, str]:
         found=tuple(dict.fromkeys([*work.found, *sources])),
         problem=None,
     )
-    return fixed, "".join(line for each in placed for line in _diff(before.get(each.path), each))
+    diffs = (unified_diff(each.path, before.get(each.path), each.text) for each in placed)
+    return fixed, "".join(diffs)
 
 
-def _place(path: str, sources: Sequence[Source]) -> str:
+def _destination(path: str, sources: Sequence[Source]) -> str:
     """A file replaces the one of its name, wherever that is. A new one goes beside the rest."""
     paths = [source.path for source in sources]
     if path in paths:
@@ -70,8 +71,4 @@ def _place(path: str, sources: Sequence[Source]) -> str:
     return named[0] if named else join(dirname(paths[0]) if paths else "", path)
 
 
-def _diff(before: Source | None, after: Source) -> Iterator[str]:
-    old = before.text.split("\n") if before else []
-    names = (f"{after.path} (handed in)" if before else "(no such file)", f"{after.path} (graded)")
-    lines = difflib.unified_diff(old, after.text.split("\n"), *names, n=2, lineterm="")
-    return (f"{line}\n" for line in lines)
+laid_over = apply_fix  # ALIAS

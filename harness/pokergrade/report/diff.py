@@ -1,5 +1,6 @@
-"""Reads an instructor's fix, a unified diff, into numbered lines for a page."""
+"""Writes an instructor's fix as a unified diff, and reads that into numbered lines for a page."""
 
+import difflib
 import re
 from dataclasses import dataclass, field
 from typing import Literal
@@ -8,11 +9,13 @@ from pokergrade.report.wording import clip
 
 _MOST_LINES = 400
 _LONGEST_LINE = 300
+# Any label is dropped, so a diff that was stored under other words reads the same.
+_FILE_HEADING = re.compile(r"\+\+\+ (.*?)(?: \([^()]*\))?")
 _HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 
 
 @dataclass(frozen=True)
-class Edit:
+class DiffLine:
     """One line of a diff. A `gap` stands for the unchanged lines between two changes."""
 
     kind: Literal["added", "removed", "same", "gap"]
@@ -26,7 +29,18 @@ class ChangedFile:
     """The changes to one file."""
 
     path: str
-    edits: list[Edit] = field(default_factory=list)
+    lines: list[DiffLine] = field(default_factory=list)
+
+
+def unified_diff(path: str, before: str | None, after: str) -> str:
+    """The change to one file, as `Result.fix` holds it. A new file has no `before`."""
+    if before is None:
+        old, old_name = [], "(no such file)"
+    else:
+        old, old_name = before.split("\n"), f"{path} (handed in)"
+    new, new_name = after.split("\n"), f"{path} (graded)"
+    lines = difflib.unified_diff(old, new, old_name, new_name, n=2, lineterm="")
+    return "".join(f"{line}\n" for line in lines)
 
 
 def changed_files(diff: str) -> tuple[list[ChangedFile], int]:
@@ -39,15 +53,15 @@ def changed_files(diff: str) -> tuple[list[ChangedFile], int]:
         if old < old_end or new < new_end:
             sign, text = line[:1], clip(line[1:], _LONGEST_LINE)
             if sign == "-":
-                files[-1].edits.append(Edit("removed", old, text))
+                files[-1].lines.append(DiffLine("removed", old, text))
             else:
-                files[-1].edits.append(Edit("added" if sign == "+" else "same", new, text))
+                files[-1].lines.append(DiffLine("added" if sign == "+" else "same", new, text))
             old, new = old + (sign != "+"), new + (sign != "-")
-        elif line.startswith("+++ "):
-            files.append(ChangedFile(line[4:].removesuffix(" (graded)")))
+        elif heading := _FILE_HEADING.fullmatch(line):
+            files.append(ChangedFile(heading[1]))
         elif files and (hunk := _HUNK.match(line)):
             old, old_length, new, new_length = map(int, hunk.groups("1"))
             old_end, new_end = old + old_length, new + new_length
-            if files[-1].edits:
-                files[-1].edits.append(Edit("gap"))
+            if files[-1].lines:
+                files[-1].lines.append(DiffLine("gap"))
     return files, len(lines[_MOST_LINES:])

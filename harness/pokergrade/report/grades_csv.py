@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from pokergrade.report.wording import late_penalty, penalty_total, states, total
+from pokergrade.report.wording import ResultState, late_penalty, penalty_total, states, total
 from pokergrade.result import Result, points
 
 # Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon.
@@ -20,34 +20,41 @@ _AFTER_CRITERIA = (
     "late penalty",
     "other states",
 )
-_UNSETTLED = {"missing", "nothing to grade", "provisional", "cut short"}
+_IN_STATUS_COLUMN = {
+    ResultState.MISSING,
+    ResultState.NOTHING_TO_GRADE,
+    ResultState.PROVISIONAL,
+    ResultState.CUT_SHORT,
+}
 
 
 def render_grades(results: Sequence[Result]) -> str:
     """A header, then one row for each result in the order given. Lines end in `\\n`."""
     ids = list(dict.fromkeys(c.id for result in results for c in result.criteria))
-    sheet = io.StringIO()
-    writer = csv.writer(sheet, lineterminator="\n")
-    writer.writerow(["student", "score", "max_score", *map(sheet_cell, ids), *_AFTER_CRITERIA])
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(
+        ["student", "score", "max_score", *map(spreadsheet_cell, ids), *_AFTER_CRITERIA]
+    )
     writer.writerows(_row(result, ids) for result in results)
-    return sheet.getvalue()
+    return text.getvalue()
 
 
 def _row(result: Result, ids: Sequence[str]) -> list[str]:
     scores = {criterion.id: criterion.score for criterion in result.criteria}
     found = states(result)
     return [
-        sheet_cell(result.student),
+        spreadsheet_cell(result.student),
         _number(total(result)),
         _number(result.max_score),
         *(_number(scores.get(each)) for each in ids),
         _number(penalty_total(result.penalties)),
-        ", ".join(each for each in found if each in _UNSETTLED) or "graded",
-        sheet_cell(result.problem or ""),
-        sheet_cell(result.name),
+        ", ".join(each.value for each in found if each in _IN_STATUS_COLUMN) or "graded",
+        spreadsheet_cell(result.problem or ""),
+        spreadsheet_cell(result.name),
         result.submitted.isoformat(" ", "seconds") if result.submitted else "",
         _number(late_penalty(result)),
-        ", ".join(each for each in found if each not in _UNSETTLED),
+        ", ".join(each.value for each in found if each not in _IN_STATUS_COLUMN),
     ]
 
 
@@ -55,6 +62,9 @@ def _number(value: float | None) -> str:
     return "" if value is None else points(value)
 
 
-def sheet_cell(text: str) -> str:
+def spreadsheet_cell(text: str) -> str:
     """One line, with an apostrophe before anything a spreadsheet would run as a formula."""
     return _FORMULA_START.sub("'", re.sub(r"[\t\r\n]", " ", text))
+
+
+sheet_cell = spreadsheet_cell  # ALIAS

@@ -1,61 +1,73 @@
 """Splits lines of code into the few kinds of text that a page colours."""
 
-import keyword
-import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
+from typing import Any, ClassVar
+
+from pygments.lexer import RegexLexer, include, inherit
+from pygments.lexers.c_cpp import CppLexer
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String
 
 from pokergrade.intake.submission import Language
 
-Span = tuple[str, str]
-"""A CSS class, empty for plain text, and the text that has it."""
-
 _MOST_SPANS = 40
-_CPP_KEYWORDS = (
-    "alignas alignof and auto bool break case catch char class const const_cast constexpr continue "
-    "decltype default delete do double dynamic_cast else enum explicit extern false final float "
-    "for friend goto if inline int long mutable namespace new noexcept not nullptr operator or "
-    "override private protected public reinterpret_cast return short signed sizeof static "
-    "static_assert static_cast struct switch template this throw true try typedef typename union "
-    "unsigned using virtual void volatile while"
-)
-# A string or comment that is never closed ends with its line or with the text. So no pattern can
-# fail far from where it began, and broken code takes no longer than any other.
-_QUOTED = r""""(?:[^"\\\n]|\\.?)*"?|'(?:[^'\\\n]|\\.?)*'?"""
-_TRIPLE = r'''(?s:"""(?:\\.|.)*?(?:"""|\Z)|\'\'\'(?:\\.|.)*?(?:\'\'\'|\Z))'''
-_PREFIX = r"(?:\b[bBfFrRuU]{1,2})?"
-_RULES: dict[Language, tuple[tuple[str, str], ...]] = {
-    "python": (
-        ("c", rf"#.*|^[ \t]*{_PREFIX}{_TRIPLE}"),
-        ("s", rf"{_PREFIX}(?:{_TRIPLE}|{_QUOTED})"),
-        ("n", r"\b\d[\w.]*"),
-        ("k", rf"\b(?:{'|'.join(keyword.kwlist)})\b"),
-        ("f", r"(?:(?<=\bdef )|(?<=\bclass ))\w+"),
-    ),
-    "cpp": (
-        ("c", r"//.*|(?s:/\*.*?(?:\*/|\Z))"),
-        ("s", rf'\bR"(?P<mark>\w*)\((?s:.*?)(?:\)(?P=mark)"|\Z)|{_QUOTED}|(?<=include )<.*?>'),
-        ("n", r"\b\d(?:[\w.]|'\d)*"),
-        ("k", rf"#[ \t]*\w+|\b(?:{_CPP_KEYWORDS.replace(' ', '|')})\b"),
-        ("f", r"(?:(?<=\bclass )|(?<=\bstruct ))\w+|\b\w+(?=\([^()\n]*\)(?: const)?\s{0,9}\{)"),
-    ),
+# The first that fits is taken.
+_CSS_CLASSES = {
+    Comment.Preproc: "k",
+    Comment.PreprocFile: "s",
+    Comment: "c",
+    String.Doc: "c",
+    String: "s",
+    Number: "n",
+    Keyword: "k",
+    Operator.Word: "k",
+    Name.Function: "f",
+    Name.Class: "f",
 }
 
 
-def highlight(lines: Sequence[str], language: Language) -> list[list[Span]]:
-    """The spans of each of these consecutive lines."""
-    text, end = "\n".join(lines), 0
-    runs: list[Span] = []
-    for match in _pattern(language).finditer(text):
-        runs += ("", text[end : match.start()]), (match.lastgroup or "", match[0])
-        end = match.end()
-    spans: list[list[Span]] = [[]]
-    for name, run in (*runs, ("", text[end:])):
-        for index, piece in enumerate(run.split("\n")):
+class _LinearCppLexer(CppLexer):
+    """Pygments' lexer, less the rules that broken code can keep busy for hours.
+
+    Its search for a function's heading is exponential in a run of comments that end with a
+    backslash. It also scans to the end of the text anew for each raw string or `#include <` that
+    is not closed.
+    """
+
+    tokens: ClassVar[dict[str, list[Any]]] = {
+        "root": [
+            include("whitespace"),
+            include("keywords"),
+            (r"(?:true|false|nullptr)\b", Keyword),
+            (r"\w+(?=\([^()\n]*\)(?: const)?\s{0,9}\{)", Name.Function),
+            include("statements"),
+            (r"[{};]", Punctuation),
+        ],
+        "statements": [
+            (r'(?:[LuU]|u8)?R"([^\\()\s]{,16})\((?s:.*?)(?:\)\1"|\Z)', String),
+            inherit,
+        ],
+        "macro": [
+            (r"[ \t]*include[ \t]*", Comment.Preproc),
+            (r"<.*?>", Comment.PreprocFile, "#pop"),
+            (r"[ \t]*\w*", Comment.Preproc, "#pop"),
+        ],
+    }
+
+
+def highlight(lines: Sequence[str], language: Language) -> list[list[tuple[str, str]]]:
+    """Each of these consecutive lines, as pairs of a CSS class (or nothing) and its text."""
+    # `get_tokens` would drop a byte order mark, and blank lines at either end.
+    tokens = _lexer(language).get_tokens_unprocessed("\n".join(lines) + "\n")
+    spans: list[list[tuple[str, str]]] = [[]]
+    for css_class, run in groupby(tokens, key=lambda token: _css_class(token[1])):
+        for index, piece in enumerate("".join(text for _, _, text in run).split("\n")):
             if index:
                 spans.append([])
             if piece:
-                spans[-1].append((name, piece))
+                spans[-1].append((css_class, piece))
     # A line of data, such as a long list of numbers, would be mostly markup.
     return [
         coloured if len(coloured) <= _MOST_SPANS else [("", line)]
@@ -64,7 +76,10 @@ def highlight(lines: Sequence[str], language: Language) -> list[list[Span]]:
 
 
 @cache
-def _pattern(language: Language) -> re.Pattern[str]:
-    rules = "|".join(f"(?P<{name}>{rule})" for name, rule in _RULES[language])
-    # Most places can start nothing, and saying so first spares trying each rule there.
-    return re.compile(rf"""(?:^|\b(?=\w)|(?=[#/<"']))(?:{rules})""", re.MULTILINE)
+def _lexer(language: Language) -> RegexLexer:
+    return PythonLexer() if language == "python" else _LinearCppLexer()  # type: ignore[no-untyped-call]
+
+
+@cache
+def _css_class(token_type: Any) -> str:
+    return next((name for kind, name in _CSS_CLASSES.items() if token_type in kind), "")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from pokergrade.report import plain, topics
+from pokergrade.report import grouping, plain
 from pokergrade.report.wording import STATUS_LABELS, clip, out_of, total
 from pokergrade.result import CriterionResult, Result, Status, visible
 
@@ -20,7 +20,7 @@ _OUTCOMES = {
 
 def render_junit(result: Result) -> str:
     """One test case for each criterion, named by its id. Save the text as UTF-8."""
-    result = topics.as_marked(result.for_student())
+    result = grouping.without_overruled(result.for_student())
     outcomes = [_OUTCOMES.get(criterion.status) for criterion in result.criteria]
     summary = {
         "name": result.rubric or "pokergrade",
@@ -41,7 +41,7 @@ def render_junit(result: Result) -> str:
 
 def _case(criterion: CriterionResult, result: Result) -> Element:
     case = Element("testcase", classname=criterion.group, name=criterion.id)
-    mark = [_mark(criterion), *plain.by_hand(criterion)]
+    mark = [_mark(criterion), *plain.instructor_remarks(criterion)]
     if outcome := _OUTCOMES.get(criterion.status):
         element = SubElement(case, outcome, message=_mark(criterion))
         # GitLab shows only the element's text, so the mark is repeated there.

@@ -9,7 +9,6 @@ from itertools import accumulate, groupby
 from markupsafe import Markup
 
 from pokergrade.intake.submission import Cell, Source
-from pokergrade.report.highlight import Span, highlight
 from pokergrade.result import Location, visible
 
 _MOST_FILES = 30
@@ -27,7 +26,8 @@ class Line:
     """One line of a listing."""
 
     number: int
-    spans: Sequence[Span]
+    spans: Sequence[tuple[str, str]]
+    """Each piece of its text, after the CSS class that colours it."""
     cut: bool
     cell: Cell | None = None
     above: int = 0
@@ -60,7 +60,8 @@ class Listing:
     length: int
     lines: dict[int, Line]
     """The lines shown, in order, by number."""
-    marked: frozenset[int]
+    marked: dict[int, str]
+    """The anchor of the feedback that each marked line leads to, by its number."""
     source: Source
 
     def number_of(self, place: Location) -> int:
@@ -75,22 +76,27 @@ class Listing:
         return [line for line in near if kept[0] <= line.number <= kept[-1]]
 
 
-def listings(sources: Sequence[Source], places: Iterable[Location]) -> dict[str, Listing]:
-    """The files to show, by path. Those that hold one of `places` come first."""
-    marks: dict[str, set[Location]] = {}
-    for place in places:
-        marks.setdefault(place.file, set()).add(place)
+def listings(
+    sources: Sequence[Source], links: Iterable[tuple[Location, str]]
+) -> dict[str, Listing]:
+    """The files to show, by path, starting with those that have a marked line.
+
+    `links` has each line to mark and the anchor that it leads to. A line's first link holds.
+    """
+    marks: dict[str, list[tuple[Location, str]]] = {}
+    for place, anchor in links:
+        marks.setdefault(place.file, []).append((place, anchor))
     ordered = sorted(sources, key=lambda source: visible(source.path) not in marks)
     found = {}
     room = _PAGE_BUDGET
     for index, source in enumerate(ordered[:_MOST_FILES], start=1):
         path = visible(source.path)
         texts = source.text.removesuffix("\n").split("\n") if source.text else []
-        wanted = {_number_of(place, source) for place in marks.get(path, ())}
+        wanted = {_number_of(at, source): anchor for at, anchor in reversed(marks.get(path, []))}
         # A syntax error at the end of a file can be reported on the line after its last.
         if len(texts) + 1 in wanted:
             texts.append("")
-        marked = frozenset(number for number in wanted if 1 <= number <= len(texts))
+        marked = {number: anchor for number, anchor in wanted.items() if 1 <= number <= len(texts)}
         count, cost = _opening(texts, min(room, _FILE_BUDGET))
         room -= cost
         numbers = set(range(1, count + 1)).union(*map(_window, marked))
@@ -131,6 +137,9 @@ def _opening(texts: Sequence[str], budget: int) -> tuple[int, int]:
 
 
 def _lines(texts: Sequence[str], numbers: Collection[int], source: Source) -> dict[int, Line]:
+    # Pygments is slow to load, and many commands that import this module show no code.
+    from pokergrade.report.highlight import highlight
+
     present = sorted(number for number in numbers if 1 <= number <= len(texts))
     cells = _cells(source)
     tops = [above for above, _ in cells]

@@ -42,11 +42,11 @@ def _blocks(result: Result) -> Iterator[str]:
     ]
     yield "\n".join(["| Criterion | Points | Status |", "|---|--:|---|", *rows])
     for criterion in result.criteria:
-        if said := "\n".join(plain.by_hand(criterion)):
+        if said := "\n".join(plain.instructor_remarks(criterion)):
             yield f"### From your instructor on {_inline(criterion.title)}\n\n{_fenced(said)}"
     problems = plain.problems(result)
     for number, problem in enumerate(problems, start=1):
-        others = map(plain.described, problem.others[:_MOST_OTHERS])
+        others = map(plain.finding_text, problem.others[:_MOST_OTHERS])
         told = _fenced("\n\n".join([problem.text, *others]))
         yield f"### {number}. {_inline(titles(problem.criteria))}\n\n{told}"
     told_of = {criterion.id for problem in problems for criterion in problem.criteria}

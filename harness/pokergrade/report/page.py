@@ -9,7 +9,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pokergrade.report import wording
-from pokergrade.report.faces import face
 from pokergrade.result import points, visible
 
 
@@ -35,6 +34,7 @@ def _inlined(*names: str) -> tuple[Markup, str]:
 
 @cache
 def templates() -> Environment:
+    """The report's templates and filters, which the review page also uses."""
     templates = Environment(
         loader=PackageLoader("pokergrade.report"),
         auto_reload=False,
@@ -47,18 +47,18 @@ def templates() -> Environment:
     templates.globals.update(FIXED=wording.FIXED, STATUS_LABELS=wording.STATUS_LABELS)
     templates.filters.update(
         adjustment=wording.adjustment,
+        card_face=wording.card_face,
         clip=wording.clip,
         counted=wording.counted,
-        face=face,
+        failure_count=wording.failure_count,
         handed_in=wording.handed_in,
-        moment=wording.moment,
-        no_grade=wording.no_grade,
+        location_text=wording.location_text,
         out_of=wording.out_of,
         penalty_total=wording.penalty_total,
-        place=wording.place,
         points=points,
-        tally=wording.tally,
+        problem_heading=wording.problem_heading,
         thousands="{:,}".format,
+        timestamp=wording.timestamp,
         titles=wording.titles,
         total=wording.total,
     )

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import indent
 
-from pokergrade.report import topics
-from pokergrade.report.evidence import evidence
+from pokergrade.report import grouping
 from pokergrade.report.wording import (
     FIXED,
     STATUS_LABELS,
     adjustment,
+    card_face,
     clip,
     counted,
+    failure_count,
     handed_in,
+    location_text,
     notices,
 )
 from pokergrade.result import CriterionResult, Finding, Result
@@ -42,33 +44,54 @@ class Problem:
         repeated = self.example and self.example.message == self.message
         lines = [] if repeated else [clip(self.message, _PIECE_LIMIT)]
         if self.example:
-            lines.append(described(self.example))
+            lines.append(finding_text(self.example))
         if self.hint:
             lines.append(f"Hint: {self.hint}")
         return "\n".join(lines)
 
 
-def problems(result: Result, *, gravest_at: int = 0) -> list[Problem]:
+def problems(result: Result, *, costliest_at: int = 0) -> list[Problem]:
     """Each diagnosis, then each failure that none accounts for.
 
-    A failure that cost more than all the diagnoses comes no later than `gravest_at`.
+    A failure that cost more than all the diagnoses comes no later than `costliest_at`.
     """
-    result = topics.as_marked(result)
+    result = grouping.without_overruled(result)
     found = [
-        Problem(each.message, topics.cost_of(each, result), each.example)
+        Problem(each.message, grouping.affected_criteria(each, result), each.example)
         for each in result.diagnoses
     ]
     others = [
-        Problem(topic.findings[0].message, topic.criteria, topic.findings[0], topic.findings[1:])
-        for topic in topics.failures(result)
-        if not topics.is_diagnosed(topic, result) and any(c.automatic for c in topic.criteria)
+        Problem(group.findings[0].message, group.criteria, group.findings[0], group.findings[1:])
+        for group in grouping.failures(result)
+        if not grouping.is_diagnosed(group, result) and any(c.automatic for c in group.criteria)
     ]
-    if topics.gravest(result):
-        found.insert(gravest_at, others.pop(0))
+    if grouping.costliest_undiagnosed(result):
+        found.insert(costliest_at, others.pop(0))
     return found + others
 
 
-def described(finding: Finding) -> str:
+def evidence(finding: Finding) -> dict[str, str]:
+    """Each piece that the finding has, by label, in reading order. Captured output is left out."""
+    pieces = {
+        "Cards": " ".join(map(_card_text, finding.cards)) or None,
+        "Steps": "\n".join(finding.steps) or None,
+        "Call": finding.call,
+        "Expected": finding.expected,
+        "Given": finding.given,
+        "Count": failure_count(finding) or None,
+        "Pattern": finding.likeness,
+        "Right on": " ".join(map(_card_text, finding.neighbour)) or None,
+        "See": location_text(finding.frames[-1]) if finding.frames else None,
+    }
+    return {label: text or "(nothing)" for label, text in pieces.items() if text is not None}
+
+
+def _card_text(code: str) -> str:
+    card = card_face(code)
+    return card.rank + card.symbol if card else code
+
+
+def finding_text(finding: Finding) -> str:
     """A finding with its evidence, and what the code printed."""
     lines = [f"{label}: {clip(text, _PIECE_LIMIT)}" for label, text in evidence(finding).items()]
     if output := finding.output:
@@ -85,10 +108,10 @@ def remarks(result: Result) -> Iterator[str]:
     yield from _comment(result.comment)
     if result.fix:
         yield f"{FIXED}\n{indent(clip(result.fix.rstrip(), _DIFF_LIMIT), '  ')}"
-    yield from (f"Note: {described(note)}" for note in dict.fromkeys(result.notes))
+    yield from (f"Note: {finding_text(note)}" for note in dict.fromkeys(result.notes))
 
 
-def by_hand(criterion: CriterionResult) -> list[str]:
+def instructor_remarks(criterion: CriterionResult) -> list[str]:
     """What a person did to a criterion, and said of it."""
     return [*([adjustment(criterion)] if criterion.adjusted else []), *_comment(criterion.comment)]
 
@@ -105,11 +128,11 @@ def heading(criterion: CriterionResult) -> str:
     return f"{criterion.title} ({STATUS_LABELS[criterion.status].lower()}, {worth})"
 
 
-def account(criterion: CriterionResult, result: Result) -> Iterator[str]:
+def criterion_feedback(criterion: CriterionResult, result: Result) -> Iterator[str]:
     """All that the result says of one criterion, a paragraph at a time."""
-    result = topics.as_marked(result)
+    result = grouping.without_overruled(result)
     criterion = next(each for each in result.criteria if each.id == criterion.id)
-    yield from by_hand(criterion)
+    yield from instructor_remarks(criterion)
     yield from reasons(criterion, result)
     yield from observations(criterion)
 
@@ -119,7 +142,7 @@ def reasons(criterion: CriterionResult, result: Result) -> Iterator[str]:
     if result.problem:
         yield result.problem
     yield from (each.message for each in result.diagnoses if criterion.id in each.criteria)
-    yield from (described(each) for each in criterion.findings if each.message != result.problem)
+    yield from map(finding_text, criterion.findings)
     if criterion.hint and not result.problem:
         yield f"Hint: {criterion.hint}"
 
@@ -128,4 +151,8 @@ def observations(criterion: CriterionResult) -> Iterator[str]:
     """What was tried, and what was noticed at no cost."""
     if criterion.tried:
         yield f"Tried: {criterion.tried}"
-    yield from (f"Note: {described(note)}" for note in criterion.notes)
+    yield from (f"Note: {finding_text(note)}" for note in criterion.notes)
+
+
+account = criterion_feedback  # ALIAS
+described = finding_text  # ALIAS

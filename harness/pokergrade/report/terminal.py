@@ -1,23 +1,23 @@
 """A result in about one screen of a terminal."""
 
 from rich.console import Console
+from rich.text import Text
 
-from pokergrade.report import plain, topics
-from pokergrade.report.evidence import evidence
-from pokergrade.report.screen import Screen
+from pokergrade.poker.cards import SUIT_LETTERS, SUIT_SYMBOLS
+from pokergrade.report import grouping, plain
 from pokergrade.report.wording import (
     FIXED,
     STATUS_LABELS,
     clip,
     counted,
     handed_in,
-    no_grade,
     notices,
     out_of,
+    problem_heading,
     titles,
     total,
 )
-from pokergrade.result import CriterionResult, Result, Status
+from pokergrade.result import CriterionResult, Result, Status, visible
 
 _PROBLEMS = 3
 _NOTES = 2
@@ -26,69 +26,109 @@ _VALUE_LIMIT = 160
 _TITLE_LIMIT = 40
 _GUTTER = "    "
 _COLOURS = {Status.PARTIAL: "yellow", Status.FAILED: "red", Status.BLOCKED: "red"}
+_WIDEST = 100
+_ASCII_SUBSTITUTES = str.maketrans(SUIT_SYMBOLS + "‘’“”–—−×", SUIT_LETTERS + "''\"\"---x")
+
+
+class _SafeConsole:
+    """Prints what a student may have written, never as markup, an escape or a workflow command."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        # One column is kept for the backslash that disarms a workflow command.
+        self.width = min(console.width, _WIDEST) - 1
+
+    def print(self, *parts: str | tuple[str, str], indent: int = 0, hang: int = 0) -> None:
+        """Print one paragraph of texts or (text, style) pairs, later lines `hang` further in."""
+        text = Text()
+        for part in parts:
+            words, style = (part, "") if isinstance(part, str) else part
+            text.append(self._printable(words), style)
+        text.highlight_regex(r"`[^`]+`", "cyan")
+        lead, text = text[:hang], text[hang:]
+        for line in text.wrap(self._console, max(self.width - indent - hang, 10), overflow="fold"):
+            line = lead + line
+            line.rstrip()
+            # GitHub Actions obeys a line that starts with `::`, and wrapping can put one there.
+            guard = "\\" if line.plain.lstrip().startswith("::") else ""
+            self._console.print(Text(" " * indent + guard) + line, soft_wrap=True)
+            lead = Text(" " * hang)
+
+    def _printable(self, text: str) -> str:
+        text = visible(text).replace("\n", "\\n").replace("\t", " ")
+        return "".join(map(self._encodable, text)).replace("##[", "##\\[")
+
+    def _encodable(self, character: str) -> str:
+        try:
+            character.encode(self._console.encoding)
+        except UnicodeEncodeError:
+            return (
+                character.translate(_ASCII_SUBSTITUTES).encode("ascii", "backslashreplace").decode()
+            )
+        return character
 
 
 def print_summary(result: Result, console: Console | None = None) -> None:
     """Print the score, the worst problems, and the criteria that are short of full marks."""
-    result = topics.as_marked(result.for_student())
-    screen = Screen(console or Console())
+    result = grouping.without_overruled(result.for_student())
+    out = _SafeConsole(console or Console())
     score = out_of(total(result), result.max_score)
-    screen.print((f"{result.rubric or 'Score'}: {score}", "bold"))
+    out.print((f"{result.rubric or 'Score'}: {score}", "bold"))
     if result.problem is not None:
-        screen.print()
-        screen.print((f"{no_grade(result)}: ", "bold red"), _sentence(result.problem))
+        out.print()
+        out.print((f"{problem_heading(result)}: ", "bold red"), _one_line(result.problem))
     else:
-        _print_problems(result, screen)
-        _print_marks(result, screen)
-    _print_remarks(result, screen)
+        _print_problems(result, out)
+        _print_marks(result, out)
+    _print_remarks(result, out)
 
 
-def _print_problems(result: Result, screen: Screen) -> None:
+def _print_problems(result: Result, out: _SafeConsole) -> None:
     # Small diagnoses must not push a far costlier failure off the screen.
-    problems = plain.problems(result, gravest_at=_PROBLEMS - 1)
+    problems = plain.problems(result, costliest_at=_PROBLEMS - 1)
     for number, problem in enumerate(problems[:_PROBLEMS], start=1):
-        screen.print()
-        message = _sentence(problem.message)
-        screen.print(f"{number}. ", (message, "bold" if number == 1 else ""), hang=3)
+        out.print()
+        message = _one_line(problem.message)
+        out.print(f"{number}. ", (message, "bold" if number == 1 else ""), hang=3)
         pieces = _details(problem)
         if number > 1:
             pieces = {label: pieces[label] for label in ("See", "Affects") if label in pieces}
         for label, text in pieces.items():
-            screen.print((f"{label:<10}", "dim"), clip(text, _VALUE_LIMIT), indent=3, hang=10)
+            out.print((f"{label:<10}", "dim"), clip(text, _VALUE_LIMIT), indent=3, hang=10)
     if len(problems) > _PROBLEMS:
-        screen.print()
+        out.print()
         more = counted(len(problems) - _PROBLEMS, "more problem")
-        screen.print(f"The HTML report shows {more}.")
+        out.print(f"The HTML report shows {more}.")
 
 
 def _details(problem: plain.Problem) -> dict[str, str]:
     pieces = {}
     if example := problem.example:
         if example.message not in ("", problem.message):
-            pieces["Example"] = _sentence(example.message)
-        pieces |= evidence(example)
+            pieces["Example"] = _one_line(example.message)
+        pieces |= plain.evidence(example)
         if example.steps:
             pieces["Steps"] = "; ".join(example.steps)
     if problem.criteria:
         pieces["Affects"] = titles(problem.criteria)
     if problem.hint:
-        pieces["Hint"] = _sentence(problem.hint)
+        pieces["Hint"] = _one_line(problem.hint)
     return pieces
 
 
-def _print_marks(result: Result, screen: Screen) -> None:
+def _print_marks(result: Result, out: _SafeConsole) -> None:
     """The criteria short of full marks, in as many columns as fit, then a count of the rest."""
-    screen.print()
+    out.print()
     short = [c for c in result.criteria if c.status is not Status.PASSED]
     if short:
         cells = _aligned(short)
-        across = max((screen.width + len(_GUTTER)) // len(cells[0]), 1)
+        across = max((out.width + len(_GUTTER)) // len(cells[0]), 1)
         styled = [(text, _COLOURS.get(c.status, "")) for text, c in zip(cells, short, strict=True)]
         for start in range(0, len(cells), across):
-            screen.print(*styled[start : start + across])
+            out.print(*styled[start : start + across])
     if passed := len(result.criteria) - len(short):
         count = f"{passed} of {len(result.criteria)} criteria" if short else "every criterion"
-        screen.print(("Passed: ", "bold green"), count)
+        out.print(("Passed: ", "bold green"), count)
 
 
 def _aligned(criteria: list[CriterionResult]) -> list[str]:
@@ -104,20 +144,22 @@ def _aligned(criteria: list[CriterionResult]) -> list[str]:
     ]
 
 
-def _print_remarks(result: Result, screen: Screen) -> None:
-    notes = [note.message for topic in topics.notes(result) for note in topic.findings]
+def _print_remarks(result: Result, out: _SafeConsole) -> None:
+    notes = [note.message for group in grouping.notes(result) for note in group.findings]
     remarks = [(each.title, f"{each.message} {each.comment}") for each in notices(result)]
-    remarks += [(c.title, " ".join(said)) for c in result.criteria if (said := plain.by_hand(c))]
+    remarks += [
+        (c.title, " ".join(said)) for c in result.criteria if (said := plain.instructor_remarks(c))
+    ]
     whole = {"Comment": result.comment, "Fix": result.fix and FIXED, "Receipt": handed_in(result)}
     remarks += [(title, message) for title, message in whole.items() if message]
     remarks += [("Note", note) for note in notes[:_NOTES]]
     if remarks:
-        screen.print()
+        out.print()
     for title, message in remarks:
-        screen.print((f"{title}: ", "bold"), _sentence(message))
+        out.print((f"{title}: ", "bold"), _one_line(message))
     if len(notes) > _NOTES:
-        screen.print(f"The HTML report shows {counted(len(notes) - _NOTES, 'more note')}.")
+        out.print(f"The HTML report shows {counted(len(notes) - _NOTES, 'more note')}.")
 
 
-def _sentence(message: str) -> str:
+def _one_line(message: str) -> str:
     return clip(" ".join(message.split()), _MESSAGE_LIMIT)

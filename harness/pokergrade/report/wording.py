@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from enum import Enum
 
+from pokergrade.poker.cards import RANKS, SUIT_NAMES, SUIT_SYMBOLS, parse_card, rank_of, suit_of
 from pokergrade.result import CriterionResult, Finding, Location, Penalty, Result, Status, points
 
 STATUS_LABELS = {
@@ -16,6 +18,31 @@ STATUS_LABELS = {
 }
 FIXED = "Your instructor changed your code before grading it. The marks are for the changed code."
 _LATE = "late"
+_SPOKEN_RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+
+
+class ResultState(Enum):
+    """A way in which a result is out of the ordinary. The values are those of `grades.csv`."""
+
+    MISSING = "missing"
+    NOTHING_TO_GRADE = "nothing to grade"
+    PROVISIONAL = "provisional"
+    CUT_SHORT = "cut short"
+    LATE = "late"
+    ADJUSTED = "adjusted"
+    FIXED = "fixed"
+    NEEDS_A_PERSON = "needs a person"
+
+
+@dataclass(frozen=True)
+class CardFace:
+    """One card, ready to draw."""
+
+    rank: str
+    symbol: str
+    suit: str
+    spoken: str
+    """For a screen reader: "ace of spades"."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +72,15 @@ def total(result: Result) -> float | None:
     return None if undecided else result.score
 
 
+def is_scored(result: Result) -> bool:
+    """Whether the marks say anything of the work. A zero for nothing to grade does not."""
+    if result.missing:
+        return False
+    if result.problem is not None:
+        return any(each.adjusted for each in result.criteria)
+    return any(each.score is not None for each in result.criteria)
+
+
 def out_of(score: float | None, max_score: float) -> str:
     """`4.5 / 6`, or `? / 6` while the score is undecided."""
     return f"{'?' if score is None else points(score)} / {points(max_score)}"
@@ -58,14 +94,26 @@ def titles(criteria: Sequence[CriterionResult], limit: int = 4) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def place(location: Location) -> str:
+def card_face(code: str) -> CardFace | None:
+    """The face of a code such as `10H`, or None when the code names no card."""
+    try:
+        card = parse_card(code)
+    except ValueError:
+        return None
+    rank, suit = RANKS[rank_of(card) - 1], SUIT_NAMES[suit_of(card)]
+    return CardFace(
+        rank, SUIT_SYMBOLS[suit_of(card)], suit, f"{_SPOKEN_RANKS.get(rank, rank)} of {suit}"
+    )
+
+
+def location_text(location: Location) -> str:
     """`deck.py, line 12, in shuffle`, or `poker.ipynb, cell 3, line 12`."""
     cell = f", cell {location.cell}" if location.cell else ""
     inside = f", in {location.function}" if location.function else ""
     return f"{location.file}{cell}, line {location.line}{inside}"
 
 
-def tally(finding: Finding) -> str:
+def failure_count(finding: Finding) -> str:
     """How many cases like this one failed, or nothing when it stands alone."""
     failed, tried = finding.failed, finding.tried
     if not failed or tried == 1:
@@ -77,7 +125,7 @@ def tally(finding: Finding) -> str:
     return f"{failed:,} of {tried:,} cases like this failed."
 
 
-def moment(time: datetime) -> str:
+def timestamp(time: datetime) -> str:
     """`2026-10-02 23:59 UTC-04:00`. A time with no zone is given none."""
     offset = time.isoformat(timespec="minutes")[16:]
     zone = f" UTC{offset}".removesuffix("+00:00") if offset else ""
@@ -87,7 +135,7 @@ def moment(time: datetime) -> str:
 def handed_in(result: Result) -> str:
     """When the work came and which attempt it is, as far as that is known."""
     late = " late" if result.late else ""
-    when = f" on {moment(result.submitted)}" if result.submitted else ""
+    when = f" on {timestamp(result.submitted)}" if result.submitted else ""
     return f"{f'Handed in{late}{when}.' if late or when else ''} {result.attempt}".strip()
 
 
@@ -100,7 +148,7 @@ def adjustment(criterion: CriterionResult) -> str:
     return f"{verb} by your instructor. The automatic mark was {automatic}."
 
 
-def no_grade(result: Result) -> str:
+def problem_heading(result: Result) -> str:
     """The heading over a result's `problem`."""
     if any(criterion.adjusted for criterion in result.criteria):
         return "Not graded automatically"
@@ -120,20 +168,20 @@ def late_penalty(result: Result) -> float | None:
     return penalty_total([penalty for penalty in result.penalties if penalty.id == _LATE])
 
 
-def states(result: Result) -> list[str]:
-    """Each way in which a result is out of the ordinary. Most results have none."""
+def states(result: Result) -> list[ResultState]:
+    """Those that hold. Most results have none."""
     holding = {
-        "missing": result.missing,
-        "nothing to grade": result.problem is not None
+        ResultState.MISSING: result.missing,
+        ResultState.NOTHING_TO_GRADE: result.problem is not None
         and not result.missing
         and all(each.score is not None for each in result.criteria),
-        "provisional": result.provisional,
-        "cut short": result.cut_short,
-        "late": result.late,
-        "adjusted": any(each.adjusted for each in result.criteria)
+        ResultState.PROVISIONAL: result.provisional,
+        ResultState.CUT_SHORT: result.cut_short,
+        ResultState.LATE: result.late,
+        ResultState.ADJUSTED: any(each.adjusted for each in result.criteria)
         or any(each.adjusted for each in result.penalties),
-        "fixed": bool(result.fix),
-        "needs a person": bool(result.attention),
+        ResultState.FIXED: bool(result.fix),
+        ResultState.NEEDS_A_PERSON: bool(result.attention),
     }
     return [state for state, holds in holding.items() if holds]
 
@@ -184,3 +232,6 @@ def _undecided(result: Result) -> str:
         way = "rise or fall" if sentences else "fall"
         sentences.append("A person has yet to decide a penalty.")
     return " ".join([*sentences, f"The score may {way}."])
+
+
+place = location_text  # ALIAS

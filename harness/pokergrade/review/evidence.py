@@ -4,68 +4,53 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pokergrade.intake import Source
-from pokergrade.report import topics
+from pokergrade.report import grouping
 from pokergrade.report.listing import Listing, listings
-from pokergrade.result import CriterionResult, Finding, Result, visible
+from pokergrade.result import Result, visible
 
 
 @dataclass(frozen=True)
-class Section:
-    """Findings that are told together."""
+class EvidenceSection(grouping.FindingGroup):
+    """A group of findings, under its heading."""
 
     anchor: str
     kind: str
     """`cause`, `failure` or `note`."""
     message: str
-    criteria: tuple[CriterionResult, ...]
-    findings: tuple[Finding, ...]
-    left_out: int
 
 
 @dataclass(frozen=True)
 class Evidence:
     """The left side of a student's page."""
 
-    sections: list[Section]
+    sections: list[EvidenceSection]
     files: dict[str, Listing]
-    origins: dict[tuple[str, int | None, int], str]
-    """The anchor of the section that each marked line leads to."""
     shortened: dict[int, str]
     """The path of each source that is not shown whole, by its position."""
 
 
 def evidence_of(result: Result, sources: Sequence[Source]) -> Evidence:
     """Causes come first, then what else cost points, then notes. Nothing is hidden."""
-    told = [
-        *(
-            ("cause", d.message, topics.cost_of(d, result), (d.example,) if d.example else ())
-            for d in result.diagnoses
-        ),
-        *(
-            (kind, topic.findings[0].message, topic.criteria, topic.findings)
-            for kind, found in (("failure", topics.failures), ("note", topics.notes))
-            for topic in found(result)
+    headed = []
+    for diagnosis in result.diagnoses:
+        examples = (diagnosis.example,) if diagnosis.example else ()
+        group = grouping.FindingGroup(grouping.affected_criteria(diagnosis, result), examples)
+        headed.append(("cause", diagnosis.message, group))
+    for kind, groups in (("failure", grouping.failures(result)), ("note", grouping.notes(result))):
+        headed += [
+            (kind, group.findings[0].message, group)
+            for group in groups
             # A criterion that is left to a person has only a finding that says so.
-            if not topic.criteria or any(each.automatic for each in topic.criteria)
-        ),
-    ]
+            if not group.criteria or any(each.automatic for each in group.criteria)
+        ]
     sections = [
-        Section(
-            anchor=f"found-{number}",
-            kind=kind,
-            message=message,
-            criteria=criteria,
-            findings=topics.shown(findings),
-            left_out=len(findings[topics.MOST_FINDINGS :]),
-        )
-        for number, (kind, message, criteria, findings) in enumerate(told, start=1)
+        EvidenceSection(group.criteria, group.findings, f"found-{number}", kind, message)
+        for number, (kind, message, group) in enumerate(headed, start=1)
     ]
-    places = [(at, s.anchor) for s in sections for each in s.findings for at in each.frames]
-    files = listings(sources, (at for at, _ in places))
+    files = listings(sources, ((at, each.anchor) for each in sections for at in each.locations))
     return Evidence(
         sections,
         files,
-        origins={(at.file, at.cell, at.line): anchor for at, anchor in reversed(places)},
         shortened={
             position: source.path
             for position, source in enumerate(sources)

@@ -14,7 +14,7 @@ from pokergrade.grading.keys import digest
 from pokergrade.result import CriterionResult, Penalty, Result, points
 
 
-class Edit(BaseModel):
+class MarkEdit(BaseModel):
     """What the page sends. A field that was not touched is absent, and keeps what is stored."""
 
     basis: str
@@ -74,7 +74,7 @@ class Marks:
         made = standing(self.history).get(OVERALL)
         return made is not None and made.work == self.enrolment.work
 
-    def changes(self, edit: Edit) -> list[Change]:
+    def changes(self, edit: MarkEdit) -> list[Change]:
         """What to record, which is nothing when the edit leaves all as it is."""
         mark = self.rows.get(edit.criterion, Mark(edit.criterion))
         before = Change(mark.id, mark.points if mark.adjusted else AUTOMATIC, mark.comment)

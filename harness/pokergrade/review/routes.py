@@ -1,6 +1,8 @@
 """What each address of the review page answers. Each request opens the gradebook anew."""
 
 import threading
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -17,29 +19,56 @@ from pokergrade.course.records import OVERALL, Enrolment
 from pokergrade.errors import UsageError
 from pokergrade.report.diff import changed_files
 from pokergrade.report.page import templates as report_templates
-from pokergrade.result import visible
+from pokergrade.result import Result, visible
 from pokergrade.review.evidence import evidence_of
-from pokergrade.review.marks import Edit, Marks, marks_of
-from pokergrade.review.queue import Queue, place_in
+from pokergrade.review.marks import MarkEdit, Marks, marks_of
 
 _STYLES = ("page.css", "report.css", "review.css")
 _REGRADED = "This student was graded again, with other code or weights, since the page was opened."
 
 
+class _ReviewQueue:
+    """Whoever has needed a person keeps their place until the server stops. Newcomers go last."""
+
+    def __init__(self) -> None:
+        self._students: dict[str, None] = {}
+        self._lock = threading.Lock()
+
+    def add(self, results: Sequence[Result]) -> None:
+        """Add those who need a person."""
+        with self._lock:
+            self._students |= {each.student: None for each in results if each.attention}
+
+    def among(self, students: Collection[str]) -> list[str]:
+        """The queue, less any who have left the class."""
+        with self._lock:
+            return [each for each in self._students if each in students]
+
+
+@dataclass(frozen=True)
+class _ListPosition:
+    """Where a student is in a list."""
+
+    number: int
+    total: int
+    previous: str | None
+    next: str | None
+
+
 def review_app(out: Path, saving: threading.Lock) -> Flask:
-    """The pages of a folder of results, unguarded. `saving` is held while a mark is stored."""
+    """The pages of a folder of results, open to all. `saving` is held while a mark is stored."""
     app = Flask(__name__, static_folder=None)
-    queue = Queue()
+    queue = _ReviewQueue()
     with open_gradebook(out) as book:
         finished_course(book)
-        queue.admit(book.summaries())
+        queue.add(book.summaries())
 
     @app.get("/")
     def students() -> str:
         with open_gradebook(out) as book:
             results = book.summaries()
             course, warning = finished_course(book), outdated(book)
-        queue.admit(results)
+        queue.add(results)
         everyone = {each.student: each for each in results}
         queued = [everyone[each] for each in queue.among(everyone)]
         whole = request.args.get("list") == "class"
@@ -68,12 +97,12 @@ def review_app(out: Path, saving: threading.Lock) -> Flask:
             evidence=evidence_of(marks.automatic, sources),
             changes=changed_files(marks.result.fix),
             among="class" if whole else "queue",
-            place=place_in(list(everyone) if whole else queued, marks.enrolment.student),
+            position=_position_in(list(everyone) if whole else queued, marks.enrolment.student),
         )
 
     @app.post("/student")
     def save() -> str:
-        edit = Edit.model_validate_json(request.get_data())
+        edit = MarkEdit.model_validate_json(request.get_data())
         with saving:
             return _render("saved.html", marks=_saved(out, edit))
 
@@ -93,11 +122,18 @@ def review_app(out: Path, saving: threading.Lock) -> Flask:
             return Response(file.read(), mimetype="text/javascript")
 
     for kind in (HTTPException, UsageError, ValidationError):
-        app.register_error_handler(kind, _refusal)
+        app.register_error_handler(kind, _error_response)
     return app
 
 
-def _saved(out: Path, edit: Edit) -> Marks:
+def _position_in(order: Sequence[str], student: str) -> _ListPosition:
+    """The list has no one before its first student or after its last."""
+    index = order.index(student)
+    padded = [None, *order, None]
+    return _ListPosition(index + 1, len(order), padded[index], padded[index + 2])
+
+
+def _saved(out: Path, edit: MarkEdit) -> Marks:
     """The marks after an edit, which must have been made on the code that is stored."""
     with open_gradebook(out, write=True) as book:
         marks = marks_of(book, _asked_for(_enrolments(book)))
@@ -120,7 +156,7 @@ def _asked_for(everyone: dict[str, Enrolment]) -> Enrolment:
     return everyone.get(student) or abort(404, f"There is no student `{student}` in this class.")
 
 
-def _refusal(error: Exception) -> Response:
+def _error_response(error: Exception) -> Response:
     """In plain text, which the page shows beside what was typed."""
     if isinstance(error, RequestEntityTooLarge):
         return _plain("That is too much to save. Shorten it.", 413)

@@ -40,7 +40,7 @@ document.addEventListener("DOMContentLoaded", () => {
     page.add("paged");
     body.replaceChildren();
     for (const student of matching) body.append(student.row);
-    body.closest(".sheet").scrollTop = 0;
+    body.closest(".heatmap").scrollTop = 0;
     tell();
   }
 

@@ -1,13 +1,13 @@
 // A student's page. A row is saved when it is left, and all are saved before moving on.
 // A field's `defaultValue` is what the gradebook has, so it is unsaved when `value` differs.
 
-const sheet = document.querySelector("#marking");
+const marking = document.querySelector("#marking");
 const overall = document.querySelector("#overall");
 const status = document.querySelector("#status");
-const DRAFT = `draft of ${sheet.dataset.student}`;
+const DRAFT = `draft of ${marking.dataset.student}`;
 const BAD_VALUE = 422;
 
-const rows = (root = sheet) => [...root.querySelectorAll(".mark")];
+const rows = (root = marking) => [...root.querySelectorAll(".mark")];
 const fields = row => [...row.querySelectorAll("[name]")];
 const field = (row, name) => row.querySelector(`[name=${name}]`);
 const isUnsaved = row => Object.keys(typed(row)).length > 0;
@@ -39,14 +39,14 @@ function restoreDraft() {
 }
 
 function complain(row, message) {
-  const trouble = row.querySelector(".trouble");
-  trouble.hidden = !message;
-  trouble.firstElementChild.textContent = message.replaceAll("`", "");
+  const saveError = row.querySelector(".save-error");
+  saveError.hidden = !message;
+  saveError.firstElementChild.textContent = message.replaceAll("`", "");
   for (const each of fields(row)) each.ariaInvalid = Boolean(message) && each.name in typed(row);
 }
 
 function tell(whenWell) {
-  const failed = sheet.querySelector(".trouble:not([hidden])");
+  const failed = marking.querySelector(".save-error:not([hidden])");
   status.textContent = failed ? "Not saved" : whenWell;
   status.classList.toggle("failed", Boolean(failed));
 }
@@ -86,7 +86,7 @@ async function send(row, more = {}) {
       const answer = await fetch(location.href, {
         method: "POST",
         headers: { "Content-Type": "application/json" },
-        body: JSON.stringify({ basis: sheet.dataset.basis, criterion: row.dataset.id, ...edit }),
+        body: JSON.stringify({ basis: marking.dataset.basis, criterion: row.dataset.id, ...edit }),
       });
       const text = await answer.text();
       code = answer.status;
@@ -152,7 +152,7 @@ function write(box) {
 const leaveBox = () => document.querySelector("#work").focus({ preventScroll: true });
 
 function waitingMark(except) {
-  const boxes = [...sheet.querySelectorAll(".is-waiting [name=points]")];
+  const boxes = [...marking.querySelectorAll(".is-waiting [name=points]")];
   return boxes.find(each => each !== except && !each.value);
 }
 
@@ -187,7 +187,7 @@ const KEYS = {
   k: () => go("previous"),
   q: () => go("list"),
   d: done,
-  m: () => write(waitingMark() ?? field(sheet, "points")),
+  m: () => write(waitingMark() ?? field(marking, "points")),
   c: () => write(field(overall, "comment")),
 };
 
@@ -220,15 +220,15 @@ document.addEventListener("click", event => {
 });
 
 // Pressing a button must not first leave the box, which would save what is to be discarded.
-sheet.addEventListener("mousedown", event => {
-  if (event.target.closest(".trouble button, .was button")) event.preventDefault();
+marking.addEventListener("mousedown", event => {
+  if (event.target.closest(".save-error button, .was button")) event.preventDefault();
 });
-sheet.addEventListener("input", event => {
+marking.addEventListener("input", event => {
   event.target.closest(".mark").toggleAttribute("data-writing", true);
   keepDraft();
 });
-sheet.addEventListener("focusin", ({ target }) => target.name === "points" && target.select());
-sheet.addEventListener("focusout", ({ target }) => {
+marking.addEventListener("focusin", ({ target }) => target.name === "points" && target.select());
+marking.addEventListener("focusout", ({ target }) => {
   const row = target.closest(".mark");
   // Turning to another window is not the end of a sentence.
   if (!target.name || !document.hasFocus() || row.hasAttribute("data-restored")) return;
@@ -243,5 +243,5 @@ addEventListener("pageshow", event => event.persisted && location.reload());
 for (const file of document.querySelectorAll("details.file")) file.open = true;
 restoreDraft();
 tell("");
-sheet.querySelector("[data-restored], .is-flagged, .is-waiting")?.scrollIntoView({ block: "nearest" });
+marking.querySelector("[data-restored], .is-flagged, .is-waiting")?.scrollIntoView({ block: "nearest" });
 leaveBox();
