@@ -178,10 +178,7 @@ BLOCKED = result(
     ),
 )
 EMPTY = result(
-    *(
-        criterion(name, 0, status=Status.BLOCKED, findings=(Finding(message="It is a PDF."),))
-        for name in CATEGORIES
-    ),
+    *(criterion(name, 0) for name in CATEGORIES),
     student="bo_marsh",
     problem="It is a PDF.",
     language=None,

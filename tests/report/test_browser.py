@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Literal
 
 import pytest
 from playwright.sync_api import Browser, Page
 
+from pokergrade.report.class_report import render_class_report
 from pokergrade.report.html import render_report
-from pokergrade.report.index import render_index
 from pokergrade.result import Diagnosis, visible
 from pokergrade.result.file_fate import FileFate
 from report import examples
 
 Open = Callable[[str], Page]
-PAGES = [*examples.EVERY, "index"]
+PAGES = [*examples.EVERY, "index", "class"]
 PHONE_WIDTH, PHONE_HEIGHT = 360, 640
 OPEN_EVERYTHING = "document.querySelectorAll('details').forEach(each => each.open = true)"
 LOWEST_CONTRAST = """() => {
@@ -54,40 +53,54 @@ def html(name: str) -> str:
         text = examples.AWKWARD
         fates = ("unplaced", "superseded")
         files = [FileFate(path=text, fate=fate, student=text, why=text) for fate in fates]
-        return render_index(results, title=text, skipped=[text], files=files)
+        return render_class_report(results, title=text, skipped=[text], files=files)
     if name == "class":
-        return render_index(CLASS, title="Class")
+        return render_class_report(CLASS, title="Class")
     sources = examples.AWKWARD_SOURCES if name == "awkward" else examples.SOURCES
     return render_report(examples.EVERY[name], sources)
 
 
+@pytest.fixture(scope="module")
+def page(browser: Browser) -> Page:
+    """One tab, at a phone's size, since opening another costs more than most tests do."""
+    return browser.new_page(viewport={"width": PHONE_WIDTH, "height": PHONE_HEIGHT})
+
+
 @pytest.fixture
-def show(browser: Browser, tmp_path: Path) -> Iterator[Open]:
-    """Opens a page at a phone's size. It must ask for no other file and break no policy."""
-    page = browser.new_page(viewport={"width": PHONE_WIDTH, "height": PHONE_HEIGHT})
+def show(page: Page, tmp_path: Path) -> Iterator[Open]:
+    """Opens a report. It must ask for no other file and break no policy."""
     path = tmp_path / "page.html"
     requests: list[str] = []
     complaints: list[str] = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("console", lambda message: complaints.append(message.text))
+    listeners = {
+        "request": lambda request: requests.append(request.url),
+        "console": lambda message: complaints.append(message.text),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
 
     def opened(name: str) -> Page:
         # The policy names the style by its hash, which must survive being saved on Windows.
         path.write_text(html(name), encoding="utf-8", newline="\r\n")
+        page.emulate_media(media="screen", color_scheme="light")
         page.goto(path.as_uri())
         return page
 
     yield opened
-    page.close()
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
     assert requests == [path.as_uri()]
     assert complaints == []
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_phone_never_scrolls_sideways(show: Open, name: str) -> None:
+def test_a_page_fits_a_phone_and_has_enough_contrast(show: Open, name: str) -> None:
     page = show(name)
     page.evaluate(OPEN_EVERYTHING)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE_WIDTH
+    assert page.evaluate(LOWEST_CONTRAST) >= 4.5
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(LOWEST_CONTRAST) >= 4.5
 
 
 @pytest.mark.parametrize(
@@ -164,12 +177,11 @@ def test_the_class_is_whole_without_a_script(browser: Browser) -> None:
     page.close()
 
 
-def test_the_policy_admits_no_other_script(browser: Browser) -> None:
-    page = browser.new_page()
+def test_the_policy_admits_no_other_script(page: Page) -> None:
+    page.goto("about:blank")
     page.set_content(html("class").replace("<main>", "<script>document.title = 'ran'</script>"))
     assert page.title() == "Class"
     assert page.inner_text("#count").startswith("154 students")
-    page.close()
 
 
 def test_the_keyboard_reaches_and_opens_everything(show: Open) -> None:
@@ -200,14 +212,3 @@ def test_print_shows_what_is_collapsed(show: Open) -> None:
     page.emulate_media(media="print", color_scheme="dark")
     assert all(phrase in page.inner_text("body") for phrase in folded)
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("name", ["typical", "qualified", "reviewed", "index", "class"])
-def test_all_text_has_enough_contrast(
-    show: Open, name: str, scheme: Literal["light", "dark"]
-) -> None:
-    page = show(name)
-    page.emulate_media(color_scheme=scheme)
-    page.evaluate(OPEN_EVERYTHING)
-    assert page.evaluate(LOWEST_CONTRAST) >= 4.5

@@ -178,4 +178,9 @@ def test_plain_outputs_load_no_page_libraries() -> None:
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
-    assert not {"jinja2", "numpy"} & set(loaded.stdout.split())
+    assert not {"jinja2", "numpy", "pygments"} & set(loaded.stdout.split())
+
+
+def test_pygments_is_not_loaded_until_code_is_shown() -> None:
+    code = "import sys, pokergrade.report.html; sys.exit('pygments' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

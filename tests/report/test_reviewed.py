@@ -1,12 +1,11 @@
 """What a student is told of lateness, and of what a person did to their result."""
 
-import difflib
 from collections.abc import Callable
 
 import pytest
 
 from pokergrade.report import plain
-from pokergrade.report.diff import changed_files
+from pokergrade.report.diff import changed_files, unified_diff
 from pokergrade.report.junit import render_junit
 from pokergrade.report.markdown import render_markdown
 from pokergrade.result import Diagnosis, Finding, Penalty, Result
@@ -18,7 +17,7 @@ Form = Callable[[Result], str]
 
 
 def as_text(graded: Result) -> str:
-    accounts = [line for each in graded.criteria for line in plain.account(each, graded)]
+    accounts = [line for each in graded.criteria for line in plain.criterion_feedback(each, graded)]
     return " ".join([*plain.remarks(graded), *accounts])
 
 
@@ -104,12 +103,25 @@ def test_the_fix_is_shown_line_by_line() -> None:
 
 
 def test_code_that_looks_like_a_diff_stays_code() -> None:
-    diff = "".join(difflib.unified_diff(["-- i;\n"], ["++ i;\n"], "a.cpp", "a.cpp")) + FIX
+    diff = unified_diff("a.cpp", "-- i;", "++ i;") + FIX
     (first, second), left_out = changed_files(diff)
     assert (first.path, second.path, left_out) == ("a.cpp", "deck.py", 0)
-    assert [(e.kind, e.text) for e in first.edits] == [("removed", "-- i;"), ("added", "++ i;")]
+    assert [(e.kind, e.text) for e in first.lines] == [("removed", "-- i;"), ("added", "++ i;")]
+
+
+def test_a_fix_is_stored_as_it_was_released() -> None:
+    before, after = (f"class Deck:\n    def deal_card(self){end}" for end in ("", ":"))
+    assert unified_diff("deck.py", before, after) == FIX
+    assert unified_diff("a.py", None, "x").startswith("--- (no such file)\n+++ a.py (graded)\n")
+
+
+@pytest.mark.parametrize("label", ["(graded)", "(as it was marked)"])
+@pytest.mark.parametrize("path", ["deck.py", "deck (1).py", "old (2)/deck (copy)"])
+def test_a_fix_names_its_file_whatever_the_label(path: str, label: str) -> None:
+    [file], _ = changed_files(unified_diff(path, "a", "b").replace("(graded)", label))
+    assert file.path == path
 
 
 def test_a_huge_fix_is_cut() -> None:
-    diff = "".join(difflib.unified_diff([], ["x\n"] * 5000, "a.py", "a.py"))
+    diff = unified_diff("a.py", None, "\n".join("x" * 5000))
     assert "4,603 more lines not shown" in told(result(fix=diff))

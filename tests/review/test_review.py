@@ -22,6 +22,8 @@ from playwright.sync_api import expect
 from grader import COMMAND, append, copy_of, pokergrade, rubric_file
 from pokergrade.course.gradebook import open_gradebook
 from pokergrade.course.records import OVERALL
+from pokergrade.errors import UsageError
+from pokergrade.review.server import serve
 
 HOSTILE = "</textarea><script>window.ran=1</script><img src=x onerror=window.ran=1>{{7*7}}"
 ODD = "zoë o'n&id=ann #1 %2F+"
@@ -123,16 +125,19 @@ def serving(folder: Path, *options, env=None):
             process.kill()
 
 
-@pytest.fixture
-def review(graded, tmp_path):
-    with serving(shutil.copytree(graded, tmp_path / "copy"), "--no-browser") as served:
-        yield served
-
-
 @pytest.fixture(scope="module")
 def unchanged(graded):
     with serving(graded, "--no-browser") as served:
         yield served
+
+
+@pytest.fixture
+def review(unchanged, graded, tmp_path):
+    """The same server, whose files are put back afterwards. Each request reads them anew."""
+    before = shutil.copytree(graded, tmp_path / "before")
+    yield unchanged
+    shutil.rmtree(graded / "out")
+    shutil.copytree(before, graded, dirs_exist_ok=True)
 
 
 @pytest.fixture
@@ -230,6 +235,13 @@ def test_a_refused_edit_stays_until_it_is_mended(review, page):
     assert review.grades("ann")["score"] == "6"
 
 
+def test_an_edit_made_on_other_code_is_refused(unchanged):
+    edit = unchanged.edit("nell", "design", points="4")
+    status, text, _ = unchanged.ask(unchanged.path("/student", id="ann"), edit)
+    assert (status, "graded again" in text, unchanged.history("ann")) == (409, True, [])
+
+
+@pytest.mark.slow
 def test_a_page_left_open_does_not_mark_other_code(review, page):
     review.save("ann", "straight", points="1", comment="Why.")
     review.save("ann", OVERALL, comment="Good.")
@@ -375,10 +387,13 @@ def test_it_opens_a_browser_logs_nothing_and_stops_tidily(graded, unchanged, tmp
 
 
 def test_what_keeps_it_from_starting_is_named(graded, tmp_path):
-    assert "holds no gradebook" in pokergrade("review", tmp_path).stderr
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = pokergrade("review", graded / "out", "--port", taken.getsockname()[1])
-    assert (done.returncode, "leave out `--port`" in done.stderr) == (2, True)
+    with pytest.raises(UsageError, match="holds no gradebook"):
+        serve(tmp_path, 0, browse=False)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as taken,
+        pytest.raises(UsageError, match="leave out `--port`"),
+    ):
+        serve(graded / "out", taken.getsockname()[1], browse=False)
     without = "import sys; sys.modules['flask'] = None; from pokergrade.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", without, "review", "."], capture_output=True)
     assert (done.returncode, b"pip install flask" in done.stderr) == (2, True)

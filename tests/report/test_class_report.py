@@ -5,8 +5,7 @@ import re
 import pytest
 
 from pokergrade.grading.diagnosis.misconceptions import MESSAGES
-from pokergrade.report import cohort
-from pokergrade.report.index import render_index
+from pokergrade.report.class_report import MISCONCEPTION_TITLES, distribution, render_class_report
 from pokergrade.result import Diagnosis, Status
 from pokergrade.result.file_fate import FileFate
 from report import examples
@@ -28,7 +27,7 @@ def holding(*ids: str) -> tuple[Diagnosis, ...]:
 
 
 def test_every_diagnosis_has_a_title() -> None:
-    assert cohort.MISCONCEPTIONS.keys() == MESSAGES.keys()
+    assert MISCONCEPTION_TITLES.keys() == MESSAGES.keys()
 
 
 def test_misconceptions_are_ranked_with_their_holders() -> None:
@@ -37,7 +36,7 @@ def test_misconceptions_are_ranked_with_their_holders() -> None:
         result(criterion("card", 3), student="bo", diagnoses=holding("check_order")),
         result(criterion("card"), student="cy"),
     ]
-    text = section(render_index(results, title=""), "misconceptions")
+    text = section(render_class_report(results, title=""), "misconceptions")
     assert re.search("before a stronger 2 of 3 al bo .* low in a straight 1 of 3 al ", text)
     assert "You slipped" not in text
 
@@ -50,7 +49,7 @@ def test_only_scored_work_is_in_the_statistics() -> None:
         result(criterion("card", 0), student="di", problem="It is a PDF."),
         result(criterion("card", 0), student="ed", problem="Nothing came.", missing=True),
     ]
-    page = render_index(results, title="")
+    page = render_class_report(results, title="")
     assert "median of 2 graded" in page
     assert section(page, "scores").endswith(
         "Mean 5, lowest 3, highest 7. Includes 1 provisional score. "
@@ -65,7 +64,7 @@ def test_only_scored_work_is_in_the_statistics() -> None:
     ("score", "band"), [(0, 0), (0.59, 0), (0.6, 1), (4.2, 7), (5.99, 9), (6, 10)]
 )
 def test_a_score_falls_in_its_band(score: float, band: int) -> None:
-    spread = cohort.distribution([result(criterion("card", score))])
+    spread = distribution([result(criterion("card", score))])
     assert spread and spread.bands.index(1) == band
 
 
@@ -77,13 +76,13 @@ def test_a_rare_reason_for_attention_leads_and_namesakes_stay_apart() -> None:
         result(student="3", name="Bo Ash", attention=(marking, stranger)),
         result(student="4", name="Cy Elm"),
     ]
-    assert section(render_index(results, title=""), "needs") == (
+    assert section(render_class_report(results, title=""), "needs") == (
         f"Needs a person (3) {stranger} Bo Ash {marking} Al Oak (1) Al Oak (2) Bo Ash"
     )
 
 
 def test_a_row_tells_what_a_person_did() -> None:
-    text = section(render_index([examples.REVIEWED], title=""), "students")
+    text = section(render_class_report([examples.REVIEWED], title=""), "students")
     assert "Zoë Marsh 0042 late adjusted fixed needs a person 16 6* 5* 6 1 2026-10-02 21:30" in text
 
 
@@ -94,17 +93,17 @@ def test_every_file_is_accounted_for() -> None:
         FileFate(path="new.py", fate="graded", student="al"),
         FileFate(path="index.htm", fate="ignored"),
     ]
-    page = render_index([], title="", files=files)
+    page = render_class_report([], title="", files=files)
     assert re.search("not graded whose.py .* No name.", section(page, "unplaced"))
     assert section(page, "files").endswith(
         "1 superseded old.py al 1 ignored index.htm 1 graded new.py al"
     )
-    assert page == render_index([], title="", files=files[::-1])
+    assert page == render_class_report([], title="", files=files[::-1])
 
 
 def test_the_order_given_does_not_matter() -> None:
     results = [each.model_copy(update={"student": name}) for name, each in examples.EVERY.items()]
-    assert render_index(results, title="") == render_index(results[::-1], title="")
+    assert render_class_report(results, title="") == render_class_report(results[::-1], title="")
 
 
 @pytest.mark.parametrize(
@@ -115,12 +114,14 @@ def test_the_order_given_does_not_matter() -> None:
     ],
 )
 def test_links_are_quoted(instructor: bool, link: str) -> None:
-    page = render_index([result(student="Zoë #1?%")], title="", instructor_reports=instructor)
+    page = render_class_report(
+        [result(student="Zoë #1?%")], title="", instructor_reports=instructor
+    )
     assert links(page) == [link]
 
 
 def test_a_class_of_nobody_still_lists_what_was_skipped() -> None:
-    page = render_index([], title="A & B", skipped=["<notes>\udcff.txt"])
+    page = render_class_report([], title="A & B", skipped=["<notes>\udcff.txt"])
     assert "0 submissions" in page
     assert "A &amp; B" in page
     assert "&lt;notes&gt;\\xff.txt" in page
