@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 
 from grader import copy_of, pokergrade, rubric_file
+from pokergrade import check
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.course.class_list import Receipt
 from pokergrade.course.late import load_deadlines
@@ -158,6 +159,7 @@ def test_an_extension_for_one_member_is_theirs_alone(deadlines):
     ("sheet", "message"),
     [
         ("student,deadline\n\n007,03/06/2026\n", "line 3: `03/06/2026` could be 6 March or 3 June"),
+        ("student,deadline\n007,26-03-06\n", "line 2: `26-03-06` could be 6 March 2026 or 26 "),
         ("student,days\nAda Quill,2\n", "line 2: `Ada Quill` could be any of `ab12`, `cd34`"),
         ("id,name,days\nab12,José Núñez,2\n", "could be any of `007`, `ab12`"),
         ("student,days\n007,2\njn@x.edu,3\n", "line 3: `007` has another time on line 2"),
@@ -215,12 +217,12 @@ def test_a_penalty_does_not_outlive_an_extension(written, tmp_path):
     work = copy_of("three_card", tmp_path / "class/ab12")
     (tmp_path / "roster.csv").write_text("Login,Submitted\nAB12,2026-03-06 10:00\ncd34,\n")
 
-    def result(rubric, student="ab12"):
+    def result(rubric):
         more = ["--out", tmp_path / "out", "--roster", tmp_path / "roster.csv"]
         assert pokergrade("grade", work.parent, "--rubric", rubric, *more).returncode == 0
-        return json.loads((tmp_path / "out/students" / student / "result.json").read_bytes())
+        return json.loads((tmp_path / "out/students/ab12/result.json").read_bytes())
 
     assert result(written())["score"] == 20
     assert result(written("student,days\nab12,2\n"))["score"] == 25
-    assert result(written(), "cd34")["missing"]
-    assert pokergrade("check", work, "--rubric", written(), cwd=tmp_path).returncode == 0
+    assert json.loads((tmp_path / "out/students/cd34/result.json").read_bytes())["missing"]
+    assert check(work, rubric=written()).score == 25

@@ -15,9 +15,11 @@ from intake.packing import CODE, code, tarred, write, zipped
 from lms import downloads
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source
+from pokergrade.lms.attempts import MAX_QUOTED_BYTES
 from pokergrade.lms.listing import list_class
 
 GOOD, POOR = b"good\n", b"poor\n"
+AFTERNOON = datetime(2026, 9, 4, 13, 5)
 STARTER = [Source("project2.py", "", "python")]
 CLASSES = {
     "canvas": {"4821": GOOD, "4822": POOR, "4823": GOOD, "4824": GOOD},
@@ -81,6 +83,10 @@ def test_a_download_is_recognised(tmp_path, system, form, enclosed):
         ("Default group_assignsubmission_file/a.py", "group-default", "a.py", {}),
         ("Lab 2_aquill_attempt_2026-03-04-21-05-09_a.py", "aquill", "a.py", {}),
         ("5-8 - Ada Quill - Mar 4, 2026 1_05 PM - a - b.py", "5", "a - b.py", {}),
+        *(
+            (f"5-8 - Ada - {day} 105 PM/a.py", "5", "a.py", {"submitted": AFTERNOON})
+            for day in ("4 September, 2026", "Fri, Sept. 4, 2026", "2026-09-04")
+        ),
         ("5-8 - Ada Quill - 4 mars 2026 13h05/a.py", "5", "a.py", {"submitted": None}),
     ],
 )
@@ -105,6 +111,10 @@ def test_what_each_system_says_of_a_student(tmp_path):
     assert found["brightspace"]["50124"].submitted == datetime(2026, 3, 4, 0, 5)
     assert found["brightspace"]["50124"].aliases == ("bo7",)
     assert found["gradescope"]["13"].submitted == datetime(2026, 3, 5, 6, tzinfo=timezone.utc)
+    assert found["gradescope"]["13"].attempt == "The only attempt, of 2026-03-05 01:00."
+    ada = found["gradescope"]["quill@example.edu"]
+    assert ada.attempt == "The only attempt, of 2026-03-04 21:05 UTC."
+    assert ada.submitted == datetime(2026, 3, 4, 21, 5, 9, 120_000, timezone.utc)
     assert found["gradescope"]["13"].group == "Zoë Núñez, Bo Lark"
 
 
@@ -146,6 +156,12 @@ def test_attempts_are_never_mixed(tmp_path, latest, doubt):
     assert doubt in entry.receipt.doubts[0]
     fates = [each.fate for each in students.files if each.fate != "ignored"]
     assert fates == ["superseded", "superseded", "graded", "unplaced"]
+
+
+def test_a_long_text_entry_is_not_cut_inside_a_letter(tmp_path):
+    page = "<p>" + "Zoë était là. " * 10 + " " * (MAX_QUOTED_BYTES - 174) + "é" * 9
+    [entry] = listed(tmp_path, {"quillada_4821_text.html": page.encode()}).entries
+    assert '"Zoë était là.' in entry.receipt.attempt
 
 
 def test_a_link_alone_is_mentioned(tmp_path):

@@ -7,10 +7,15 @@ import shutil
 import zipfile
 
 import pytest
+from typer.testing import CliRunner
 
-from grader import pokergrade, rubric_file
+from grader import rubric_file
 from intake.packing import write, zipped
 from lms import downloads
+from pokergrade.cli import app
+from pokergrade.errors import UsageError
+from pokergrade.lms import SYSTEMS
+from pokergrade.lms.system import systems
 from samples import reference
 
 GOOD = (reference("three_card", "python") / "project2.py").read_bytes()
@@ -59,14 +64,23 @@ def grade(folder, files, roster=None, more=()):
     return folder
 
 
-def run(folder, *arguments, status=0):
-    done = pokergrade(*arguments, cwd=folder)
-    assert done.returncode == status, done.stderr
-    return done.stdout + done.stderr
+def run(folder, *arguments):
+    """Run a command in this process, which saves importing the grader again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
 
 
-def export(folder, system, *more, status=0):
-    return run(folder, "export", "out", "--to", system, *more, status=status)
+def export(folder, system, *more):
+    return run(folder, "export", "out", "--to", system, *more)
+
+
+def refusal(folder, system, *more):
+    with pytest.raises(UsageError) as raised:
+        export(folder, system, *more)
+    return str(raised.value)
 
 
 def rows(folder, system):
@@ -94,8 +108,18 @@ def canvas(graded_canvas, tmp_path):
     return shutil.copytree(graded_canvas, tmp_path / "copy")
 
 
+def test_the_table_agrees_with_each_record():
+    for name, system in systems().items():
+        assert SYSTEMS[name].takes_grades == (system.upload is not None)
+
+
+def test_a_flag_that_does_not_apply_is_refused(tmp_path):
+    assert "no use for `--column`" in refusal(tmp_path, "moodle", "--column", "Lab 2")
+    assert "no use for `--roster`" in refusal(tmp_path, "folders", "--roster", "roster.csv")
+
+
 def test_canvas(canvas):
-    assert "one of `Lab 1`, `Lab 2`" in export(canvas, "canvas", status=2)
+    assert "one of `Lab 1`, `Lab 2`" in refusal(canvas, "canvas")
     said = export(canvas, "canvas", "--column", "lab 2")
     assert rows(canvas, "canvas") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 2 (12)"],
@@ -125,14 +149,14 @@ def test_the_missing_get_a_grade_only_from_a_person(canvas):
 
 
 def test_an_export_replaces_only_its_own_files(canvas):
-    said = export(canvas, "canvas", "--column", "12", "--out", "roster.csv", status=2)
+    said = refusal(canvas, "canvas", "--column", "12", "--out", "roster.csv")
     assert "was not replaced" in said
     assert (canvas / "roster.csv").read_text(encoding="utf-8") == ROSTERS["canvas"]
 
 
 def test_moodle_in_german(tmp_path):
     class_of(tmp_path, "moodle", roster=False)
-    assert "Download grading worksheet" in export(tmp_path, "moodle", status=2)
+    assert "Download grading worksheet" in refusal(tmp_path, "moodle")
     write(tmp_path, {"sheet.csv": ROSTERS["moodle"].encode()})
     export(tmp_path, "moodle", "--roster", "sheet.csv")
     header, *people = rows(tmp_path, "moodle")
@@ -194,7 +218,7 @@ def test_those_who_wait_are_named_and_hidden_details_stay_behind(tmp_path):
     assert list(feedback(tmp_path, "canvas")) == ["ada_1_990001_hw.zip"]
     with (tmp_path / "three-card.yaml").open("a") as rubric:
         rubric.write("# changed\n")
-    assert "has changed since" in export(tmp_path, "canvas", status=2)
+    assert "has changed since" in refusal(tmp_path, "canvas")
 
 
 def test_folders_hold_the_code_as_handed_in(tmp_path):

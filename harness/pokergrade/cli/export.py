@@ -7,31 +7,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pokergrade.errors import UsageError
+from pokergrade.lms import SYSTEMS
 
 if TYPE_CHECKING:
     from pokergrade.course.gradebook import Gradebook
 
 
-class Target(str, Enum):
-    CANVAS = "canvas"
-    MOODLE = "moodle"
-    BLACKBOARD = "blackboard"
-    BRIGHTSPACE = "brightspace"
-    NBGRADER = "nbgrader"
-    FOLDERS = "folders"
+_OTHER_FLAGS = {"nbgrader": {"--course", "--assignment"}, "folders": {"--out"}}
+"""The flags that apply to each destination which is not an LMS."""
+_LMS_FLAGS = {"--out", "--roster", "--skip-waiting", "--zero-missing"}
+_CHOICES = [*(name for name, each in SYSTEMS.items() if each.takes_grades), *_OTHER_FLAGS]
 
-
-_FOR_AN_LMS = {"--out", "--roster", "--skip-waiting", "--zero-missing"}
-_TAKES = {
-    Target.MOODLE: _FOR_AN_LMS,
-    Target.NBGRADER: {"--course", "--assignment"},
-    Target.FOLDERS: {"--out"},
-}
+Destination = Enum("Destination", {name: name for name in _CHOICES}, type=str)  # type: ignore[misc]
 
 
 def export(
     results: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `grade`.")],
-    to: Annotated[Target, typer.Option(help="The system that the grades go to.")],
+    to: Annotated[Destination, typer.Option(help="The system that the grades go to.")],
     out: Annotated[
         Path | None,
         typer.Option(metavar="PATH", help="A folder, or a .csv file. By default, DIR/export."),
@@ -60,9 +52,9 @@ def export(
     """Write a class's grades and reports for another system, or its code as folders."""
     from pokergrade.course.gradebook import open_gradebook
     from pokergrade.course.policy import outdated
-    from pokergrade.course.roster.roster import read_roster
-    from pokergrade.lms.export import Request, export_folders, export_grades
-    from pokergrade.lms.marks import Caveats
+    from pokergrade.course.roster.reading import read_roster
+    from pokergrade.lms.export import ExportOptions, export_folders, export_grades
+    from pokergrade.lms.upload import ExportWarnings
     from pokergrade.result import visible
 
     given = {
@@ -75,31 +67,39 @@ def export(
         "--assignment": assignment,
     }
     for flag, value in given.items():
-        if value and flag not in _TAKES.get(to, {*_FOR_AN_LMS, "--column"}):
+        if value and flag not in _flags_for(to.value):
             raise UsageError(f"`--to {to.value}` has no use for `{flag}`. Leave it out.")
-    if to is Target.NBGRADER and course is None:
+    if to.value == "nbgrader" and course is None:
         raise UsageError("`--to nbgrader` needs `--course`, the folder that holds `submitted`.")
-    caveats = Caveats()
+    warnings = ExportWarnings()
     with open_gradebook(results) as book:
         if why := outdated(book):
             raise UsageError(why)
         if course:
-            said = [_to_nbgrader(book, course, assignment)]
-        elif to is Target.FOLDERS:
-            said = export_folders(book, out, caveats)
+            lines = [_to_nbgrader(book, course, assignment)]
+        elif to.value == "folders":
+            lines = export_folders(book, out, warnings)
         else:
-            request = Request(
-                system=to.value,
+            options = ExportOptions(
                 out=out,
                 roster=read_roster(roster) if roster else None,
                 column=column,
                 skip_waiting=skip_waiting,
                 zero_missing=zero_missing,
             )
-            said = export_grades(book, request, caveats)
-    print(visible("\n".join(said)))
-    for warning in caveats.warnings():
+            lines = export_grades(book, to.value, options, warnings)
+    print(visible("\n".join(lines)))
+    for warning in warnings.lines():
         typer.echo(f"Warning: {visible(warning)}", err=True)
+
+
+def _flags_for(destination: str) -> set[str]:
+    from pokergrade.lms.system import systems
+
+    if destination in _OTHER_FLAGS:
+        return _OTHER_FLAGS[destination]
+    upload = systems()[destination].upload
+    return {*_LMS_FLAGS, "--column"} if upload and upload.takes_column else _LMS_FLAGS
 
 
 def _to_nbgrader(book: "Gradebook", course: Path, assignment: str | None) -> str:

@@ -1,14 +1,19 @@
 """A class as a list of who handed in what, however it was collected."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from pokergrade.intake.names import folded, safe_name, variations
 from pokergrade.intake.submission import Submission
 from pokergrade.result.file_fate import FileFate
 from pokergrade.result.record import Prose, Record, Text
+
+if TYPE_CHECKING:
+    from pokergrade.course.roster.reading import IdColumn
 
 
 class Receipt(Record):
@@ -46,6 +51,18 @@ class Entry:
     """May be called more than once."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class RosterRules:
+    """How the ids in one system's download relate to a roster."""
+
+    id_columns: "Callable[[Sequence[IdColumn]], list[IdColumn] | None] | None" = None
+    """Picks the columns that hold them, if any do. It gives None when only the cells can tell."""
+    participant_numbers: bool = False
+    """They number one assignment's people, as its worksheet does, and its groups apart."""
+    number_or_email: bool = False
+    """Each is a student's number, or else their address."""
+
+
 @dataclass(frozen=True)
 class ClassList:
     """The students of a class."""
@@ -55,5 +72,22 @@ class ClassList:
     skipped: tuple[str, ...] = ()
     """A sentence for each thing that was not taken for a student, and is not among `files`."""
     system: str = "folder"
-    """Or `canvas`, `moodle`, `blackboard`, `brightspace`, `gradescope`, `git` or `nbgrader`."""
+    """Or `nbgrader`, or the name of the LMS that the download came from."""
     files: tuple[FileFate, ...] = ()
+    roster_rules: RosterRules = field(default_factory=RosterRules)
+
+
+class StudentIds:
+    """Gives out ids that can name folders side by side. The first to ask keeps the plain name."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = set(map(folded, taken))
+
+    def __contains__(self, student: str) -> bool:
+        return folded(student) in self._taken
+
+    def allocate(self, wanted: str) -> str:
+        """`ab12`, or `ab12 (2)` if that is taken in any letter case."""
+        student = next(each for each in variations(safe_name(wanted)) if each not in self)
+        self._taken.add(folded(student))
+        return student

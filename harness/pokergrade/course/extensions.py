@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from pokergrade.course.roster.headings import IDS, Kind, kind_of
-from pokergrade.course.roster.people import squashed
+from pokergrade.course.roster.lookup import normalised
+from pokergrade.course.roster.reading import ID_KINDS, ColumnKind, kind_of
 from pokergrade.course.roster.tables import Row, read_table
 from pokergrade.errors import UsageError
 from pokergrade.result import visible
-from pokergrade.rubric.dates import EXAMPLE, Unclear, read_moment, shown_order
+from pokergrade.rubric.dates import EXAMPLE, DateError, infer_day_first, read_date
 from pokergrade.rubric.late import LatePolicy
 
 _HEADINGS = {
@@ -36,7 +36,7 @@ _CURE = "Head its columns `student`, and `deadline` or `days`."
 
 @dataclass(frozen=True)
 class Extension:
-    """One row."""
+    """One row of the table."""
 
     line: int
     student: tuple[str, ...]
@@ -61,26 +61,27 @@ def read_extensions(policy: LatePolicy) -> list[Extension]:
     table = read_table(path, lambda cell: _role(cell) is not None)
     roles = _roles(path, table.header)
     dated = [place for place, role in enumerate(roles) if role in _HEADINGS]
-    day_first = shown_order(row.cells[place] for row in table.rows for place in dated)
+    day_first = infer_day_first(row.cells[place] for row in table.rows for place in dated)
     extensions, mistakes = [], []
     for row in table.rows:
         try:
             extensions.append(_extension(row, roles, policy, day_first))
-        except Unclear as why:
+        except DateError as why:
             mistakes.append(visible(f"`{path}`, line {row.line}: {why}"))
     if mistakes:
         raise UsageError("\n".join(mistakes[:10]))
-    named = {squashed(h) for h, role in zip(table.header, roles, strict=True) if role == "student"}
-    return [replace(each, our_ids=named <= _OUR_IDS) for each in extensions if each.student]
+    columns = zip(table.header, roles, strict=True)
+    our_ids = all(normalised(heading) in _OUR_IDS for heading, role in columns if role == "student")
+    return [replace(each, our_ids=our_ids) for each in extensions if each.student]
 
 
 def _role(heading: str) -> str | None:
-    key = squashed(heading)
+    key = normalised(heading)
     role = next((role for role, names in _HEADINGS.items() if re.fullmatch(names, key)), None)
     if role is None and (kind := kind_of(heading)):
-        if kind in (*IDS, Kind.NAME):
+        if kind in (*ID_KINDS, ColumnKind.NAME):
             return "student"
-        return kind.value if kind in (Kind.FIRST, Kind.LAST, Kind.GROUP) else None
+        return kind.value if kind in (ColumnKind.FIRST, ColumnKind.LAST, ColumnKind.GROUP) else None
     return role
 
 
@@ -104,26 +105,26 @@ def _extension(
     row: Row, roles: Sequence[str | None], policy: LatePolicy, day_first: bool | None
 ) -> Extension:
     filled = [(role, " ".join(cell.split())) for role, cell in zip(roles, row.cells, strict=True)]
-    said = {role: cell for role, cell in filled if role and cell.lower() not in _NOTHING}
-    name = " ".join(said[part] for part in ("first", "last") if part in said)
+    given = {role: cell for role, cell in filled if role and cell.lower() not in _NOTHING}
+    name = " ".join(given[part] for part in ("first", "last") if part in given)
     student = [cell for role, cell in filled if role == "student" and cell] + [name] * bool(name)
-    student = student or [said[role] for role in said.keys() & {"group"}]
-    if "deadline" in said:
-        parts = (said[part] for part in ("deadline", "time", "zone") if part in said)
-        said["deadline"] = " ".join(parts)
+    student = student or [given[role] for role in given.keys() & {"group"}]
+    if "deadline" in given:
+        parts = (given[part] for part in ("deadline", "time", "zone") if part in given)
+        given["deadline"] = " ".join(parts)
     times: dict[str, datetime] = {}
     for role in ("deadline", "days", "hours", "submitted"):
         try:
-            if role in said:
-                times[role] = _time(said[role], role, policy, day_first)
-        except Unclear as why:
-            raise Unclear(f"`{said[role][:100]}` {why}") from None
+            if role in given:
+                times[role] = _time(given[role], role, policy, day_first)
+        except DateError as why:
+            raise DateError(f"`{given[role][:100]}` {why}") from None
     submitted = times.pop("submitted", None)
     if len({each.date() for each in times.values()}) > 1:
-        both = " and ".join(f"`{said[role]}`" for role in times)
-        raise Unclear(f"{both} give different deadlines. Remove one.")
+        both = " and ".join(f"`{given[role]}`" for role in times)
+        raise DateError(f"{both} give different deadlines. Remove one.")
     if (times or submitted) and not student:
-        raise Unclear("the row names no student. Add an id, or remove the row.")
+        raise DateError("the row names no student. Add an id, or remove the row.")
     return Extension(row.line, tuple(student), next(iter(times.values()), None), submitted)
 
 
@@ -134,10 +135,10 @@ def _time(text: str, role: str, policy: LatePolicy, day_first: bool | None) -> d
         if timedelta(hours=hours) <= _LONGEST:
             return policy.due() + timedelta(hours=hours)
     if role in ("days", "hours") and (span or len(re.findall(r"\d+", text)) < 2):
-        raise Unclear(f"is not a number of {role} within a year. Write one such as `3`.")
-    moment, zone = read_moment(text, day_first=day_first), policy.zone()
+        raise DateError(f"is not a number of {role} within a year. Write one such as `3`.")
+    written, zone = read_date(text, day_first=day_first), policy.zone()
     if role != "submitted":
-        return moment.last_second(zone).astimezone(zone)
-    if moment.whole_day:
-        raise Unclear(f"has no time of day. {EXAMPLE}")
-    return moment.placed(zone)
+        return written.last_second(zone).astimezone(zone)
+    if written.whole_day:
+        raise DateError(f"has no time of day. {EXAMPLE}")
+    return written.in_zone(zone)

@@ -11,11 +11,11 @@ from pathlib import Path
 from pokergrade.course.adjustments import LATE
 from pokergrade.course.class_list import Receipt
 from pokergrade.course.extensions import Extension, read_extensions
-from pokergrade.course.roster.people import Directory, squashed
+from pokergrade.course.roster.lookup import StudentIndex, normalised
 from pokergrade.errors import UsageError
 from pokergrade.result import Penalty, listed, visible
 from pokergrade.rubric import Rubric
-from pokergrade.rubric.dates import spelt
+from pokergrade.rubric.dates import format_date
 from pokergrade.rubric.late import LatePolicy
 
 _MOST_NAMED = 8
@@ -51,9 +51,9 @@ class Deadlines:
         if (policy := self.policy) is None:
             return Lateness(receipt.submitted, receipt.marked_late, None)
         own, due = self.extensions.get(receipt.student), policy.due()
-        was_due = f"It was due on {spelt(due)}"
+        was_due = f"It was due on {format_date(due)}"
         if own and own.due and own.due > due:
-            due, was_due = own.due, f"With an extension, it was due on {spelt(own.due)}"
+            due, was_due = own.due, f"With an extension, it was due on {format_date(own.due)}"
 
         submitted = (own and own.submitted) or receipt.submitted
         if submitted is None:
@@ -71,7 +71,7 @@ class Deadlines:
             return Lateness(submitted, days > 0, None)
         message = (
             f"Handed in {days} day{'s' * (days > 1)} late. {was_due}, and came on "
-            f"{spelt(submitted)}. {policy.rule()}"
+            f"{format_date(submitted)}. {policy.rule()}"
         )
         return Lateness(submitted, True, Penalty(id=LATE, points=float(cost), message=message))
 
@@ -97,8 +97,9 @@ def load_deadlines(rubric: Rubric, receipts: Sequence[Receipt]) -> Deadlines:
         return Deadlines()
     files = [Path(policy.extensions)] if policy.extensions else []
     rows = read_extensions(policy)
-    granted, unknown = _granted([r for r in rows if not r.blank], receipts, policy.extensions or "")
-    warnings = [*unknown, *odd_extensions(rows, policy), *_untimed(receipts, granted)]
+    filled = [each for each in rows if not each.blank]
+    granted, unknown = _by_student(filled, receipts, policy.extensions or "")
+    warnings = [*unknown, *odd_extensions(rows, policy), *_missing_times(receipts, granted)]
     maximum = sum((each.points for each in rubric.criteria), Decimal(0))
     return Deadlines(policy, maximum, granted, list(map(visible, warnings)), files)
 
@@ -122,48 +123,45 @@ def odd_extensions(rows: Sequence[Extension], policy: LatePolicy) -> Iterator[st
         )
 
 
-def _granted(
+def _by_student(
     rows: Sequence[Extension], receipts: Sequence[Receipt], file: str
 ) -> tuple[dict[str, Extension], list[str]]:
     """Each student's extension, and a warning for each that is nobody's."""
-    directory = Directory(receipts)
+    index = StudentIndex(receipts)
     groups: dict[str, list[str]] = defaultdict(list)
     for receipt in receipts:
-        if group := squashed(receipt.group):
+        if group := normalised(receipt.group):
             groups[group].append(receipt.student)
     granted: dict[str, Extension] = {}
     unknown: list[str] = []
     for row in rows:
-        where, said = f"`{file}`, line {row.line}", row.student[0]
-        students = _meant(row, directory, where) or groups.get(squashed(said), [])
+        where, given = f"`{file}`, line {row.line}", row.student[0]
+        students = _students_named(row, index, where) or groups.get(normalised(given), [])
         if not students:
-            cure = directory.cure(said) if len(unknown) < _MOST_NAMED else "Check the id."
+            cure = index.suggestion(given) if len(unknown) < _MOST_NAMED else "Check the id."
             unknown.append(
-                f"An extension is NOT applied. {where}: there is no student `{said}`. {cure}"
+                f"An extension is NOT applied. {where}: there is no student `{given}`. {cure}"
             )
         for student in students:
             granted[student] = _merged(granted.get(student, row), row, student, where)
     return granted, unknown
 
 
-def _meant(row: Extension, directory: Directory, where: str) -> list[str]:
+def _students_named(row: Extension, index: StudentIndex, where: str) -> list[str]:
     """The one student whom all that the row says can mean, if there is any."""
     found = [
-        {
-            r.student
-            for r in (not row.our_ids and directory.holders(said)) or directory.matches(said)
-        }
-        for said in row.student
+        {r.student for r in (not row.our_ids and index.with_id(given)) or index.matches(given)}
+        for given in row.student
     ]
     if not (found := [each for each in found if each]):
         return []
     if len(agreed := set.intersection(*found)) == 1:
         return list(agreed)
     ids = ", ".join(f"`{each}`" for each in sorted(agreed or set.union(*found))[:5])
-    said = ", ".join(row.student)
+    given = ", ".join(row.student)
     raise UsageError(
         visible(
-            f"{where}: `{said}` could be any of {ids}. Give one of these ids, in a column "
+            f"{where}: `{given}` could be any of {ids}. Give one of these ids, in a column "
             "`student`."
         )
     )
@@ -180,7 +178,7 @@ def _merged(first: Extension, second: Extension, student: str, where: str) -> Ex
     )
 
 
-def _untimed(receipts: Sequence[Receipt], granted: Mapping[str, Extension]) -> Iterator[str]:
+def _missing_times(receipts: Sequence[Receipt], granted: Mapping[str, Extension]) -> Iterator[str]:
     timed = {student for student, each in granted.items() if each.submitted}
     handed_in = [each for each in receipts if not each.missing]
     untimed = [each for each in handed_in if not (each.submitted or each.student in timed)]

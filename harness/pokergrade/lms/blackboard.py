@@ -1,4 +1,4 @@
-"""Reads Blackboard's download: `<title>_<username>_attempt_<time>_<file>`, with receipts."""
+"""Blackboard, whose download names each file `<title>_<username>_attempt_<time>_<file>`."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,11 +7,22 @@ from contextlib import suppress
 from datetime import datetime
 
 from pokergrade.course.class_list import Receipt
-from pokergrade.lms.attempt import REMARK_BYTES, Attempt, page_text, remark, shared_start
-from pokergrade.lms.download import Download, composed
+from pokergrade.lms.attempts import (
+    MAX_QUOTED_BYTES,
+    Attempt,
+    common_prefix,
+    page_text,
+    quote_ungraded,
+)
+from pokergrade.lms.download import Download, nfc
+from pokergrade.lms.system import System, UploadFormat
+from pokergrade.lms.upload import GradeColumn, Sheet, Upload, as_csv
+from pokergrade.rubric.dates import DateError, read_date
 
 _NAME = re.compile(
-    r"(?P<lead>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))", re.S
+    r"(?P<lead>.+?_.+?)_attempt_(?P<day>\d{4}-\d\d-\d\d)-(?P<time>\d\d-\d\d-\d\d)"
+    r"(?:\.txt|_(?P<file>.+))",
+    re.S,
 )
 _WHO = re.compile(r"[^:\n]+: *(?P<name>.*?)(?: ?\((?P<username>[^()\n]+)\))?\s*(\n|\Z)")
 _FILE = re.compile(r"^[ \t][^:\n]+: (.+)\n(?=[ \t][^:\n]+: (.+))", re.M)
@@ -21,42 +32,46 @@ _SECTIONS = {
 }
 """The heading of each, and what follows it. Only the first such heading is tried."""
 _STOCK = re.compile(r"\s*There (is|are) no (student )?(submission|comments?|text)\b[^.]*\.\s*")
+_GRADE = re.compile(
+    r"(?P<title>.+?)\s*(?:\[[^\[\]]*:\D*(?P<most>[\d.,]*)[^\[\]]*\])?\s*\|(?P<id>\d+)"
+)
+_CALCULATED = re.compile(r"(Weighted )?Total|Overall Grade")
 
 
-def attempts(download: Download, asked: Sequence[str]) -> list[Attempt]:
+def _attempts(download: Download, expected: Sequence[str]) -> list[Attempt]:
     """Every attempt. A title or username may hold underscores, so receipts tell them apart."""
-    handed: dict[tuple[str, datetime], dict[str, str]] = defaultdict(dict)
+    by_attempt: dict[tuple[str, datetime], dict[str, str]] = defaultdict(dict)
     for stored in sorted(download.top.files):
-        if found := _NAME.fullmatch(composed(stored)):
-            with suppress(ValueError):
-                time = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
-                handed[found["lead"], time][stored] = found["file"] or ""
+        if found := _NAME.fullmatch(nfc(stored)):
+            with suppress(DateError):
+                time = read_date(f"{found['day']} {found['time'].replace('-', ':')}").clock
+                by_attempt[found["lead"], time][stored] = found["file"] or ""
     people = {
         lead: (who["name"], who["username"] or "")
-        for (lead, _), files in handed.items()
+        for (lead, _), files in by_attempt.items()
         if (who := _WHO.match(_receipt_text(download, files)))
     }
-    title = _title([lead for lead, _ in handed], people)
+    title = _title([lead for lead, _ in by_attempt], people)
     return [
         _attempt(download, _receipt(lead, time, title, *people.get(lead, ("", ""))), files)
-        for (lead, time), files in handed.items()
+        for (lead, time), files in by_attempt.items()
     ]
 
 
 def _receipt_text(download: Download, files: Mapping[str, str]) -> str:
-    text = "".join(download.text(name, 16 * REMARK_BYTES) for name in files if not files[name])
-    return composed(text.replace("\r\n", "\n"))
+    text = "".join(download.text(name, 16 * MAX_QUOTED_BYTES) for name in files if not files[name])
+    return nfc(text.replace("\r\n", "\n"))
 
 
 def _title(leads: Sequence[str], people: Mapping[str, tuple[str, str]]) -> str:
-    told = Counter(
+    titles = Counter(
         lead.removesuffix(f"_{username}")
         for lead, (_, username) in people.items()
         if lead.endswith(f"_{username}")
     )
-    if told:
-        return told.most_common(1)[0][0]
-    return shared_start(leads, "_")
+    if titles:
+        return titles.most_common(1)[0][0]
+    return common_prefix(leads, "_")
 
 
 def _receipt(lead: str, time: datetime, title: str, name: str, username: str) -> Receipt:
@@ -72,16 +87,60 @@ def _attempt(download: Download, receipt: Receipt, files: Mapping[str, str]) -> 
     listed = text.rpartition("\nFiles:")[2]
     original = {stored.strip(): name.strip() for name, stored in _FILE.findall(listed)}
     work = {
-        stored: re.split(r"[/\\]", original.get(composed(stored), ""))[-1] or name
+        stored: re.split(r"[/\\]", original.get(nfc(stored), ""))[-1] or name
         for stored, name in files.items()
         if name
     }
-    said = " ".join(_remarks(text))
-    return Attempt(receipt, work, {stored: said for stored in files if stored not in work})
+    quoted_text = " ".join(_quotes(text))
+    return Attempt(receipt, work, {stored: quoted_text for stored in files if stored not in work})
 
 
-def _remarks(receipt: str) -> Iterator[str]:
+def _quotes(receipt: str) -> Iterator[str]:
     for kind, (heading, section) in _SECTIONS.items():
         found = section.match(receipt.partition(heading)[2])
         if found and not _STOCK.fullmatch(found[1]):
-            yield from filter(None, [remark(kind, page_text(found[1][:REMARK_BYTES]))])
+            yield from filter(None, [quote_ungraded(kind, page_text(found[1][:MAX_QUOTED_BYTES]))])
+
+
+def _sheet(upload: Upload) -> Sheet:
+    """Students are known by their usernames, and the column by the number after its `|`."""
+    column = _column(upload)
+    rows = [(upload.ids(grade)[1], grade) for grade in upload.grades]
+    rows = [(username, grade) for username, grade in rows if upload.accepts(grade, username)]
+    cells = [[username, upload.score(grade, column)] for username, grade in rows]
+    text = as_csv([["Username", column.heading], *cells], quoted=True)
+    return Sheet(text, column, [grade for _, grade in rows])
+
+
+def _column(upload: Upload) -> GradeColumn:
+    found = (_parse_heading(heading, place) for place, heading in enumerate(upload.header))
+    columns = [each for each in found if each and not _CALCULATED.fullmatch(each.title)]
+    origins = (grade.receipt.origin for grade in upload.grades)
+    title = next((each["title"] for each in origins if each.get("title")), upload.title)
+    if column := upload.find_column(columns, title) or _parse_heading(upload.column or "", None):
+        return column
+    title = upload.column or title
+    upload.warnings.add(
+        f"Blackboard will make a new text column, worth no points, for `{title}`. To fill in the "
+        "assignment's own, download the Grade Center and give that file as `--roster`."
+    )
+    return GradeColumn(title, title)
+
+
+def _parse_heading(heading: str, place: int | None) -> GradeColumn | None:
+    found = _GRADE.fullmatch(heading)
+    if found is None:
+        return None
+    most = re.sub(r",(?=\d{3}\b)", "", found["most"] or "")
+    return GradeColumn(heading, found["title"], found["id"], most, place)
+
+
+SYSTEM = System(
+    attempts=_attempts,
+    internal_ids=True,
+    upload=UploadFormat(
+        sheet=_sheet,
+        menu="Grade Center > Work Offline > Upload",
+        roster_name="the Grade Center's download",
+    ),
+)

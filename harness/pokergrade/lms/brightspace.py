@@ -1,13 +1,19 @@
-"""Reads the names in Brightspace's download: `<user>-<assignment> - <name> - <date>`."""
+"""Brightspace, whose download has a folder or files `<user>-<assignment> - <name> - <date>`."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from pokergrade.course.class_list import Receipt
-from pokergrade.lms.attempt import Attempt, names_a_group
-from pokergrade.lms.download import Download, composed
+from pokergrade.course.class_list import Receipt, RosterRules
+from pokergrade.course.roster.lookup import bare_id
+from pokergrade.course.roster.reading import IdColumn
+from pokergrade.lms.attempts import Attempt, is_group_name
+from pokergrade.lms.download import Download, nfc
+from pokergrade.lms.system import FeedbackFormat, System, UploadFormat
+from pokergrade.lms.upload import GradeColumn, Sheet, StudentGrade, Upload, as_csv
+from pokergrade.report.grades_csv import sheet_cell
+from pokergrade.rubric.dates import DateError, read_date
 
 _WITHIN = r"(?:(?! - ).)*"
 _DATE = rf"{_WITHIN}?\b20\d\d\b{_WITHIN}?\d\d{_WITHIN}"
@@ -16,22 +22,25 @@ _NAME = re.compile(
     re.S,
 )
 _TIME = re.compile(r"(?P<day>.+)\s(?P<hour>\d{1,2}?)[:_]?(?P<minute>\d\d)\s*(?P<half>[AP]M)?", re.I)
+_ITEM = re.compile(
+    r"(?P<title>.+) Points Grade(?: <[^<>]*?(?:MaxPoints:(?P<most>[\d.,]+)[^<>]*)?>)?"
+)
 
 
-def attempts(download: Download, asked: Sequence[str]) -> list[Attempt]:
+def _attempts(download: Download, expected: Sequence[str]) -> list[Attempt]:
     """Every attempt, each a folder or loose files that share a time."""
-    handed: dict[str, Attempt] = {}
+    by_folder: dict[str, Attempt] = {}
     for stored in download.names:
-        if found := _NAME.fullmatch(composed(stored)):
-            if found["folder"] not in handed:
-                handed[found["folder"]] = Attempt(_receipt(found))
-            handed[found["folder"]].work[stored] = found["file"] or ""
-    return list(handed.values())
+        if found := _NAME.fullmatch(nfc(stored)):
+            if found["folder"] not in by_folder:
+                by_folder[found["folder"]] = Attempt(_receipt(found))
+            by_folder[found["folder"]].work[stored] = found["file"] or ""
+    return list(by_folder.values())
 
 
 def _receipt(found: re.Match[str]) -> Receipt:
     login, _, name = found["who"].rpartition(" - ")
-    group = login if names_a_group(login) else name if names_a_group(name) else ""
+    group = login if is_group_name(login) else name if is_group_name(name) else ""
     username = "" if group else login
     return Receipt(
         student=found["user"],
@@ -44,11 +53,73 @@ def _receipt(found: re.Match[str]) -> Receipt:
 
 
 def _time(date: str) -> datetime | None:
-    """`105 PM` is five past one. A day that is not written in English is not guessed at."""
-    from dateutil.parser import parse
-
+    """`105 PM` is five past one. A day in numbers is read only if the year comes first."""
     found = _TIME.fullmatch(date)
     if found and re.search(r"[A-Za-z]{3}|^\d{4}-", found["day"]):
-        with suppress(ValueError, OverflowError):
-            return parse(f"{found['day']} {found['hour']}:{found['minute']} {found['half'] or ''}")
+        with suppress(DateError):
+            return read_date(found.expand(r"\g<day> \g<hour>:\g<minute> \g<half>")).clock
     return None
+
+
+def _id_columns(columns: Sequence[IdColumn]) -> list[IdColumn]:
+    """No roster has the id that the download uses."""
+    return []
+
+
+def _sheet(upload: Upload) -> Sheet:
+    """Ids, grades and the mark that ends each line. Brightspace wants no names."""
+    column = _column(upload)
+    rows = [(_ids(upload, grade), grade) for grade in upload.grades]
+    rows = [(ids, grade) for ids, grade in rows if upload.accepts(grade, ids[0] or ids[1])]
+    used = [place for place in (0, 1) if any(ids[place] for ids, _ in rows)]
+    header = [("OrgDefinedId", "Username")[place] for place in used]
+    cells = [
+        [*(ids[place] for place in used), upload.score(grade, column), "#"] for ids, grade in rows
+    ]
+    text = as_csv([[*header, column.heading, "End-of-Line Indicator"], *cells])
+    return Sheet(text, column, [grade for _, grade in rows])
+
+
+def _feedback_names(upload: Upload, grade: StudentGrade) -> list[str]:
+    """The folder is named as that of the attempt which was graded."""
+    folder = grade.receipt.origin.get("folder")
+    return [f"{folder}/report.html"] if folder else []
+
+
+def _ids(upload: Upload, grade: StudentGrade) -> list[str]:
+    """Brightspace's own `#` before an id also keeps it from being read as a formula."""
+    on_roster = [bare_id(upload.cell(grade, heading)) for heading in ("OrgDefinedId", "Username")]
+    ids = on_roster if on_roster[0] else upload.ids(grade)
+    return [each if sheet_cell(each) == each else f"#{each}" for each in ids]
+
+
+def _column(upload: Upload) -> GradeColumn:
+    columns = [
+        GradeColumn(
+            f"{found['title']} Points Grade", found["title"], "", found["most"] or "", place
+        )
+        for place, heading in enumerate(upload.header)
+        if (found := _ITEM.fullmatch(heading))
+    ]
+    if column := upload.find_column(columns, upload.title):
+        return column
+    title = (upload.column or upload.title).removesuffix(" Points Grade")
+    upload.warnings.add(
+        f"Brightspace will offer a new grade item unless one is named `{title}`. To fill in "
+        "another, give its name as `--column`, or the exported grades as `--roster`."
+    )
+    return GradeColumn(f"{title} Points Grade", title)
+
+
+SYSTEM = System(
+    attempts=_attempts,
+    own_files={"index.html": "It is Brightspace's own list. Students' comments are in it."},
+    roster_rules=RosterRules(id_columns=_id_columns),
+    internal_ids=True,
+    upload=UploadFormat(
+        sheet=_sheet,
+        menu="Grades > Import",
+        roster_name="the grades as Brightspace exports them",
+        feedback=FeedbackFormat(names=_feedback_names, menu="the assignment's Add Feedback Files"),
+    ),
+)

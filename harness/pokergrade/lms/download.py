@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from pokergrade.decoding import decode
 from pokergrade.errors import UsageError
 from pokergrade.intake.archives import open_class_archive
 from pokergrade.intake.disk import disk_folder
@@ -20,7 +21,8 @@ from pokergrade.result import visible
 from pokergrade.result.file_fate import FileFate
 
 CURE = "Give a folder or zip that holds one folder, file or zip for each student."
-LITTER = "It is hidden or was left by a tool."
+_LITTER = "It is hidden or was left by a tool."
+_NOT_ASCII = bytes(range(128, 256))
 
 Fate = Literal["graded", "superseded", "unplaced", "ignored"]
 
@@ -58,22 +60,24 @@ class Download:
         """The start of one of the LMS's own files, or nothing if it cannot be read."""
         try:
             file = self.top.files[name]
-            return file.head(min(most, file.size + 1)).decode("utf-8-sig", "replace")
+            start = file.head(min(most, file.size + 1))
         except (KeyError, Unreadable, Refused):
             return ""
+        # A cut in the middle of a character would make the whole look like another encoding.
+        return decode(start.rstrip(_NOT_ASCII) if file.size > most else start) or ""
 
-    def account(self, name: str, fate: Fate, student: str = "", why: str = "") -> list[FileFate]:
-        """A line for each file at or below a name. A folder of litter below it takes one line."""
+    def fates(self, name: str, fate: Fate, student: str = "", why: str = "") -> list[FileFate]:
+        """One for each file at or below a name. A folder of litter below it counts as one."""
         paths: list[Parts] = [(name,)] if name in self.top.files else []
         if name in self.top.folders:
             below = list(islice(_walk(self.top.folders[name], (name,)), MAX_FILES + 1))
             paths += below if 0 < len(below) <= MAX_FILES else [(name, "")]
         return [
-            FileFate(path=path, fate="ignored", student=student, why=LITTER)
+            FileFate(path=path, fate="ignored", student=student, why=_LITTER)
             if parts[1:] and (any(map(is_litter, parts)) or is_built(parts[-1]))
             else FileFate(path=path, fate=fate, student=student, why=why)
             for parts in paths
-            for path in [composed("/".join((*self.at, *parts)))]
+            for path in [nfc("/".join((*self.at, *parts)))]
         ]
 
 
@@ -99,7 +103,7 @@ def open_download(source: Path) -> Download:
     raise UsageError(f"`{visible(str(source))}` {cause}. {CURE}")
 
 
-def composed(name: str) -> str:
+def nfc(name: str) -> str:
     """A name with each accent joined to its letter, as macOS stores them apart."""
     return unicodedata.normalize("NFC", name)
 
@@ -129,13 +133,13 @@ def metered(folder: Folder, budget: Budget) -> Folder:
 
 def _on_disk(path: Path) -> Folder:
     """The top has no limit, and each listing of a folder in it has a budget of its own."""
-    boundless = Budget()
-    boundless.entries.left = sys.maxsize
-    top = disk_folder(path, boundless)
-    return Folder(top.files, {name: partial(_afresh, path / name) for name in top.folders})
+    unlimited = Budget()
+    unlimited.entries.left = sys.maxsize
+    top = disk_folder(path, unlimited)
+    return Folder(top.files, {name: partial(_with_own_budget, path / name) for name in top.folders})
 
 
-def _afresh(path: Path) -> Folder:
+def _with_own_budget(path: Path) -> Folder:
     return disk_folder(path, Budget())
 
 

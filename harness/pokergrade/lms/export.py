@@ -1,71 +1,34 @@
 """Exports a gradebook to an LMS, or as folders of code."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
+from pokergrade.course.class_list import ClassList, Entry, Receipt, RosterRules
 from pokergrade.course.gradebook import Gradebook
 from pokergrade.course.policy import finished_course
-from pokergrade.course.roster.roster import Roster
+from pokergrade.course.roster.matching import enrol
+from pokergrade.course.roster.reading import Roster
 from pokergrade.errors import UsageError
-from pokergrade.lms import blackboard_export as blackboard
-from pokergrade.lms import brightspace_export as brightspace
-from pokergrade.lms import canvas_export as canvas
-from pokergrade.lms import moodle_export as moodle
+from pokergrade.intake import Source, Submission
+from pokergrade.intake.names import FreePaths
+from pokergrade.intake.notebooks.magics import python_of, written_by
 from pokergrade.lms.delivery import deliver
 from pokergrade.lms.feedback import feedback_archive
-from pokergrade.lms.folders import source_folders
-from pokergrade.lms.marks import Caveats, Mark, choose_marks, placed_on
-from pokergrade.lms.upload import Sheet, Upload, number
-from pokergrade.report.wording import counted
-from pokergrade.result import points
+from pokergrade.lms.system import systems
+from pokergrade.lms.upload import ExportWarnings, Sheet, StudentGrade, Upload, number
+from pokergrade.report.wording import counted, total
+from pokergrade.result import Result, points
 
-
-@dataclass(frozen=True)
-class _System:
-    sheet: Callable[[Upload], Sheet]
-    roster: str
-    """What its own list of students is called."""
-    grades_go: str
-    feedback_names: Callable[[Upload, Mark], list[str]] | None = None
-    feedback_goes: str = ""
-
-
-_SYSTEMS = {
-    "canvas": _System(
-        canvas.sheet,
-        "the gradebook as Canvas exports it",
-        "Grades > Import",
-        canvas.feedback_names,
-        "the assignment's Re-Upload Submissions",
-    ),
-    "moodle": _System(
-        moodle.sheet,
-        "this assignment's grading worksheet",
-        "the assignment's Upload grading worksheet",
-        moodle.feedback_names,
-        "Upload multiple feedback files in a zip",
-    ),
-    "blackboard": _System(
-        blackboard.sheet, "the Grade Center's download", "Grade Center > Work Offline > Upload"
-    ),
-    "brightspace": _System(
-        brightspace.sheet,
-        "the grades as Brightspace exports them",
-        "Grades > Import",
-        brightspace.feedback_names,
-        "the assignment's Add Feedback Files",
-    ),
-}
+_GRADED_AS = "graded as"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class ExportOptions:
     """What an instructor asks of an export to an LMS."""
 
-    system: str
     out: Path | None
     """A folder, or the sheet itself if it ends in `.csv`."""
     roster: Roster | None
@@ -75,70 +38,109 @@ class Request:
     zero_missing: bool
 
 
-def export_grades(book: Gradebook, request: Request, caveats: Caveats) -> list[str]:
+def export_grades(
+    book: Gradebook, to: str, options: ExportOptions, warnings: ExportWarnings
+) -> list[str]:
     """Write the sheet and any feedback, and say what to do with them."""
-    system, upload = _SYSTEMS[request.system], _upload(book, request, caveats)
-    sheet = system.sheet(upload)
-    if not sheet.marks:
-        cure = f"Give {system.roster} as `--roster`." if upload.marks else ""
-        raise UsageError(" ".join(["There is no grade to export.", *caveats.warnings(), cure]))
-    for mark in (each for each in sheet.marks if each.waiting):
+    system, upload = systems()[to], _upload(book, options, warnings)
+    assert system.upload is not None
+    sheet = system.upload.sheet(upload)
+    if not sheet.grades:
+        cure = f"Give {system.upload.roster_name} as `--roster`." if upload.grades else ""
+        raise UsageError(" ".join(["There is no grade to export.", *warnings.lines(), cure]))
+    for grade in (each for each in sheet.grades if each.waiting):
         why = "Exported, but waiting for a person (see `pokergrade review` and `--skip-waiting`)"
-        caveats.name(mark.receipt, why)
+        warnings.about(grade.receipt, why)
 
-    path = request.out or book.folder / "export"
-    path = path if path.suffix.lower() == ".csv" else path / f"{request.system}.csv"
+    path = options.out or book.folder / "export"
+    path = path if path.suffix.lower() == ".csv" else path / f"{to}.csv"
     files = {path.name: sheet.text.encode()}
-    grades = counted(len(sheet.marks), "grade")
-    said = [
-        f"{grades} for `{sheet.column.heading}`, {_scale(upload, sheet)}.",
-        f"Grades:   {path.absolute()}\n          Upload it at {system.grades_go}.",
+    how_many = counted(len(sheet.grades), "grade")
+    lines = [
+        f"{how_many} for `{sheet.column.heading}`, {_scale(upload, sheet)}.",
+        f"Grades:   {path.absolute()}\n          Upload it at {system.upload.menu}.",
     ]
-    count = 0
-    # Only Moodle's roster says all that an archive needs. The others go by the download's names.
-    if system.feedback_names and request.system in ("moodle", upload.source):
-        names = partial(system.feedback_names, upload)
-        archive, count = feedback_archive(book, sheet.marks, names, caveats)
-    if count:
+    feedback, archive = system.upload.feedback, None
+    if feedback and (upload.source is system or not feedback.needs_own_download):
+        archive = feedback_archive(book, sheet.grades, partial(feedback.names, upload), warnings)
+    if feedback and archive:
         files[name := f"{path.stem}-feedback.zip"] = archive
-        said += [f"Feedback: {path.with_name(name).absolute()}"]
-        said += [f"          Upload it at {system.feedback_goes}."]
+        lines += [f"Feedback: {path.with_name(name).absolute()}"]
+        lines += [f"          Upload it at {feedback.menu}."]
     else:
-        said += [f"{request.system.title()} can take no archive of this class's feedback."]
-        said += [f"Each student's report is in {(book.folder / 'students').absolute()}"]
+        lines += [f"{to.title()} can take no archive of this class's feedback."]
+        lines += [f"Each student's report is in {(book.folder / 'students').absolute()}"]
     deliver(book.folder, path.name, path.parent, files)
-    return said
+    return lines
 
 
-def export_folders(book: Gradebook, out: Path | None, caveats: Caveats) -> list[str]:
-    """Write a folder of code for each student, and say where."""
-    folder, files = out or book.folder / "export" / "folders", source_folders(book, caveats)
-    deliver(book.folder, "folders", folder, files)
-    students = {path.partition("/")[0] for path in files}
-    return [f"The code of {counted(len(students), 'student')}: {folder.absolute()}"]
-
-
-def _upload(book: Gradebook, request: Request, caveats: Caveats) -> Upload:
+def _upload(book: Gradebook, options: ExportOptions, warnings: ExportWarnings) -> Upload:
     course, receipts = finished_course(book), [each.receipt for each in book.enrolments()]
-    if request.roster and request.roster != course.roster:
-        receipts = placed_on(request.roster, receipts, course.system)
-    marks = choose_marks(
-        book,
-        receipts,
-        caveats,
-        skip_waiting=request.skip_waiting,
-        zero_missing=request.zero_missing,
-    )
-    roster = request.roster or course.roster
+    source = systems().get(course.system)
+    if options.roster and options.roster != course.roster:
+        rules = source.roster_rules if source else RosterRules()
+        receipts = _on_roster(options.roster, receipts, rules)
+    grades = _choose_grades(book, receipts, options, warnings)
     return Upload(
-        marks=sorted(marks, key=lambda mark: (mark.receipt.row is None, mark.receipt.row or 0)),
+        grades=sorted(grades, key=lambda each: (each.receipt.row is None, each.receipt.row or 0)),
         out_of=max((each.max_score for each in book.summaries()), default=0),
         title=course.title,
-        source=course.system,
-        roster=roster,
-        column=request.column,
-        caveats=caveats,
+        source=source,
+        roster=options.roster or course.roster,
+        column=options.column,
+        warnings=warnings,
     )
+
+
+def _on_roster(roster: Roster, receipts: Sequence[Receipt], rules: RosterRules) -> list[Receipt]:
+    """The class on another roster than it was graded with. Each still leads to their own marks."""
+    entries = [
+        Entry(
+            each.model_copy(
+                update={
+                    "row": None,
+                    "doubts": each.doubts if each.missing else (),
+                    # A group's work that has been given to its members is not given out again.
+                    "group": each.group if each.row is None else "",
+                    "origin": {**each.origin, _GRADED_AS: each.student},
+                }
+            ),
+            partial(Submission, each.student),
+        )
+        for each in receipts
+    ]
+    placed = enrol(ClassList(tuple(entries), roster_rules=rules), roster).entries
+    return [each.receipt for each in placed]
+
+
+def _choose_grades(
+    book: Gradebook, receipts: Sequence[Receipt], options: ExportOptions, warnings: ExportWarnings
+) -> list[StudentGrade]:
+    """The grades that may be uploaded. A warning names everyone else."""
+    enrolments = {each.student: each for each in book.enrolments()}
+    results = dict(zip(enrolments, book.summaries(), strict=True))
+    grades = []
+    for receipt in receipts:
+        student = receipt.origin.get(_GRADED_AS, receipt.student)
+        result = results.get(student)
+        if result is None or (result.missing and not _was_adjusted(result)):
+            if receipt.doubts:
+                warnings.about(receipt, "Left out, as work that is on no row may be theirs")
+            elif options.zero_missing:
+                grades.append(StudentGrade(receipt, 0, None))
+            else:
+                warnings.about(receipt, "Left out, having handed in nothing (see `--zero-missing`)")
+        elif (score := total(result)) is None:
+            warnings.about(receipt, "Left out, as none of their score is decided")
+        elif (waiting := bool(result.provisional or result.attention)) and options.skip_waiting:
+            warnings.about(receipt, "Left out, as they wait for a person")
+        else:
+            grades.append(StudentGrade(receipt, score, enrolments[student], waiting))
+    return grades
+
+
+def _was_adjusted(result: Result) -> bool:
+    return any(each.adjusted for each in result.criteria)
 
 
 def _scale(upload: Upload, sheet: Sheet) -> str:
@@ -146,3 +148,36 @@ def _scale(upload: Upload, sheet: Sheet) -> str:
     if not theirs or theirs == Decimal(ours):
         return f"out of {ours}"
     return f"scaled from the rubric's {ours} points to the sheet's {points(float(theirs))}"
+
+
+def export_folders(book: Gradebook, out: Path | None, warnings: ExportWarnings) -> list[str]:
+    """Write each student's code as it was handed in, for a program that looks for copying."""
+    files: dict[str, bytes] = {}
+    for enrolment in book.enrolments():
+        sources = book.sources(enrolment.handed_in)
+        for path, text in _code_files(sources):
+            files[f"{enrolment.student}/{path}"] = text.encode()
+        if not (sources or enrolment.receipt.missing):
+            warnings.about(enrolment.receipt, "Left out, having handed in no code")
+        elif enrolment.receipt.group and enrolment.receipt.row is not None:
+            warnings.about(enrolment.receipt, "In a group, whose members' folders will match")
+    folder = out or book.folder / "export" / "folders"
+    deliver(book.folder, "folders", folder, files)
+    students = {path.partition("/")[0] for path in files}
+    return [f"The code of {counted(len(students), 'student')}: {folder.absolute()}"]
+
+
+def _code_files(sources: Sequence[Source]) -> Iterator[tuple[str, str]]:
+    free = FreePaths()
+    for source in sorted(sources, key=lambda each: each.cells is not None):
+        path, text = source.path, source.text
+        if source.cells is not None:
+            path = path[: path.lower().rindex(".ipynb")] + ".py"
+            cells = (_cell_code(each.text) for each in source.cells if each.is_code)
+            text = "\n\n".join(cells) + "\n"
+        yield free.place(tuple(path.split("/"))), text
+
+
+def _cell_code(text: str) -> str:
+    written = written_by(text)
+    return "\n".join(text.split("\n")[written.first_line - 1 :] if written else python_of(text))

@@ -10,7 +10,7 @@ from pokergrade.course.gradebook import Gradebook
 from pokergrade.course.marking import final_result
 from pokergrade.course.records import Enrolment
 from pokergrade.intake.formats import role_of
-from pokergrade.lms.marks import Caveats, Mark
+from pokergrade.lms.upload import ExportWarnings, StudentGrade
 from pokergrade.report import plain
 from pokergrade.report.html import render_report
 from pokergrade.report.wording import out_of, total
@@ -21,29 +21,33 @@ _ENDINGS = (".html", ".txt", ".md", "code", ".zip", ".ipynb")
 
 
 def feedback_archive(
-    book: Gradebook, marks: Sequence[Mark], names_of: Callable[[Mark], list[str]], caveats: Caveats
-) -> tuple[bytes, int]:
-    """The archive, and how many reports it holds."""
-    readers: dict[str, list[tuple[Mark, Enrolment]]] = defaultdict(list)
-    for mark in marks:
-        if mark.enrolment is None or mark.receipt.missing:
+    book: Gradebook,
+    grades: Sequence[StudentGrade],
+    names_of: Callable[[StudentGrade], list[str]],
+    warnings: ExportWarnings,
+) -> bytes | None:
+    """The archive, unless it would hold no report."""
+    recipients: dict[str, list[tuple[StudentGrade, Enrolment]]] = defaultdict(list)
+    for grade in grades:
+        if grade.enrolment is None or grade.receipt.missing:
             continue
-        if names := [name for name in names_of(mark) if _ending(name)]:
-            readers[min(names, key=lambda name: _ENDINGS.index(_ending(name)))].append(
-                (mark, mark.enrolment)
+        if names := [name for name in names_of(grade) if _ending(name)]:
+            recipients[min(names, key=lambda name: _ENDINGS.index(_ending(name)))].append(
+                (grade, grade.enrolment)
             )
         else:
             why = "No feedback, as the LMS would take none under a name that lets it be read"
-            caveats.name(mark.receipt, why)
+            warnings.about(grade.receipt, why)
     sent = []
-    for name, group in readers.items():
+    for name, group in recipients.items():
         if not group[1:] or len({_marking(book, each) for _, each in group}) == 1:
             sent.append((name, group[0][1]))
             continue
-        for mark, _ in group:
+        for grade, _ in group:
             why = "No feedback, as their group would share one report and was marked separately"
-            caveats.name(mark.receipt, why)
-    return _zipped((name, _report(book, each, _ending(name))) for name, each in sent), len(sent)
+            warnings.about(grade.receipt, why)
+    reports = ((name, _report(book, each, _ending(name))) for name, each in sent)
+    return _zipped(reports) if sent else None
 
 
 def _ending(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Reads a folder of git clones, named `<assignment>-<login>` or by login alone."""
+"""A folder of git clones, named `<assignment>-<login>` or by login alone."""
 
 import os
 import re
@@ -10,19 +10,21 @@ from contextlib import suppress
 from datetime import datetime, timezone
 from pathlib import Path
 
-from pokergrade.course.class_list import Receipt
+from pokergrade.course.class_list import Receipt, RosterRules
+from pokergrade.course.roster.reading import ColumnKind, IdColumn
 from pokergrade.intake.formats import about_the_class, split_ending
 from pokergrade.intake.limits import MB
-from pokergrade.lms.attempt import Attempt, shared_start
-from pokergrade.lms.download import Download, composed
+from pokergrade.lms.attempts import Attempt, common_prefix
+from pokergrade.lms.download import Download, nfc
+from pokergrade.lms.system import System
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _COMMITTED = re.compile(rb"^committer .* (\d+) [-+]\d{4}$", re.M)
-_PATIENCE_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 _FEW = 3
 
 
-def attempts(download: Download, asked: Sequence[str]) -> list[Attempt]:
+def _attempts(download: Download, expected: Sequence[str]) -> list[Attempt]:
     """The files as they are checked out, with the time of the last commit."""
     folders = sorted(download.top.folders)
     clones = [name for name in folders if ".git" in download.inside(name).top.folders]
@@ -40,14 +42,17 @@ def attempts(download: Download, asked: Sequence[str]) -> list[Attempt]:
             commit = _head(git)
             receipt = Receipt(
                 student=name.removeprefix(prefix) or name,
-                aliases=(composed(name),) if prefix and name.startswith(prefix) else (),
-                submitted=_time(git.path, commit, empty) if commit and git.path else None,
+                aliases=(nfc(name),) if prefix and name.startswith(prefix) else (),
+                submitted=_commit_time(git.path, commit, empty) if commit and git.path else None,
                 attempt=f"The files checked out at commit `{commit[:7]}`." if commit else "",
             )
             found.append(Attempt(receipt, {name: ""}))
     # Work that came by other means lies beside the clones, as in any class's folder.
     loose = [name for name in sorted(download.top.files) if not about_the_class(name)]
-    return found + [Attempt(Receipt(student=split_ending(n)[0]), {n: n}, lone=True) for n in loose]
+    return found + [
+        Attempt(Receipt(student=split_ending(n)[0]), {n: n}, named_after_student=True)
+        for n in loose
+    ]
 
 
 def _prefix(names: Sequence[str], parent: str) -> str:
@@ -62,7 +67,7 @@ def _prefix(names: Sequence[str], parent: str) -> str:
         return ""
     if all(name.startswith(f"{alike[0]}-") for name in alike[1:]) and alike[2:]:
         return f"{alike[0]}-"  # The first is the starter's own repository.
-    shared = shared_start(alike, "-") + "-"
+    shared = common_prefix(alike, "-") + "-"
     # Two logins may well start alike, so among few the prefix ends at a number, as `hw3-` does.
     if len(alike) < _FEW and (numbered := re.match(r".*\d-", shared)):
         return numbered[0]
@@ -82,7 +87,7 @@ def _head(git: Download) -> str:
     return head if _COMMIT.fullmatch(head) else ""
 
 
-def _time(git: Path, commit: str, empty: str) -> datetime | None:
+def _commit_time(git: Path, commit: str, empty: str) -> datetime | None:
     """Git is given an empty repository and the clone's objects, so it never sees its settings."""
     settings = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     settings |= {"GIT_DIR": empty, "GIT_OBJECT_DIRECTORY": str(git / "objects")}
@@ -93,8 +98,15 @@ def _time(git: Path, commit: str, empty: str) -> datetime | None:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=True,
-            timeout=_PATIENCE_SECONDS,
+            timeout=_TIMEOUT_SECONDS,
         )
         if found := _COMMITTED.search(shown.stdout):
             return datetime.fromtimestamp(int(found[1]), timezone.utc)
     return None
+
+
+def _id_columns(columns: Sequence[IdColumn]) -> list[IdColumn] | None:
+    return [each for each in columns if each.kind is ColumnKind.GITHUB][:1] or None
+
+
+SYSTEM = System(attempts=_attempts, roster_rules=RosterRules(id_columns=_id_columns))

@@ -1,4 +1,4 @@
-"""Reads Gradescope's export: a folder for each submission, and a list of who made it."""
+"""Gradescope, whose export has a folder for each submission, and a list of who made it."""
 
 import base64
 from collections.abc import Iterator, Sequence
@@ -8,35 +8,40 @@ from typing import Any
 
 import yaml
 
-from pokergrade.course.class_list import Receipt
+from pokergrade.course.class_list import Receipt, RosterRules
 from pokergrade.errors import UsageError
 from pokergrade.intake.limits import MB
-from pokergrade.lms.attempt import Attempt
-from pokergrade.lms.download import Download, composed
+from pokergrade.lms.attempts import Attempt
+from pokergrade.lms.download import Download, nfc
+from pokergrade.lms.system import System
+from pokergrade.rubric.dates import DateError, read_timestamp
 
-METADATA = "submission_metadata.yml"
+_METADATA = "submission_metadata.yml"
 _MOST_BYTES = 2000 * MB
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-def attempts(download: Download, asked: Sequence[str]) -> list[Attempt]:
+def _attempts(download: Download, expected: Sequence[str]) -> list[Attempt]:
     """One for each submitter of each submission."""
-    if METADATA not in download.top.files:
+    if _METADATA not in download.top.files:
         return []
     try:
-        events = yaml.parse(download.text(METADATA, _MOST_BYTES), _LOADER)
+        events = yaml.parse(download.text(_METADATA, _MOST_BYTES), _LOADER)
         start = next(each for each in events if isinstance(each, yaml.MappingStartEvent))
-        submissions = _value(start, events, {})
-        return [each for item in submissions.items() for each in _attempts(download, *item)]
+        submissions = _load(start, events, {})
+        return [each for item in submissions.items() for each in _submitters(download, *item)]
     except (yaml.YAMLError, StopIteration, AttributeError, TypeError, ValueError, RecursionError):
         raise UsageError(
-            f"`{METADATA}` is damaged, and only it says whose each submission is. Export the "
+            f"`{_METADATA}` is damaged, and only it says whose each submission is. Export the "
             "submissions from Gradescope again."
         ) from None
 
 
-def _value(event: Any, events: Iterator[Any], anchors: dict[str, Any]) -> Any:
-    """Every scalar stays text, as `007` must. An autograder's long results are not kept."""
+def _load(event: Any, events: Iterator[Any], anchors: dict[str, Any]) -> Any:
+    """The value that starts at this event. Every scalar stays text, as `007` must.
+
+    `yaml.load` would hold every autograder's results at once, at many times their size on disk.
+    """
     value: Any
     if isinstance(event, yaml.AliasEvent):
         return anchors.get(str(event.anchor), "")
@@ -46,7 +51,7 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, Any]) -> Any:
     else:
         items: list[Any] = []
         while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-            item = _value(inner, events, anchors)
+            item = _load(inner, events, anchors)
             items.append("" if items[-1:] == [":results"] else item)
         is_mapping = isinstance(event, yaml.MappingStartEvent)
         value = dict(zip(items[::2], items[1::2], strict=True)) if is_mapping else items
@@ -55,7 +60,7 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, Any]) -> Any:
     return value
 
 
-def _attempts(download: Download, folder: str, about: dict[str, Any]) -> Iterator[Attempt]:
+def _submitters(download: Download, folder: str, about: dict[str, Any]) -> Iterator[Attempt]:
     people = [
         [_text(each.get(key)) for key in (":name", ":sid", ":email")]
         for each in about.get(":submitters") or []
@@ -77,12 +82,19 @@ def _attempts(download: Download, folder: str, about: dict[str, Any]) -> Iterato
 
 
 def _text(value: Any) -> str:
-    return "" if value in (None, "~", "null") else composed(value.strip())
+    return "" if value in (None, "~", "null") else nfc(value.strip())
 
 
 def _time(value: Any) -> datetime | None:
-    from dateutil.parser import parse
-
-    with suppress(ValueError, OverflowError, TypeError):
-        return parse(value.get("utc", "") if isinstance(value, dict) else value)
+    """Rails may write a time as a mapping, with the time itself under `utc`."""
+    with suppress(DateError):
+        return read_timestamp(str(value.get("utc") if isinstance(value, dict) else value)).clock
     return None
+
+
+SYSTEM = System(
+    attempts=_attempts,
+    unmistakable=True,
+    own_files={_METADATA: "It is Gradescope's list of who handed in what."},
+    roster_rules=RosterRules(number_or_email=True),
+)

@@ -1,26 +1,25 @@
-"""Recognises nbgrader's `submitted/<student>/<assignment>/` tree, and reads its timestamps."""
+"""Reads nbgrader's `submitted/<student>/<assignment>/`, which is a course and not a download."""
 
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timezone
 from functools import partial
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from pokergrade.course.class_list import ClassList, Entry, Receipt
+from pokergrade.course.class_list import ClassList, Entry, Receipt, StudentIds
+from pokergrade.decoding import decode
 from pokergrade.errors import UsageError
+from pokergrade.intake import Submission
 from pokergrade.intake.disk import disk_file, is_folder
 from pokergrade.intake.litter import is_litter
-from pokergrade.intake.names import folded, safe_name, variations
+from pokergrade.intake.names import safe_name
 from pokergrade.intake.reading import read_entry
-from pokergrade.intake.submission import Submission
 from pokergrade.intake.tree import Unreadable
+from pokergrade.rubric.dates import DateError, read_timestamp
 
 TIMESTAMP = "timestamp.txt"
 _SIGNS_OF_A_COURSE = ("nbgrader_config.py", "gradebook.db")
-_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.(\d{1,6}))? ?(\S*)")
 _SAMPLED = 3
 
 Collected = dict[str, Path]
@@ -52,13 +51,10 @@ def assignments_in(tree: Path) -> dict[str, Collected]:
     return dict(sorted(found.items()))
 
 
-def student_ids(handed: Collected) -> dict[str, str]:
+def student_ids(collected: Collected) -> dict[str, str]:
     """nbgrader's id for each of ours. They differ only where ours could not name a folder."""
-    taken: dict[str, tuple[str, str]] = {}
-    for name in sorted(handed, key=lambda name: (safe_name(name) != name, name)):
-        ours = next(each for each in variations(safe_name(name)) if folded(each) not in taken)
-        taken[folded(ours)] = (ours, name)
-    return dict(sorted(taken.values()))
+    ids, names = StudentIds(), sorted(collected, key=lambda name: (safe_name(name) != name, name))
+    return dict(sorted((ids.allocate(name), name) for name in names))
 
 
 def list_tree(tree: Path, assignment: str | None, fits: Callable[[Submission], bool]) -> ClassList:
@@ -73,13 +69,13 @@ def list_tree(tree: Path, assignment: str | None, fits: Callable[[Submission], b
         cause = f"no assignment `{assignment}`" if assignment else "several assignments"
         names = ", ".join(f"`{name}`" for name in found)
         raise UsageError(f"`{tree}` holds {cause}. Give `--assignment` one of {names}.")
-    handed, ids = found[assignment], student_ids(found[assignment])
-    works = {ours: handed[name] for ours, name in ids.items()}
+    collected, ids = found[assignment], student_ids(found[assignment])
+    works = {ours: collected[name] for ours, name in ids.items()}
     entries = [
         Entry(Receipt(student=ours, submitted=submitted_at(work)), partial(read_entry, work, ours))
         for ours, work in works.items()
     ]
-    absent = [each.name for each in _folders(tree) if each.name not in handed]
+    absent = [each.name for each in _folders(tree) if each.name not in collected]
     skipped = [f"`{safe_name(each)}` handed in no `{safe_name(assignment)}`." for each in absent]
     skipped += [
         f"The `{TIMESTAMP}` of `{each.student}` was skipped, because it holds no time that can be "
@@ -92,23 +88,14 @@ def list_tree(tree: Path, assignment: str | None, fits: Callable[[Submission], b
 
 def submitted_at(work: Path) -> datetime | None:
     """When a folder was handed in, in UTC. A time without a zone is in UTC already."""
-    with suppress(Unreadable, ValueError, KeyError, OSError, OverflowError):
-        text = disk_file(work / TIMESTAMP).read(200).decode()
-        if match := _TIME.fullmatch(text.strip()):
-            day, clock, fraction, zone = match.groups("0")
-            time = datetime.fromisoformat(f"{day} {clock}.{fraction:0<6}")
-            if zone in ("", "UTC", "GMT", "Z"):
-                return time.replace(tzinfo=timezone.utc)
-            if zone[0] in "+-":
-                time = time.replace(tzinfo=datetime.strptime(f"{zone:0<5}", "%z").tzinfo)
-            else:
-                time = time.replace(tzinfo=ZoneInfo(zone))
-            return time.astimezone(timezone.utc)
+    with suppress(Unreadable, OSError, DateError):
+        if time := read_timestamp(decode(disk_file(work / TIMESTAMP).read(200)) or "").definite:
+            return time.replace(tzinfo=time.tzinfo or timezone.utc).astimezone(timezone.utc)
     return None
 
 
-def _fits(handed: Collected, fits: Callable[[Submission], bool]) -> bool:
-    return any(fits(read_entry(path, name)) for name, path in list(handed.items())[:_SAMPLED])
+def _fits(collected: Collected, fits: Callable[[Submission], bool]) -> bool:
+    return any(fits(read_entry(path, name)) for name, path in list(collected.items())[:_SAMPLED])
 
 
 def _inside(folder: Path) -> list[Path]:

@@ -3,26 +3,67 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from pokergrade.course.roster.headings import Kind, kind_of
-from pokergrade.course.roster.people import bare_id, squashed
-from pokergrade.course.roster.roster import Roster
+from pokergrade.course.class_list import Receipt
+from pokergrade.course.records import Enrolment
+from pokergrade.course.roster.lookup import bare_id, normalised
+from pokergrade.course.roster.reading import ColumnKind, Roster, kind_of
 from pokergrade.errors import UsageError
 from pokergrade.intake.names import folded
-from pokergrade.lms.marks import Caveats, Mark
 from pokergrade.report.grades_csv import sheet_cell
-from pokergrade.result import points
+from pokergrade.result import listed, points
+
+if TYPE_CHECKING:
+    from pokergrade.lms.system import System
 
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _MOST_LISTED = 30
+_MOST_NAMED = 40
 
 
 @dataclass(frozen=True)
-class Column:
+class StudentGrade:
+    """One student's grade."""
+
+    receipt: Receipt
+    """Its `row` is in the roster of this export."""
+    score: float
+    enrolment: Enrolment | None
+    """None for someone who gets a zero and no feedback."""
+    waiting: bool = False
+
+
+@dataclass
+class ExportWarnings:
+    """What the instructor should know before uploading."""
+
+    sentences: list[str] = field(default_factory=list)
+    people: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, sentence: str) -> None:
+        """Warn, unless that has been said."""
+        if sentence not in self.sentences:
+            self.sentences.append(sentence)
+
+    def about(self, receipt: Receipt, why: str) -> None:
+        """Add a student to those of whom this is said."""
+        named = f"{receipt.student} ({receipt.name})" if receipt.name else receipt.student
+        self.people[why].append(named)
+
+    def lines(self) -> list[str]:
+        """Each thing once, with those whom it concerns."""
+        named = (f"{why}: {listed(who, _MOST_NAMED)}." for why, who in self.people.items())
+        return [*self.sentences, *named]
+
+
+@dataclass(frozen=True)
+class GradeColumn:
     """An assignment's column in a system's gradebook."""
 
     heading: str
@@ -39,8 +80,8 @@ class Sheet:
     """A file to upload."""
 
     text: str
-    column: Column
-    marks: Sequence[Mark]
+    column: GradeColumn
+    grades: Sequence[StudentGrade]
     """Those that are in it."""
 
 
@@ -48,16 +89,16 @@ class Sheet:
 class Upload:
     """What is to go into a system."""
 
-    marks: Sequence[Mark]
+    grades: Sequence[StudentGrade]
     out_of: float
     title: str
     """The rubric's."""
-    source: str
-    """The system that the work came from."""
+    source: "System | None"
+    """The LMS that the work came from, if it came from one."""
     roster: Roster | None
     column: str | None
     """What the instructor called the assignment."""
-    caveats: Caveats
+    warnings: ExportWarnings
 
     @cached_property
     def header(self) -> Sequence[str]:
@@ -65,67 +106,61 @@ class Upload:
         return [each.strip() for each in self.roster.header] if self.roster else []
 
     @cached_property
-    def _places(self) -> dict[str | Kind | None, int]:
+    def _places(self) -> dict[str | ColumnKind | None, int]:
         headings = list(enumerate(self.header))[::-1]
-        return {key: place for place, each in headings for key in (kind_of(each), squashed(each))}
+        return {key: place for place, each in headings for key in (kind_of(each), normalised(each))}
 
     def has(self, heading: str) -> bool:
         """Whether the roster has this column, whatever its case and spacing."""
-        return squashed(heading) in self._places
+        return normalised(heading) in self._places
 
-    def cell(self, mark: Mark, column: str | Kind | int | None) -> str:
+    def cell(self, grade: StudentGrade, column: str | ColumnKind | int | None) -> str:
         """A student's cell of the roster, by heading, kind or place. Empty if there is none."""
-        key = squashed(column) if isinstance(column, str) else column
+        key = normalised(column) if isinstance(column, str) else column
         place = key if key is None or isinstance(key, int) else self._places.get(key)
-        if self.roster is None or mark.receipt.row is None or place is None:
+        if self.roster is None or grade.receipt.row is None or place is None:
             return ""
-        return self.roster.rows[mark.receipt.row][place].strip()
+        return self.roster.rows[grade.receipt.row][place].strip()
 
-    def ids(self, mark: Mark) -> tuple[str, str]:
+    def ids(self, grade: StudentGrade) -> tuple[str, str]:
         """The number and the login by which the school knows a student, or empty texts."""
-        number = self.cell(mark, "SIS User ID" if self.has("SIS User ID") else Kind.NUMBER)
-        login, own = self.cell(mark, Kind.LOGIN), mark.receipt.student
+        number = self.cell(grade, "SIS User ID" if self.has("SIS User ID") else ColumnKind.NUMBER)
+        login, own = self.cell(grade, ColumnKind.LOGIN), grade.receipt.student
         if number or login:
             return bare_id(number), bare_id(login)
         # An LMS's own id for a student means nothing to another, unless it is their login.
-        if self.source in ("canvas", "moodle", "brightspace", "blackboard"):
-            return "", "" if mark.receipt.group else mark.receipt.origin.get("username", "")
-        if self.roster and mark.receipt.row is None:
+        if self.source and self.source.internal_ids:
+            return "", "" if grade.receipt.group else grade.receipt.origin.get("username", "")
+        if self.roster and grade.receipt.row is None:
             return "", ""
-        self.say_once("The ids of the submissions were taken for those that the LMS knows.")
-        is_number = own.isdecimal() or (self.source == "gradescope" and "@" not in own)
+        self.warnings.add("The ids of the submissions were taken for those that the LMS knows.")
+        number_or_email = self.source and self.source.roster_rules.number_or_email
+        is_number = own.isdecimal() or (number_or_email and "@" not in own)
         return (own, "") if is_number else ("", own)
 
-    def say_once(self, sentence: str) -> None:
-        """Warn, unless that has been said."""
-        if sentence not in self.caveats.sentences:
-            self.caveats.sentences.append(sentence)
-
-    def usable(self, mark: Mark, key: str) -> bool:
-        """Whether a row can carry this id. If not, the student is named."""
+    def accepts(self, grade: StudentGrade, key: str) -> bool:
+        """Whether a row can carry this id. If not, a warning names the student."""
         if not key:
-            self.caveats.name(mark.receipt, "Left out, as the LMS's id for them is not known")
+            self.warnings.about(grade.receipt, "Left out, as the LMS's id for them is not known")
         elif sheet_cell(key) != key:
             why = "Left out, as a spreadsheet would run their id as a formula. Enter by hand"
-            self.caveats.name(mark.receipt, why)
+            self.warnings.about(grade.receipt, why)
         return bool(key) and sheet_cell(key) == key
 
-    def grade(self, mark: Mark, column: Column) -> str:
+    def score(self, grade: StudentGrade, column: GradeColumn) -> str:
         """The score out of the column's maximum, with its decimal mark."""
-        score, most = Decimal(str(mark.score)), number(column.maximum)
+        score, most = Decimal(str(grade.score)), number(column.maximum)
         if most and self.out_of:
             score = score * most / Decimal(str(self.out_of))
         score = score.quantize(Decimal("0.01"), ROUND_HALF_UP)
         text = points(float(min(score, most) if most else score))
         return text.replace(".", ",") if "," in column.maximum else text
 
-    def choose(self, columns: Sequence[Column], *titles: str) -> Column | None:
+    def find_column(self, columns: Sequence[GradeColumn], title: str) -> GradeColumn | None:
         """The assignment's among the roster's columns. A guess could overwrite other grades."""
         if not columns or self.roster is None:
             return None
-        wanted = {folded(each.strip()) for each in ([self.column] if self.column else titles)} - {
-            ""
-        }
+        wanted = {folded((self.column or title).strip())} - {""}
         found = [c for c in columns if wanted & {folded(c.heading), folded(c.title), c.id}]
         if not (found or self.column or columns[1:]) and self._is_empty(columns[0]):
             found = list(columns)
@@ -139,7 +174,7 @@ class Upload:
             f"`{self.roster.file}` {cause}. Give `--column` one of {', '.join(names)}."
         )
 
-    def _is_empty(self, column: Column) -> bool:
+    def _is_empty(self, column: GradeColumn) -> bool:
         rows = self.roster.rows if self.roster else ()
         return not any(number(row[column.place or 0]) is not None for row in rows)
 

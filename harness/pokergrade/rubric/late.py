@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, field_validator, model_validator
 
-from pokergrade.rubric.dates import Unclear, read_moment, zone_names
+from pokergrade.rubric.dates import DateError, read_date, zone_names
 from pokergrade.rubric.section import Mistake, Section
 
 _AMOUNT = re.compile(r"(\d{1,5}(?:[.,]\d\d?)?|\.\d\d?)0*\s*(?:(%|per ?cent)|points?|pts?|marks?)?")
@@ -73,14 +73,14 @@ class LatePolicy(Section):
     def _readable(self) -> "LatePolicy":
         try:
             self.due()
-        except Unclear as why:
+        except DateError as why:
             raise Mistake(f"has the deadline `{self.deadline}`, which {why}", "deadline") from None
         return self
 
     def due(self) -> datetime:
         """The last second that is on time, in the policy's zone."""
         zone = ZoneInfo(self.time_zone) if self.time_zone else None
-        due = read_moment(self.deadline).last_second(zone)
+        due = read_date(self.deadline).last_second(zone)
         return due.astimezone(zone) if zone else due
 
     def zone(self) -> tzinfo | None:
@@ -89,27 +89,27 @@ class LatePolicy(Section):
 
     def cost(self, days: int, maximum: Decimal) -> Decimal:
         """The points that so many started days take, rounded once."""
-        most = min(maximum, _worth(self.cap or "100%", maximum))
-        exact = min(days * _worth(self.per_day, maximum), most)
+        most = min(maximum, _in_points(self.cap or "100%", maximum))
+        exact = min(days * _in_points(self.per_day, maximum), most)
         return exact.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
     def rule(self) -> str:
         """The policy in a sentence or two, for students."""
         if self.per_day in ("0", "0%") or self.cap in ("0", "0%"):
             return "Late work loses no points."
-        cap = f", up to {_spelt(self.cap)}" if self.cap else ""
-        rule = f"Each started day after the deadline costs {_spelt(self.per_day)}{cap}."
+        cap = f", up to {_in_words(self.cap)}" if self.cap else ""
+        rule = f"Each started day after the deadline costs {_in_words(self.per_day)}{cap}."
         if not self.grace_minutes:
             return rule
         minutes = f"{self.grace_minutes} minute{'s' * (self.grace_minutes > 1)}"
         return f"{rule} Work that comes within {minutes} of the deadline is on time."
 
 
-def _worth(amount: str, maximum: Decimal) -> Decimal:
+def _in_points(amount: str, maximum: Decimal) -> Decimal:
     return Decimal(amount[:-1]) * maximum / 100 if amount.endswith("%") else Decimal(amount)
 
 
-def _spelt(amount: str) -> str:
+def _in_words(amount: str) -> str:
     if amount.endswith("%"):
         return f"{amount} of the maximum"
     return f"{amount} point{'s' * (amount != '1')}"

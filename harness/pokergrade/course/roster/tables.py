@@ -13,8 +13,8 @@ from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pokergrade.decoding import decode
 from pokergrade.errors import UsageError
-from pokergrade.intake.decoding import decode
 from pokergrade.user_files import read_bounded
 
 MAX_BYTES = 20_000_000
@@ -50,14 +50,16 @@ def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
     """Raises `UsageError`. The header is the row with the most cells that are known headings."""
     content = read_bounded(path, MAX_BYTES)
     if content.startswith(b"PK\x03\x04"):
-        sheets = _workbook(path, content)
-        rows = next((s for s in sheets if _fit(s, is_heading)[0]), sheets[0] if sheets else [])
+        sheets = _read_workbook(path, content)
+        rows = next(
+            (s for s in sheets if _plausibility(s, is_heading)[0]), sheets[0] if sheets else []
+        )
         delimiter = ","
     else:
-        rows, delimiter = _delimited(path, content, is_heading)
+        rows, delimiter = _read_delimited(path, content, is_heading)
     if not rows:
         raise UsageError(f"`{path}` is empty. Is it the right file?")
-    header, rows = _headed(rows, is_heading)
+    header, rows = _split_header(rows, is_heading)
     while rows and _is_footer(rows[-1]):
         rows.pop()
     if len(header) == 1:
@@ -65,7 +67,7 @@ def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
         rows = [Row(row.line, (delimiter.join(row.cells).strip(delimiter),)) for row in rows]
     lines = [header, *(row.cells for row in rows)]
     used = sorted({place for cells in lines for place, cell in enumerate(cells) if cell.strip()})
-    _bound(path, len(rows), len(rows) * len(used))
+    _check_size(path, len(rows), len(rows) * len(used))
 
     def kept(cells: Sequence[str]) -> tuple[str, ...]:
         return tuple(cells[place] if place < len(cells) else "" for place in used)
@@ -74,7 +76,7 @@ def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
     return Table(kept(header), tuple(body), delimiter)
 
 
-def _bound(path: Path, rows: int, cells: int) -> None:
+def _check_size(path: Path, rows: int, cells: int) -> None:
     if rows > MAX_ROWS or cells > MAX_CELLS:
         raise UsageError(
             f"`{path}` has over {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Remove what is not "
@@ -82,30 +84,34 @@ def _bound(path: Path, rows: int, cells: int) -> None:
         )
 
 
-def _filled(path: Path, rows: Iterable[Row]) -> list[Row]:
+def _filled_rows(path: Path, rows: Iterable[Row]) -> list[Row]:
     filled: list[Row] = []
     cells = 0
     for row in rows:
         cells += len(row.cells) or 1
         if any(map(str.strip, row.cells)):
             filled.append(row)
-        _bound(path, len(filled), cells)
+        _check_size(path, len(filled), cells)
     return filled
 
 
-def _delimited(
+def _read_delimited(
     path: Path, content: bytes, is_heading: Callable[[str], bool]
 ) -> tuple[list[Row], str]:
-    text = decode(content, "cpp")
-    if text is None or text.lstrip()[:5].lower() in ("%pdf-", "<html", "<!doc", "<?xml", "{\\rtf"):
+    text = decode(content)
+    if text is None or _is_another_format(text):
         raise UsageError(f"`{path}` is not a table that can be read. {_SAVE}")
+    # Old programs end a file with Ctrl-Z.
+    text = re.sub(r"\r?\r\n|\r", "\n", text).replace("\0", "").replace("\x1a", "").lstrip("\ufeff")
     choices = _DELIMITERS
     if declared := re.match(r'"?sep=(.)"?[,;\t]*$', text, re.IGNORECASE | re.MULTILINE):
         text, choices = text[declared.end() :], declared[1]
     try:
         start = text[:100_000]
-        delimiter = max(choices, key=lambda d: _fit(_filled(path, _split(start, d)), is_heading))
-        rows = _filled(path, _split(text, delimiter))
+        delimiter = max(
+            choices, key=lambda d: _plausibility(_filled_rows(path, _split(start, d)), is_heading)
+        )
+        rows = _filled_rows(path, _split(text, delimiter))
     except csv.Error:
         raise UsageError(
             f"`{path}` has a quote that is never closed, or a cell of over "
@@ -118,16 +124,20 @@ def _delimited(
     return rows, delimiter
 
 
+def _is_another_format(text: str) -> bool:
+    is_binary = text.rstrip("\0").count("\0") > max(2, len(text) / 20)
+    return is_binary or text.lstrip()[:5].lower() in ("%pdf-", "<html", "<!doc", "<?xml", "{\\rtf")
+
+
 def _split(text: str, delimiter: str) -> Iterator[Row]:
-    source = io.StringIO(text.replace("\0", ""))
-    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     line = 1
     for cells in reader:
         yield Row(line, tuple(cells))
         line = reader.line_num + 1
 
 
-def _fit(rows: Sequence[Row], is_heading: Callable[[str], bool]) -> tuple[int, int, int]:
+def _plausibility(rows: Sequence[Row], is_heading: Callable[[str], bool]) -> tuple[int, int, int]:
     """Greater for a better reading: more headings, then more rows of one width, then wider."""
     start = rows[:_MOST_TITLE_ROWS]
     widths = Counter(len(row.cells) for row in start if len(row.cells) > 1)
@@ -135,7 +145,7 @@ def _fit(rows: Sequence[Row], is_heading: Callable[[str], bool]) -> tuple[int, i
     return max((sum(map(is_heading, row.cells)) for row in start), default=0), alike, width
 
 
-def _workbook(path: Path, content: bytes) -> list[list[Row]]:
+def _read_workbook(path: Path, content: bytes) -> list[list[Row]]:
     """Each visible sheet that holds anything, the open one first."""
     import openpyxl
 
@@ -145,9 +155,9 @@ def _workbook(path: Path, content: bytes) -> list[list[Row]]:
                 raise UsageError(f"`{path}` is too large a workbook. Save the one sheet as CSV.")
             warnings.simplefilter("ignore")
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            shown.sort(key=lambda sheet: sheet is not book.active)
-            return [rows for sheet in shown if (rows := _filled(path, _sheet_rows(sheet)))]
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            visible.sort(key=lambda sheet: sheet is not book.active)
+            return [rows for sheet in visible if (rows := _filled_rows(path, _sheet_rows(sheet)))]
     except UsageError:
         raise
     except Exception:  # A damaged workbook raises whatever the zip or XML reader met.
@@ -157,10 +167,10 @@ def _workbook(path: Path, content: bytes) -> list[list[Row]]:
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()
     for line, cells in enumerate(islice(sheet.iter_rows(), MAX_CELLS), start=1):
-        yield Row(line, tuple(map(_shown, cells)))
+        yield Row(line, tuple(map(_cell_text, cells)))
 
 
-def _shown(cell: Any) -> str:
+def _cell_text(cell: Any) -> str:
     """A cell as the spreadsheet shows it, where that bears on its meaning."""
     value = cell.value
     if value is None:
@@ -174,13 +184,13 @@ def _shown(cell: Any) -> str:
     return str(value)
 
 
-def _headed(
+def _split_header(
     rows: list[Row], is_heading: Callable[[str], bool]
 ) -> tuple[tuple[str, ...], list[Row]]:
     """The header, and the rows below it."""
     usual = Counter(map(_width, rows)).most_common(1)[0][0]
     start = rows[:_MOST_TITLE_ROWS]
-    known = [_headings(row, usual, is_heading) for row in start]
+    known = [_count_headings(row, usual, is_heading) for row in start]
     if any(known):
         place = known.index(max(known))
         # The title `Students` stands above the header `ID`.
@@ -189,10 +199,10 @@ def _headed(
         return rows[place].cells, rows[place + 1 :]
     titles = len(list(takewhile(lambda row: _width(row) == 1 < usual, start)))
     first, *rest = rows[titles:]
-    return (first.cells, rest) if _stands_apart(first, rest) else ((), [first, *rest])
+    return (first.cells, rest) if _looks_like_header(first, rest) else ((), [first, *rest])
 
 
-def _headings(row: Row, usual: int, is_heading: Callable[[str], bool]) -> int:
+def _count_headings(row: Row, usual: int, is_heading: Callable[[str], bool]) -> int:
     """One known word makes no header of a title such as `Group:, A`, or of a student's row."""
     count = sum(map(is_heading, row.cells))
     values = any(re.fullmatch(r"\S[^\s@]*@\S+|\S*\d{3}|.*:", cell.strip()) for cell in row.cells)
@@ -210,7 +220,7 @@ def _width(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
-def _stands_apart(first: Row, rest: Sequence[Row]) -> bool:
+def _looks_like_header(first: Row, rest: Sequence[Row]) -> bool:
     """Whether a row of unknown words is a header, as it is above numbers or addresses."""
     if any(re.fullmatch(r"#?\d+|\S[^\s@]*@\S+|[a-zA-Z]*\d+", cell.strip()) for cell in first.cells):
         return False

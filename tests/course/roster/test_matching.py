@@ -1,10 +1,11 @@
 import pytest
 
-from pokergrade.course.class_list import ClassList, Entry, Receipt
-from pokergrade.course.roster.enrolment import enrol
-from pokergrade.course.roster.roster import read_roster
+from pokergrade.course.class_list import ClassList, Entry, Receipt, RosterRules
+from pokergrade.course.roster.matching import enrol
+from pokergrade.course.roster.reading import read_roster
 from pokergrade.errors import UsageError
 from pokergrade.intake import Submission
+from pokergrade.lms.system import systems
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Poker (901)
@@ -23,9 +24,9 @@ def enrolled(tmp_path):
         (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
         receipts = [Receipt(student=r) if isinstance(r, str) else r for r in receipts]
         entries = tuple(Entry(r, lambda r=r: Submission(r.student, found=("a",))) for r in receipts)
-        enrolled.last = enrol(
-            ClassList(entries, system=system), read_roster(tmp_path / "roster.csv")
-        )
+        rules = RosterRules() if system == "folder" else systems()[system].roster_rules
+        roster = read_roster(tmp_path / "roster.csv")
+        enrolled.last = enrol(ClassList(entries, roster_rules=rules), roster)
         return {each.receipt.student: each.receipt for each in enrolled.last.entries}
 
     return enrolled

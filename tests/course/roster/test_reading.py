@@ -8,8 +8,8 @@ import pytest
 
 from pokergrade.course.class_list import Receipt
 from pokergrade.course.roster import tables
-from pokergrade.course.roster.people import find_student
-from pokergrade.course.roster.roster import Roster, read_roster
+from pokergrade.course.roster.lookup import find_student
+from pokergrade.course.roster.reading import Roster, read_roster
 from pokergrade.errors import UsageError
 
 HEADER = ("ID", "Name")
@@ -34,6 +34,7 @@ def read(tmp_path):
     [
         CLEAN,
         CLEAN.encode("utf-8-sig"),
+        CLEAN + "\x1a",
         CLEAN.replace("\n", "\r"),
         SEMICOLONS.replace("\n", "\r\n").encode("cp1252"),
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
@@ -93,6 +94,7 @@ def test_no_student_is_taken_for_a_header(read, text, first):
         ('ID,Name\n1,"Ada\n2,Bo\n', "line 2: a quote is never closed"),
         ('ID,Name,Group\n1,"Ada\n2,"Bo",A\n3,Cy,A\n', "line 2: a quote is never closed"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + b"\0\0\1" * 200, "Save it as CSV"),
+        (b"\0\1\2\3" * 50, "not a table"),
         (b"PK\x03\x04 cut short", "not a workbook"),
         ("<!DOCTYPE html><p>Log in", "not a table"),
     ],
