@@ -13,10 +13,9 @@ from typing import Literal
 from pokergrade.decoding import decode
 from pokergrade.errors import UsageError
 from pokergrade.intake.archives import open_class_archive
-from pokergrade.intake.disk import disk_folder
 from pokergrade.intake.limits import MAX_FILES, MAX_FOLDER_DEPTH, Budget, OverLimit
 from pokergrade.intake.litter import is_built, is_litter
-from pokergrade.intake.tree import File, Folder, Parts, Refused, Unreadable
+from pokergrade.intake.tree import File, Folder, Parts, Refused, Unreadable, disk_folder
 from pokergrade.result import visible
 from pokergrade.result.file_fate import FileFate
 

@@ -10,7 +10,7 @@ from pokergrade.course.class_list import ClassList, Entry, Receipt, StudentIds
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source
 from pokergrade.intake.formats import about_the_class, may_hold_code
-from pokergrade.intake.layout import answers
+from pokergrade.intake.layout import fits_starter
 from pokergrade.intake.litter import is_litter
 from pokergrade.intake.names import safe_name
 from pokergrade.intake.reading import read_entry, student_id
@@ -39,7 +39,7 @@ def list_class(
     In a course with several assignments and none named, the `starter` tells which is meant.
     """
     if tree := find_tree(source, certain=assignment is not None):
-        return list_tree(tree, assignment, lambda work: not starter or answers(work, starter))
+        return list_tree(tree, assignment, lambda work: not starter or fits_starter(work, starter))
     output = Path(os.path.realpath(ignore)) if ignore else None
     students = _list_download(source, output, [file.path for file in starter])
     if assignment is not None:

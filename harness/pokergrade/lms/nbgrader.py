@@ -11,11 +11,10 @@ from pokergrade.course.class_list import ClassList, Entry, Receipt, StudentIds
 from pokergrade.decoding import decode
 from pokergrade.errors import UsageError
 from pokergrade.intake import Submission
-from pokergrade.intake.disk import disk_file, is_folder
 from pokergrade.intake.litter import is_litter
 from pokergrade.intake.names import safe_name
 from pokergrade.intake.reading import read_entry
-from pokergrade.intake.tree import Unreadable
+from pokergrade.intake.tree import Unreadable, disk_file, is_folder
 from pokergrade.rubric.dates import DateError, read_timestamp
 
 TIMESTAMP = "timestamp.txt"
