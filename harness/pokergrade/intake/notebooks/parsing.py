@@ -23,7 +23,7 @@ _STUB = re.compile(r"raiseNotImplementedError(\(\))?")
 
 
 @dataclass(frozen=True, eq=False)
-class Statement:
+class CellStatement:
     """A top-level statement, or several that share a line."""
 
     node: ast.stmt
@@ -98,7 +98,7 @@ class ParsedCell:
     notebook: str
     cell: Cell
     lines: tuple[Line, ...]
-    statements: tuple[Statement, ...] = ()
+    statements: tuple[CellStatement, ...] = ()
     error: SyntaxError | None = None
     own: bool = False
     """Whether it holds code that the student wrote."""
@@ -121,7 +121,7 @@ class ParsedCell:
         return self.is_test_file or any(stmt.is_test for stmt in self.statements)
 
 
-def names_set_by(statements: Iterable[Statement]) -> set[str]:
+def names_set_by(statements: Iterable[CellStatement]) -> set[str]:
     """Every name that one of them sets."""
     return {name for stmt in statements for name in stmt.sets}
 
@@ -159,7 +159,7 @@ def _without_stubs(text: str) -> str:
     return _STUB.sub("", stripped_code(Source("", text, "python")))
 
 
-def _parse_statements(lines: Sequence[str], notebook: str, cell: int) -> list[Statement]:
+def _parse_statements(lines: Sequence[str], notebook: str, cell: int) -> list[CellStatement]:
     """The statements of a cell. One that cannot be compiled raises `SyntaxError`."""
     text = "\n".join(lines)
     # Python 3.10 overflows its own stack on a long enough chain such as `1 + 1 + ...`.
@@ -197,7 +197,7 @@ def _span(group: Sequence[ast.stmt]) -> range:
     return range(first, (group[-1].end_lineno or first) + 1)
 
 
-def _statement(group: list[ast.stmt], lines: tuple[Line, ...], last: bool) -> Statement:
+def _statement(group: list[ast.stmt], lines: tuple[Line, ...], last: bool) -> CellStatement:
     table = symtable.symtable("\n".join(line for line, _ in lines), "cell", "exec")
     nodes = [node for each in group for node in ast.walk(each)]
     sets = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
@@ -217,7 +217,7 @@ def _statement(group: list[ast.stmt], lines: tuple[Line, ...], last: bool) -> St
     reads |= named if defines else (named - sets) | (sets & _read_first(nodes))
     declared = {symbol.get_name() for symbol, _ in inner if symbol.is_declared_global()}
     outer = reads | later | sets
-    return Statement(
+    return CellStatement(
         node=group[0] if len(group) == 1 else ast.If(ast.Constant(True), group, []),
         lines=lines,
         value=_value_of(group[-1]) if last else None,

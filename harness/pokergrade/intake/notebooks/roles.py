@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
-from pokergrade.intake.notebooks.parsing import ParsedCell, Statement, names_set_by
+from pokergrade.intake.notebooks.parsing import CellStatement, ParsedCell, names_set_by
 from pokergrade.intake.notebooks.slicing import Slicer
 
 Cells = tuple[ParsedCell, ...]
@@ -50,11 +50,11 @@ class CellRoles:
         self.game = next((c for c in self.programs if self._is_game(c) or not slicer.core), ())
         """The one that reads as the program, if any does."""
 
-    def statements(self, cells: Cells) -> list[Statement]:
+    def statements(self, cells: Cells) -> list[CellStatement]:
         """The statements of these cells."""
         return [stmt for each in cells for stmt in each.statements if stmt in self._usable]
 
-    def last_played(self) -> Statement | None:
+    def last_played(self) -> CellStatement | None:
         """The end of the game, or else of the last cell that tries the graded code."""
         trials = tuple(each for each, needs in self._needs.items() if self._uses_the_work(needs))
         return next(reversed(self.statements(self.game or trials)), None)
@@ -75,7 +75,7 @@ class CellRoles:
 
     def _needs_within_budget(
         self, acting: Sequence[ParsedCell]
-    ) -> dict[ParsedCell, set[Statement]]:
+    ) -> dict[ParsedCell, set[CellStatement]]:
         """What cells need, for as many as the budget allows. Those most like a game go first."""
 
         def likeness(parsed: ParsedCell) -> tuple[bool, int, int]:
@@ -90,7 +90,7 @@ class CellRoles:
                 break
         return {each: needs[each] for each in acting if each in needs}
 
-    def _uses_the_work(self, needs: Collection[Statement]) -> bool:
+    def _uses_the_work(self, needs: Collection[CellStatement]) -> bool:
         return not self._graded or any(stmt.sets & self._graded for stmt in needs)
 
     def _programs(self) -> list[Cells]:
@@ -151,16 +151,16 @@ class CellRoles:
         )
 
 
-def _acts(stmt: Statement) -> bool:
+def _acts(stmt: CellStatement) -> bool:
     """Starting a test runner does not count, as the grader runs the tests itself."""
     return stmt.acts and stmt.reads.isdisjoint({"unittest", "pytest", "ipytest", "doctest"})
 
 
-def _signs_of(stmt: Statement) -> list[re.Pattern[str]]:
+def _signs_of(stmt: CellStatement) -> list[re.Pattern[str]]:
     return [sign for sign in (_GETS_CARDS, _NAMES_HANDS, _MAKES_CARDS) if sign.search(stmt.text)]
 
 
-def _is_endless(statements: Collection[Statement]) -> bool:
+def _is_endless(statements: Collection[CellStatement]) -> bool:
     loops = (
         node
         for stmt in statements

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from importlib.resources import files
 
-from pokergrade.intake.notebooks.parsing import DEFINING, IMPORTS, Statement, names_set_by
+from pokergrade.intake.notebooks.parsing import DEFINING, IMPORTS, CellStatement, names_set_by
 from pokergrade.intake.submission import Line, Source, source_of
 
 _Visited = set[tuple[str, int, bool]]
@@ -35,7 +35,7 @@ _FROM_JUPYTER = frozenset({"display", "clear_output", "Markdown", "HTML", "Latex
 class Slicer:
     """Which statements of a notebook need which. `asked` are the names that are graded."""
 
-    def __init__(self, statements: Sequence[Statement], asked: Collection[str]) -> None:
+    def __init__(self, statements: Sequence[CellStatement], asked: Collection[str]) -> None:
         # The stand-ins are there without a `*`.
         self.statements = [
             stmt for stmt in statements if not (stmt.imports_jupyter and stmt.affects_all)
@@ -47,11 +47,11 @@ class Slicer:
         self._cell_end = {stmt.cell: index + 1 for stmt, index in self._at.items()}
         self._names = _NameIndex(self.statements)
         self._end = self._frozen_at = len(self.statements)
-        self.core: set[Statement] = set()
+        self.core: set[CellStatement] = set()
         """The last version of each graded name, with all that it needs."""
         self.core = self._core()
 
-    def freeze_data(self, played: Statement) -> None:
+    def freeze_data(self, played: CellStatement) -> None:
         """Pass over changes to the graded code's data that follow both it and this statement."""
         graded = (
             stmt
@@ -62,7 +62,7 @@ class Slicer:
         self._frozen_at = max(self._cell_end[stmt.cell] for stmt in (played, *graded))
         self.core = self._core()
 
-    def module(self, path: str, tests: Collection[Statement]) -> Source:
+    def module(self, path: str, tests: Collection[CellStatement]) -> Source:
         """A module of the notebook's functions, classes and constants, apart from its tests."""
         defined = [stmt for stmt in self.statements if stmt.defines and stmt not in tests]
         chosen = self._closure(defined, self._end, frozen=True) | self.core
@@ -74,15 +74,15 @@ class Slicer:
         chosen |= self._closure(constants, self._end, frozen=True)
         return _as_file(path, sorted(chosen, key=self._at.__getitem__))
 
-    def needed_by(self, wanted: Sequence[Statement]) -> set[Statement]:
+    def needed_by(self, wanted: Sequence[CellStatement]) -> set[CellStatement]:
         """These statements and all that they need."""
         return self._closure(wanted, self._at[wanted[-1]] + 1)
 
-    def script(self, path: str, wanted: Sequence[Statement], *, tests: bool = False) -> Source:
+    def script(self, path: str, wanted: Sequence[CellStatement], *, tests: bool = False) -> Source:
         """A program that runs these statements, on the last version of each graded name."""
         chosen = self.needed_by(wanted) | self.core
         late = [stmt for stmt in chosen if self._at[stmt] > self._at[wanted[-1]]]
-        first: set[Statement] = set()
+        first: set[CellStatement] = set()
         if late:
             final = names_set_by(self.core)
             first = {*self.core, *late, *(s for s in chosen if s.defines and s.sets & final)}
@@ -96,8 +96,8 @@ class Slicer:
         strict = {stmt for stmt in wanted if tests or stmt.cell == wanted[-1].cell}
         return _as_file(path, ordered, {*wanted}, chosen - strict)
 
-    def _core(self) -> set[Statement]:
-        last: list[Statement] = []
+    def _core(self) -> set[CellStatement]:
+        last: list[CellStatement] = []
         for name in self._asked:
             code = name in self._names.functions or self._names.is_code(name, self._frozen_at)
             last += self._names.definitions_of(
@@ -105,7 +105,7 @@ class Slicer:
             )
         return self._closure(last, self._end, frozen=True)
 
-    def _harmless(self, chosen: set[Statement]) -> Iterator[Statement]:
+    def _harmless(self, chosen: set[CellStatement]) -> Iterator[CellStatement]:
         """Other statements that replace nothing chosen, and rest on no loop, input or trial."""
         taken = names_set_by(chosen)
         sound, functions = set(chosen), self._names.functions.keys()
@@ -122,8 +122,8 @@ class Slicer:
                 yield stmt
 
     def _closure(
-        self, wanted: Iterable[Statement], horizon: int, frozen: bool = False
-    ) -> set[Statement]:
+        self, wanted: Iterable[CellStatement], horizon: int, frozen: bool = False
+    ) -> set[CellStatement]:
         found = {*wanted, *self._names.star_imports}
         waiting = sorted(found, key=self._at.__getitem__)
         visited: _Visited = set()
@@ -138,7 +138,7 @@ class Slicer:
         return found
 
     def _needs(
-        self, stmt: Statement, horizon: int, frozen: bool
+        self, stmt: CellStatement, horizon: int, frozen: bool
     ) -> Iterator[tuple[str, int, bool]]:
         """Each name that it reads, at what point, and whether as code."""
         for name in sorted(stmt.reads):
@@ -152,7 +152,7 @@ class Slicer:
                 yield name, horizon if code else last, code
 
 
-def _hides_builtin(stmt: Statement) -> bool:
+def _hides_builtin(stmt: CellStatement) -> bool:
     """As `list = [1, 2]` does, to the harm of any function that calls `list`."""
     return not isinstance(stmt.node, IMPORTS) and any(hasattr(builtins, name) for name in stmt.sets)
 
@@ -160,7 +160,7 @@ def _hides_builtin(stmt: Statement) -> bool:
 class _NameIndex:
     """Which statements give each name its value, or change it. A position is an index in them."""
 
-    def __init__(self, statements: Sequence[Statement]) -> None:
+    def __init__(self, statements: Sequence[CellStatement]) -> None:
         self._statements = statements
         self.star_imports = [stmt for stmt in statements if stmt.affects_all]
         self.functions = {name: s for s in statements if s.defines for name in s.sets}
@@ -179,7 +179,7 @@ class _NameIndex:
 
     def definitions_of(
         self, name: str, before: int, visited: _Visited, code: bool = False
-    ) -> Iterator[Statement]:
+    ) -> Iterator[CellStatement]:
         """What gives a name its value at this point, short of what has been `visited` already.
 
         For a name that is used as `code`, a variable that has since taken it is passed over.
@@ -227,13 +227,13 @@ class _NameIndex:
                 if holds_code.get(name):
                     self._as_code.add((name, at))
 
-    def _must_fail(self, stmt: Statement) -> bool:
+    def _must_fail(self, stmt: CellStatement) -> bool:
         if stmt.defines or self.star_imports:
             return False
         unset = (each for each in stmt.reads if each not in self._first_set)
         return not all(hasattr(builtins, each) or each in _FROM_JUPYTER for each in unset)
 
-    def _changed_by(self, stmt: Statement) -> set[str]:
+    def _changed_by(self, stmt: CellStatement) -> set[str]:
         """A call changes what its function does, unless that is a whole game."""
         if stmt.defines or "input" in stmt.reads:
             return set()
@@ -254,11 +254,11 @@ class _NameIndex:
         return altered if looks else altered | maybe_altered
 
 
-def _declares(stmt: Statement) -> bool:
+def _declares(stmt: CellStatement) -> bool:
     return isinstance(stmt.node, (*DEFINING, *IMPORTS))
 
 
-def _code_set_by(stmt: Statement, declared: Collection[str]) -> Collection[str]:
+def _code_set_by(stmt: CellStatement, declared: Collection[str]) -> Collection[str]:
     """The names that it gives to a function, a class or a module."""
     if _declares(stmt):
         return stmt.sets
@@ -294,9 +294,9 @@ def _is_code(value: ast.expr, name: str, declared: Collection[str]) -> bool:
 
 def _as_file(
     path: str,
-    statements: Sequence[Statement],
-    shown: Collection[Statement] = (),
-    forgiven: Collection[Statement] = (),
+    statements: Sequence[CellStatement],
+    shown: Collection[CellStatement] = (),
+    forgiven: Collection[CellStatement] = (),
 ) -> Source:
     """The cell's value is printed for those `shown`, and those `forgiven` may fail."""
     lines: list[Line] = []
@@ -326,13 +326,13 @@ def _stand_in_imports(node: ast.stmt) -> Iterator[str]:
             yield from (f"{each.asname or each.name} = _jupyter.{each.name}" for each in names)
 
 
-def _may_be_scratch(stmt: Statement) -> bool:
+def _may_be_scratch(stmt: CellStatement) -> bool:
     """Whether later statements can do without it, and it can be put in a `try`."""
     can_indent = not any(mark in stmt.text for mark in ('"""', "'''", "\\\n", "\t"))
     return can_indent and stmt.acts and not stmt.sets
 
 
-def _displayed(stmt: Statement) -> list[Line]:
+def _displayed(stmt: CellStatement) -> list[Line]:
     """Jupyter shows the value that a cell ends with."""
     lines = list(stmt.lines)
     if stmt.value is None:
