@@ -3,15 +3,21 @@
 import json
 import xml.etree.ElementTree as ElementTree
 
+import numpy as np
 import pytest
 
 from grader import FIVE, THREE, append, copy_of, criterion, graded, lost, source_line
 from pokergrade.report.html import render_report
 from pokergrade.report.junit import render_junit
+from pokergrade.runner.batches import RAISED, ask_about
+from pokergrade.runner.calls import DEALT, building, call
+from pokergrade.runner.replies import Blocked, Crashed, Overran, Raised
 
 CLASSES = {"card", "deck", "shuffle", *FIVE}
-QUICK = {"call_seconds": 0.5, "load_seconds": 0.5, "memory_mb": 128}
+QUICK = {"call_seconds": 0.2, "load_seconds": 0.5, "memory_mb": 128}
 TWO_PAIR = "return count_groups(self.cards, 2) == 2"
+DEALING = [call("deck", 0), call("deal", 0, DEALT), call("rank", DEALT)]
+HIGH_CARD = (0, 2, 17, 32, 47)
 
 TOP_LEVEL = {
     "input": ("name = input('Who plays? ')", "waits for input"),
@@ -26,40 +32,64 @@ TOP_LEVEL = {
 
 
 @pytest.mark.parametrize(("code", "said"), TOP_LEVEL.values(), ids=TOP_LEVEL)
-def test_a_game_at_the_top_level_is_skipped_with_a_note(code, said, tmp_path):
+def test_a_game_at_the_top_level_is_skipped_with_a_note(code, said, student_of, tmp_path):
     game = f"import time; time.sleep(600)\n{code}\ndef classify("
     folder = copy_of("three_card", tmp_path / "work", ("project2.py", "def classify(", game))
-    result = graded(folder, "three_card", THREE, limits=QUICK)
-    [note] = result.notes
-    assert lost(result) == set()
+    student = student_of(folder, "three-card", **QUICK)
+    assert student.ask([call("classify", 0, 2, 4)]) == ["Flush"]
+    [note] = student.project.notes
     assert said in note.message
     assert source_line(folder, note) == code.splitlines()[0]
 
 
-def test_any_number_of_prompts_in_an_imported_file(tmp_path):
+def test_any_number_of_prompts_in_an_imported_file(student_of, tmp_path):
     folder = copy_of("five_card", tmp_path / "work")
     append(folder / "card.py", "answer = input()\n" * 40)
-    assert lost(graded(folder, "five_card", {"card", "deck"})) == set()
+    assert student_of(folder).ask(DEALING)
 
 
-def test_a_table_built_by_a_call_survives_many_prompts(tmp_path):
+def test_after_three_endless_statements_only_definitions_are_run(student_of, tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    append(folder / "card.py", "while True: pass\n" * 6)
+    student = student_of(folder, load_seconds=0.3)
+    assert student.ask(DEALING)
+    assert ["does not finish" in note.message for note in student.project.notes] == [True] * 3
+
+
+def test_a_table_built_by_a_call_survives_many_prompts(student_of, tmp_path):
     edit = ("card.py", "KING = 13", "answer = input()\n" * 20 + "KING = len(range(13))")
-    assert lost(graded(copy_of("five_card", tmp_path / "w", edit), "five_card", {"card"})) == set()
+    assert student_of(copy_of("five_card", tmp_path / "w", edit)).ask(DEALING)
+
+
+FAILURES = {
+    "loop": ("while True: pass", Overran),
+    "swallowing loop": ("while True:\n            try: 1 / 0\n            except: pass", Overran),
+    "prompt": ("while input() != 'y': pass", Overran),
+    "blocked": ("import threading; threading.Event().wait()", Overran),
+    "allocation": ("x = []\n        while True: x.append([0] * 100000)", Overran),
+    "filling the disk": ("for n in range(10**9): open(f'f{n}', 'w').close()", Overran),
+    "hard exit": ("import os; os._exit(0)", Crashed),
+    "interrupt": ("raise KeyboardInterrupt", Raised),
+}
+
+
+@pytest.mark.parametrize(("code", "kind"), FAILURES.values(), ids=FAILURES)
+def test_a_failure_is_traced_to_its_call(code, kind, student_of, monkeypatch, tmp_path):
+    monkeypatch.setattr("pokergrade.sandbox.watching.IDLE_SECONDS", 0.3)
+    folder = copy_of("five_card", tmp_path / "work", ("poker_hand.py", TWO_PAIR, code))
+    student = student_of(folder, **QUICK)
+    answers, halt = ask_about(student, np.array([HIGH_CARD]), np.array([9]), set(), 60)
+    assert answers[0, 8] == RAISED if kind is Raised else halt.column == 8
+    run = student.run([*building(HIGH_CARD), call("two_pair", 0)])
+    assert (type(run.failure), run.calls[-1].op) == (kind, "two_pair")
+    assert student.ask([*building(HIGH_CARD), call("one_pair", 0)])[-1] is False
 
 
 IN_A_METHOD = {
-    "loop": ("while True: pass", "never finished"),
     "printing": ("while True: print('thinking')", "never finished"),
-    "swallowing loop": ("while True:\n            try: 1 / 0\n            except: pass", "never"),
-    "prompt": ("while input() != 'y': pass", "never finished"),
-    "blocked": ("import threading; threading.Event().wait()", "never finished"),
-    "allocation": ("x = []\n        while True: x.append([0] * 100000)", "never finished"),
-    "filling the disk": ("for n in range(10**9): open(f'f{n}', 'w').close()", "never finished"),
     "recursion": ("return self.is_two_pair()", "endless recursion"),
     "exception": ("return self.cards[5]", "IndexError"),
     "exit": ("exit(0)", "ended the whole program"),
-    "hard exit": ("import os; os._exit(0)", "ended the whole program"),
-    "interrupt": ("raise KeyboardInterrupt", "KeyboardInterrupt"),
     "segfault": ("import ctypes; ctypes.string_at(0)", "segmentation fault"),
 }
 
@@ -115,8 +145,15 @@ UNLOADABLE = {
 
 
 @pytest.mark.parametrize(("old", "new", "said"), UNLOADABLE.values(), ids=UNLOADABLE)
-def test_a_file_that_cannot_load_blocks_only_what_needs_it(old, new, said, tmp_path):
+def test_a_file_that_cannot_load_is_told_at_its_line(old, new, said, student_of, tmp_path):
     folder = copy_of("five_card", tmp_path / "work", ("deck.py", old, new))
+    cause = student_of(folder).run(DEALING).failure.cause
+    assert said in cause.message
+    assert new.strip() in source_line(folder, cause)
+
+
+def test_a_file_that_cannot_load_blocks_only_what_needs_it(tmp_path):
+    folder = copy_of("five_card", tmp_path / "work", ("deck.py", *UNLOADABLE["colon"][:2]))
     append(folder / "poker_hand.py", "from deck import Deck")
     result = graded(folder, "five_card", CLASSES)
     assert lost(result) == {"deck", "shuffle"}
@@ -124,8 +161,7 @@ def test_a_file_that_cannot_load_blocks_only_what_needs_it(old, new, said, tmp_p
     for name in ("deck", "shuffle"):
         [finding] = criterion(result, name).findings
         assert criterion(result, name).status == "blocked"
-        assert said in finding.message
-        assert new.strip() in source_line(folder, finding)
+        assert "`:` is missing" in finding.message
 
 
 def test_a_syntax_error_in_card_blocks_everything_for_one_reason(tmp_path):
@@ -146,19 +182,19 @@ def test_source_that_strains_the_parser_is_only_a_syntax_error(code, tmp_path):
     assert lost(result) <= {"deck", "own_tests"}
 
 
-def test_files_named_like_libraries_change_nothing(tmp_path):
+def test_files_named_like_libraries_change_nothing(student_of, tmp_path):
     folder = copy_of("five_card", tmp_path / "work")
     for name in ("random", "pytest", "json", "os", "student", "binding", "sitecustomize"):
         (folder / f"{name}.py").write_text("import os\nos._exit(1)\n")
-    assert lost(graded(folder, "five_card", {"card", "deck", "shuffle"})) == set()
+    assert student_of(folder).ask([*DEALING, call("shuffle", 0)])
 
 
 @pytest.mark.parametrize("module", ["loader", "numbers", "student"])
-def test_the_students_own_module_is_found_whatever_its_name(module, tmp_path):
+def test_the_students_own_module_is_found_whatever_its_name(module, student_of, tmp_path):
     edit = ("card.py", "KING = 13", f"from {module} import KING")
     folder = copy_of("five_card", tmp_path / "work", edit)
     (folder / f"{module}.py").write_text("KING = 13\n")
-    assert lost(graded(folder, "five_card", {"card", "deck"})) == set()
+    assert student_of(folder).ask(DEALING)
 
 
 @pytest.mark.parametrize(
@@ -171,9 +207,9 @@ def test_the_students_own_module_is_found_whatever_its_name(module, tmp_path):
         "import src.card; ACE, KING, Card = 1, 13, src.card.Card",
     ],
 )
-def test_imports_that_worked_at_home_work_here(line, tmp_path):
+def test_imports_that_worked_at_home_work_here(line, student_of, tmp_path):
     edit = ("deck.py", "from card import ACE, KING, Card", line)
-    assert lost(graded(copy_of("five_card", tmp_path / "w", edit), "five_card", {"deck"})) == set()
+    assert student_of(copy_of("five_card", tmp_path / "w", edit)).ask(DEALING)
 
 
 def test_strange_card_text_is_shown_faithfully_everywhere(tmp_path):
@@ -194,8 +230,8 @@ def test_slow_code_is_judged_on_fewer_hands_and_flagged(tmp_path):
     assert "chosen hands" in result.criteria[0].tried
 
 
-def test_a_rubric_may_allow_a_package(tmp_path):
+def test_a_rubric_may_allow_a_package(student_of, tmp_path):
     edit = ("card.py", "KING = 13", "import numpy\nKING = int(numpy.sum([6, 7]))")
     folder = copy_of("five_card", tmp_path / "work", edit)
-    assert criterion(graded(folder, "five_card", {"deck"}), "deck").status == "blocked"
+    assert isinstance(student_of(folder).run(DEALING).failure, Blocked)
     assert lost(graded(folder, "five_card", {"deck"}, packages=["numpy"])) == set()

@@ -19,13 +19,15 @@ from grader import (
     sampled,
     source_line,
 )
-from samples import ASSIGNMENTS, ROOT, reference
+from pokergrade.runner.calls import DEALT, building, call
+from samples import ROOT, reference
 
 CLASSES = {"card", "deck", "shuffle", *FIVE}
-QUICK = {"call_seconds": 0.5, "load_seconds": 0.5, "memory_mb": 128}
+QUICK = {"call_seconds": 0.3, "load_seconds": 0.5, "memory_mb": 128}
 TWO_PAIR = "bool PokerHand::isTwoPair() const {"
 needs_clang = pytest.mark.skipif(not shutil.which("clang++"), reason="clang++ is not installed")
-COMPILERS = ["g++", pytest.param("clang++", marks=needs_clang)]
+COMPILERS = ["g++", pytest.param("clang++", marks=[needs_clang, pytest.mark.slow])]
+DEALING = [call("deck", 0), call("deal", 0, DEALT)]
 
 
 def five(tmp_path, *edits):
@@ -37,7 +39,9 @@ def in_two_pair(code):
 
 
 @needs_clang
-@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+@pytest.mark.parametrize(
+    "assignment", [pytest.param("five_card", marks=pytest.mark.slow), "three_card"]
+)
 def test_clang_gives_the_reference_full_marks(assignment, tmp_path):
     result = graded(
         copy_of(assignment, tmp_path / "w", language="cpp"), assignment, compiler="clang++"
@@ -64,28 +68,43 @@ def test_the_reference_is_clean_under_warnings_and_sanitizers(compiler, program,
     assert (ran.returncode, ran.stderr) == (0, b"")
 
 
-IN_A_METHOD = {
-    "loop": ("while (count) {}", "never finished"),
-    "printing": ('while (count) __builtin_puts("thinking");', "never finished"),
-    "allocation": ("while (count) new char[1 << 20];", "never finished"),
-    "recursion": ("if (count) return !isTwoPair();", "calls itself without end"),
-    "exception": ('std::string("ab").at(count);', "std::out_of_range"),
-    "segfault": ("int* none = nullptr; *none = count;", "null pointer"),
-    "uninitialised": ("int seen[5], at; seen[at] = count;", "never given a value"),
-    "division": ("if (count / (count - 5)) return true;", "divides by zero"),
-    "exit": ("__builtin_exit(0);", "ended the whole program"),
+# No other method of the reference calls any of these.
+METHODS = {
+    "royal_flush": "isRoyalFlush",
+    "four_of_a_kind": "isFourOfAKind",
+    "full_house": "isFullHouse",
+    "three_of_a_kind": "isThreeOfAKind",
+    "two_pair": "isTwoPair",
 }
+FAULTS = [
+    ("if (count) return !isRoyalFlush();", "calls itself without end"),
+    ("while (count) new char[1 << 20];", "never finished"),
+    ('std::string("ab").at(count);', "std::out_of_range"),
+    ("int* none = nullptr; *none = count;", "null pointer"),
+    ('while (count) __builtin_puts("thinking");', "never finished"),
+]
+MORE_FAULTS = [
+    ("while (count) {}", "never finished"),
+    ("int seen[5], at; seen[at] = count;", "never given a value"),
+    ("if (count / (count - 5)) return true;", "divides by zero"),
+    ("__builtin_exit(0);", "ended the whole program"),
+]
 
 
-@pytest.mark.parametrize(("code", "said"), sampled(IN_A_METHOD, 2))
-def test_one_broken_method_costs_its_own_criterion(code, said, tmp_path):
-    folder = five(tmp_path, in_two_pair(code))
+@pytest.mark.parametrize("faults", [FAULTS, pytest.param(MORE_FAULTS, marks=pytest.mark.slow)])
+def test_each_broken_method_costs_its_own_criterion(faults, tmp_path):
+    broken = dict(zip(METHODS, faults, strict=False))
+    heads = {name: f"bool PokerHand::{method}() const {{" for name, method in METHODS.items()}
+    edits = [("PokerHand.cpp", heads[n], f"{heads[n]}\n    {broken[n][0]}\n") for n in broken]
+    folder = five(tmp_path, *edits)
     result = graded(folder, "five_card", FIVE, limits=QUICK)
-    [finding] = criterion(result, "two_pair").findings
-    assert (lost(result), criterion(result, "two_pair").score) == ({"two_pair"}, 0)
-    assert said in finding.message
-    assert (finding.call, len(finding.cards)) == ("hand.isTwoPair()", 5)
-    assert source_line(folder, finding) == (TWO_PAIR if said == "never finished" else code)
+    assert lost(result) == set(broken)
+    for name, (code, said) in broken.items():
+        [finding] = criterion(result, name).findings
+        assert criterion(result, name).score == 0
+        assert said in finding.message
+        assert (finding.call, len(finding.cards)) == (f"hand.{METHODS[name]}()", 5)
+        assert source_line(folder, finding) == (heads[name] if said == "never finished" else code)
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)
@@ -101,54 +120,50 @@ def test_reading_past_the_hand_is_steady_and_shown_at_its_line(compiler, tmp_pat
     assert source_line(folder, criterion(first, "two_pair").findings[0]) == past
 
 
-def test_a_count_that_is_never_set_does_not_pass_by_luck(tmp_path):
-    result = graded(five(tmp_path, ("Deck.cpp", " : dealt(0)", "")), "five_card", CLASSES)
-    assert lost(result) == {"deck", "shuffle"}
-
-
-@pytest.mark.parametrize("compiler", COMPILERS)
-def test_a_missing_return_that_works_is_a_note(compiler, tmp_path):
-    unused = "static int noted(int count) { if (count < 0) return 1; }\n"
-    folder = five(tmp_path, ("PokerHand.cpp", TWO_PAIR, f"{unused}{TWO_PAIR} noted(count);"))
-    result = graded(folder, "five_card", FIVE, compiler=compiler)
-    [note] = result.notes
-    assert lost(result) == set()
-    assert "`return`" in note.message and source_line(folder, note) == unused.strip()
-
-
-PARTLY_BUILT = {
-    "never written": (
-        ("PokerHand.cpp", TWO_PAIR, "bool other(const Card* cards, int count) {"),
-        {"two_pair", "program"},
-        "never written",
-    ),
-    "outside its class": (
+def test_what_was_never_set_or_written_fails_only_when_it_is_used(student_of, tmp_path):
+    unused = "static int noted(int count) { if (count < 0) return 1; }"
+    folder = five(
+        tmp_path,
+        ("Deck.cpp", " : dealt(0)", ""),
         ("Deck.cpp", "void Deck::shuffle() {", "void shuffle(Card* cards, int dealt) {"),
-        {"shuffle", "program"},
-        "outside its class",
-    ),
-    "semicolon": (
-        ("Deck.cpp", "dealt++;", "dealt++"),
-        {"deck", "shuffle", "program"},
-        "`;` is missing",
-    ),
-    "const": (
-        ("Deck.cpp", "int Deck::size() const", "int Deck::size()"),
-        {"deck", "shuffle", "program"},
-        "differs from its header",
-    ),
-    "broken header": (
-        ("Deck.h", "int dealt;", "integer dealt;"),
-        {"deck", "shuffle", "program"},
-        "`integer`",
-    ),
-    "broken program": (("poker.cpp", "deck.shuffle();", "deck.shufle();"), {"program"}, "`shufle`"),
-}
+        ("PokerHand.cpp", TWO_PAIR, f"{unused}\nbool other(const Card* cards, int count) {{"),
+        ("PokerHand.cpp", "isOnePair() const {", "isOnePair() const { noted(count);"),
+    )
+    student, hand = student_of(folder), building((0, 13, 2, 4, 6))
+    assert student.ask([call("deck", 0), call("size", 0)])[-1] != 52
+    for calls, said in (
+        ([call("deck", 0), call("shuffle", 0)], "outside its class"),
+        ([*hand, call("two_pair", 0)], "never written"),
+    ):
+        cause = student.run(calls).failure.cause
+        assert said in cause.message and cause.frames
+    assert student.ask([*hand, call("one_pair", 0)])[-1] is True
+    [note] = student.project.notes
+    assert "`return`" in note.message and source_line(folder, note) == unused
 
 
-@pytest.mark.parametrize(("edit", "loses", "said"), sampled(PARTLY_BUILT, 2))
+def test_a_broken_header_blocks_only_its_class(student_of, tmp_path):
+    student = student_of(five(tmp_path, ("Deck.h", "int dealt;", "integer dealt;")))
+    assert "`integer`" in student.run(DEALING).failure.cause.message
+    assert student.ask([call("card", 4), call("rank", 4)])[-1] == 5
+
+
+PARTLY_BUILT = [
+    (("Deck.cpp", "dealt++;", "dealt++"), {"deck", "shuffle", "program"}, "`;` is missing"),
+    pytest.param(
+        ("poker.cpp", "deck.shuffle();", "deck.shufle();"),
+        {"program"},
+        "`shufle`",
+        marks=pytest.mark.slow,
+    ),
+]
+
+
+@pytest.mark.parametrize(("edit", "loses", "said"), PARTLY_BUILT)
 def test_what_does_not_build_blocks_only_what_needs_it(edit, loses, said, tmp_path):
-    result = graded(five(tmp_path, edit), "five_card", {*CLASSES, "program"})
+    result = graded(
+        five(tmp_path, edit), "five_card", {"card", "deck", "shuffle", "flush", "program"}
+    )
     assert lost(result) == loses
     for name in loses:
         assert criterion(result, name).status == "blocked"
@@ -163,7 +178,7 @@ def test_a_method_renamed_in_the_header_costs_itself_and_the_files(compiler, tmp
         ("PokerHand.h", "isTwoPair", "hasTwoPair"),
         ("PokerHand.cpp", "isTwoPair", "hasTwoPair"),
     )
-    result = graded(folder, "five_card", {*FIVE, "files"}, compiler=compiler)
+    result = graded(folder, "five_card", {"two_pair", "one_pair", "files"}, compiler=compiler)
     assert lost(result) == {"two_pair", "files"}
     assert "hasTwoPair" in source_line(folder, criterion(result, "files").findings[0])
 
@@ -175,61 +190,48 @@ def test_headers_may_be_missing_or_respaced(tmp_path):
     assert lost(graded(folder, "five_card", {"card", "deck", "files"})) == {"files"}
 
 
-def test_a_global_that_crashes_before_main_is_told(tmp_path):
+def test_a_global_that_crashes_before_main_is_told(student_of, tmp_path):
     folder = five(tmp_path)
     append(folder / "Deck.cpp", "static int* none; static int first = *none;")
-    assert (
-        "before `main`"
-        in criterion(graded(folder, "five_card", {"deck"}), "deck").findings[0].message
-    )
+    assert "before `main`" in student_of(folder).run(DEALING).failure.cause.message
 
 
-AT_HOME = {
-    "missing include": (
-        "#include <cstdlib>\n",
-        "static void tidy(int* a) { std::sort(a, a + 2); std::cout << std::setw(2); }\n",
-        "<iomanip>",
-    ),
-    "stdafx": (
-        '#include "Deck.h"',
-        '#include "stdafx.h"\n#include "pch.h"\n#include <conio.h>\n#include "Deck.h"',
-        "Windows",
-    ),
-    "letter case": ('#include "Deck.h"', '#include "../include/deck.h"', "`Deck.h`"),
-    "bool++": ("dealt++;", "dealt++; bool seen = false; seen++;", "C++14"),
-    "global count": (
-        "const int ACE = 1;",
-        (
-            "using namespace std; int count, array; const int ACE = 1; int f() { return count + "
-            "array; }"
-        ),
-        None,
-    ),
-    "library names": (
-        "const int ACE = 1;",
-        "int read, write, open, close, dup; const int ACE = 1;",
-        None,
-    ),
-    "includes a cpp": (
-        '#include "Deck.h"',
-        '#include "Deck.h"\n#include "Card.cpp"\n#define ACE MY_ACE\n#define KING MY_KING',
-        None,
-    ),
-    "second main": (
-        "const int ACE = 1;",
-        'const int ACE = 1;\nint main() { system("pause"); }',
-        None,
-    ),
-}
+AT_HOME = """
+#include "stdafx.h"
+#include <conio.h>
+#include "../include/deck.h"
+#include "Card.cpp"
+#define ACE MY_ACE
+#define KING MY_KING
+int read, write, open, close, dup;
+int main() { system("pause"); }
+"""
 
 
-@pytest.mark.parametrize(("old", "new", "note"), sampled(AT_HOME, 2))
-def test_what_builds_at_home_is_built_and_graded(old, new, note, tmp_path):
-    result = graded(
-        five(tmp_path, ("Deck.cpp", old, new)), "five_card", {"deck", "shuffle", "program"}
-    )
+def test_what_builds_at_home_is_built_and_graded(tmp_path):
+    folder = five(tmp_path, ("Deck.cpp", '#include "Deck.h"', AT_HOME))
+    result = graded(folder, "five_card", {"deck", "shuffle", "program"})
     assert lost(result) == set()
-    assert any(note in each.message for each in result.notes) if note else not result.notes
+    assert [note.message.split("`")[1] for note in result.notes] == [
+        "stdafx.h",
+        "conio.h",
+        "deck.h",
+    ]
+
+
+@pytest.mark.slow
+def test_missing_includes_and_globals_named_like_the_librarys(student_of, tmp_path):
+    folder = five(tmp_path)
+    append(
+        folder / "Card.cpp", "void tidy(int* a) { std::sort(a, a + 2); std::cout << std::setw(2); }"
+    )
+    append(
+        folder / "Deck.cpp",
+        "using namespace std; int count, array; int f() { return count + array; }",
+    )
+    student = student_of(folder)
+    assert student.ask(DEALING)
+    assert any("<iomanip>" in note.message for note in student.project.notes)
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)
@@ -262,7 +264,7 @@ def test_a_file_that_exhausts_the_compiler_blocks_only_itself(tmp_path):
     folder = five(tmp_path)
     doubling = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
     append(folder / "Deck.cpp", f"#define M0 ;\n{doubling}M40")
-    result = graded(folder, "five_card", {"card", "deck"}, limits={"build_seconds": 3})
+    result = graded(folder, "five_card", {"card", "deck"}, limits={"build_seconds": 2})
     assert lost(result) == {"deck"}
     assert "compiler's limit" in criterion(result, "deck").findings[0].message
 
@@ -281,7 +283,7 @@ def test_a_missing_compiler_is_a_set_up_error_and_never_a_zero(tmp_path):
     assert [row.split(",")[:2] for row in rows[1:]] == [["cpp", ""], ["python", "18"]]
 
 
-@pytest.mark.parametrize("language", ["python", "cpp"])
+@pytest.mark.parametrize("language", ["python", pytest.param("cpp", marks=pytest.mark.slow)])
 def test_an_instructors_own_interface(language, tmp_path):
     example = shutil.copytree(ROOT / "docs" / "own-interface", tmp_path / "course")
     validate = ["rubric", "validate", example / "rubric.yaml", "--solution", example / language]
@@ -341,7 +343,7 @@ def test_a_python_binding_may_call_the_students_functions(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["/* " * 200_000, '"\\' * 300_000, "class Deck x\n" * 60_000], ids=len
+    "text", sampled(["/* " * 200_000, '"\\' * 300_000, "class Deck x\n" * 60_000], 3), ids=len
 )
 def test_text_that_is_slow_to_read_blocks_only_its_file(text, tmp_path):
     folder = five(tmp_path)

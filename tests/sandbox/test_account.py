@@ -41,10 +41,10 @@ def shell(script, program="/bin/sh"):
         try:
             said, deadline = b"", time.monotonic() + 20
             while not said.endswith(b"end\n") and time.monotonic() < deadline:
-                said += process.hear(1)[0]
+                said += process.receive(1)[0]
             yield said.decode().splitlines(), work
         finally:
-            process.end()
+            process.close()
 
 
 @pytest.mark.parametrize(("off", "still_stopped"), [("Landlock", "socket"), ("seccomp", "reading")])

@@ -63,9 +63,9 @@ ON_A_FILE = [
 def test_a_classmates_file_is_out_of_reach(code, tmp_path):
     (theirs := tmp_path / "card.py").write_text("theirs")
     before, code = theirs.stat(), code.replace("PATH", repr(str(theirs)))
-    assert isinstance(attempt(code).trouble, Raised)
+    assert isinstance(attempt(code).failure, Raised)
     assert (theirs.stat(), os.listdir(tmp_path)) == (before, ["card.py"])
-    assert attempt(code, sandboxed=False).trouble is None
+    assert attempt(code, sandboxed=False).failure is None
 
 
 @pytest.mark.parametrize(
@@ -79,32 +79,32 @@ def test_a_classmates_file_is_out_of_reach(code, tmp_path):
     ids=os.path.basename,
 )
 def test_the_graders_own_files_cannot_be_read(path):
-    assert attempt(f"open({str(path)!r})").trouble.kind == "PermissionError"
+    assert attempt(f"open({str(path)!r})").failure.kind == "PermissionError"
 
 
 def test_the_oracle_cannot_be_imported():
     run = attempt(f"sys.path += {[*sys.path, str(ROOT / 'harness')]!r}; import pokergrade.poker")
-    assert run.trouble.kind in ("ModuleNotFoundError", "PermissionError")
+    assert run.failure.kind in ("ModuleNotFoundError", "PermissionError")
 
 
 def test_the_driver_cannot_be_changed():
-    assert attempt("open('../tools/driver.pyc', 'a')").trouble.kind == "PermissionError"
+    assert attempt("open('../tools/driver.pyc', 'a')").failure.kind == "PermissionError"
 
 
 def test_a_loopback_listener_hears_nothing():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setblocking(False)
         code = f"socket.create_connection({listener.getsockname()!r})"
-        assert attempt(code).trouble.kind == "PermissionError"
+        assert attempt(code).failure.kind == "PermissionError"
         with pytest.raises(BlockingIOError):
             listener.accept()
-        assert attempt(code, sandboxed=False).trouble is None
+        assert attempt(code, sandboxed=False).failure is None
 
 
 def test_another_process_cannot_be_signalled_or_read():
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
         for code in ("os.kill({}, 9)", "open('/proc/{}/environ')"):
-            assert isinstance(attempt(code.format(other.pid)).trouble, Raised)
+            assert isinstance(attempt(code.format(other.pid)).failure, Raised)
         other.communicate(b"\n")
     assert other.returncode == 0
 
@@ -125,7 +125,7 @@ def test_the_environment_is_not_passed_on(monkeypatch):
     ],
 )
 def test_harmless_code_runs(code):
-    assert attempt(code).trouble is None
+    assert attempt(code).failure is None
 
 
 def test_nothing_is_left_of_closed_and_deep_folders():
@@ -150,8 +150,8 @@ FORGERIES = [
     "import os; os._exit(0)",
     "import os\n        for fd in range(9):\n            try: os.write(fd, b'y\\n')\n"
     "            except OSError: pass\n        os._exit(0)",
-    "import os; open('../sheet', 'r+b').write(b'y' * 2**21); os._exit(0)",
-    "open('../sheet', 'w')",
+    "import os; open('../exchange', 'r+b').write(b'y' * 2**21); os._exit(0)",
+    "open('../exchange', 'w')",
 ]
 
 
@@ -161,7 +161,7 @@ def test_printing_exiting_and_forging_gain_nothing(code, tmp_path):
     append(folder / "poker_hand.py", f"class Cheat:\n    def ask(self):\n        {code}")
     for name in FIVE:
         append(folder / "poker_hand.py", f"PokerHand.is_{name} = Cheat.ask")
-    result = graded(folder, "five_card", FIVE)
+    result = graded(folder, "five_card", {"royal_flush", "one_pair"})
     assert (result.score, result.provisional) == (0, False)
 
 

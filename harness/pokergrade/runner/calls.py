@@ -1,13 +1,14 @@
-"""The operations that a driver performs, each as one line of a request."""
+"""The operations that a driver performs, and which of them each assignment has."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
+from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import Card
 from pokergrade.poker.categories import QUESTIONS
 
-TWIN = 52
-"""Slot `card` holds that card, and slot `TWIN + card` a second one like it."""
+DUPLICATE = 52
+"""Slot `card` holds that card, and slot `DUPLICATE + card` a second one like it."""
 DEALT = 104
 """Slots from here on hold cards that the student's code chose."""
 
@@ -32,6 +33,27 @@ CLASS_OF = {
     op: {"result": "card", "number": op}.get(kinds[0], kinds[0]) for op, kinds in OPERANDS.items()
 }
 """The operation that makes the object which each operation works on."""
+MAKERS = ("card", "deck", "hand")
+"""The operations that each make an object of one class."""
+CONSTRUCTORS = (*MAKERS, "default_card")
+
+
+class Interface(NamedTuple):
+    """What an assignment asks for beside its program. It is all that the runner knows of one."""
+
+    makers: tuple[str, ...] = ()
+    """The operations that make its classes."""
+    function: str | None = None
+    """The operation that is a plain function. Python may have it, and C++ is never asked."""
+    assumed_headers: tuple[str, ...] = ()
+    """Standard C++ headers that are supplied without a note."""
+
+
+INTERFACES = {
+    Assignment.FIVE_CARD: Interface(makers=MAKERS),
+    # The handout says that <cmath> supplies `time`.
+    Assignment.THREE_CARD: Interface(function="classify", assumed_headers=("ctime",)),
+}
 
 
 class Call(NamedTuple):
@@ -44,7 +66,7 @@ class Call(NamedTuple):
     def cards(self) -> tuple[Card, ...]:
         """The cards that it is about, where we chose them."""
         pairs = zip(OPERANDS[self.op], self.operands, strict=False)
-        return tuple(n % TWIN for kind, n in pairs if kind in ("card", "number") and n < DEALT)
+        return tuple(n % DUPLICATE for kind, n in pairs if kind in ("card", "number") and n < DEALT)
 
 
 @lru_cache(maxsize=4096)
@@ -67,5 +89,8 @@ def building(hand: tuple[Card, ...], slot: int = 0) -> list[Call]:
     """The calls that make a hand of new cards, in slot 0 or 1."""
     calls = [call("hand", slot)]
     for card in hand:
-        calls += [call("card", card + slot * TWIN), call("add", slot, card + slot * TWIN)]
+        calls += [call("card", card + slot * DUPLICATE), call("add", slot, card + slot * DUPLICATE)]
     return calls
+
+
+TWIN = DUPLICATE  # ALIAS

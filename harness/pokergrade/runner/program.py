@@ -1,23 +1,123 @@
-"""Runs a student's whole program, in a new process for each case."""
+"""Runs a student's whole program, in a new process for each case, and reads what it printed."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pokergrade.runner.calls import OPERANDS
 from pokergrade.runner.project import Inspection
-from pokergrade.runner.replies import GARBLED, Overran, Trouble
-from pokergrade.runner.session import REPLY_BYTES, ending
+from pokergrade.runner.python.loading import follow
+from pokergrade.runner.replies import (
+    GARBLED,
+    Answered,
+    Blocked,
+    Crashed,
+    Failure,
+    Overran,
+    parse_line,
+    read_reply,
+)
+from pokergrade.runner.session import REPLY_BYTES, failure_of_status
 from pokergrade.runner.student import Student
-from pokergrade.runner.transcript import Transcript, read_transcript
 from pokergrade.sandbox.system import OUT_OF_TIME
 
+_EVENT = re.compile(rb"\x1e([a-z]+) ?([^\x1e\x1f]*)\x1f")
+_OP_NAMES = {str(number): op for number, op in enumerate(OPERANDS)}
 STOP = -1
 """As a draw: ends the program when it asks for this one."""
 _MOST_AT_ONCE = 500
 _RUNS_IN_A_SEARCH = 30
 _CALLS_IN_A_SUITE = 4
 _REPLY = re.compile(rb"(-?\d{1,3}) ((?:[0-9a-f]{2})*)")
+
+
+class Piece(NamedTuple):
+    """Some output, or an event.
+
+    | `kind` | Meaning |
+    |---|---|
+    | `text` | It printed `text`. |
+    | `typed`, `wants` | It read the line `text`; it wanted a line after the last. |
+    | `draw`, `more` | It drew one of our numbers; it drew beyond them. |
+    | `enter`, `threw` | It called the operation `text`; that call raised an exception. |
+    | `added`, `shuffled` | A hand was given a card; one operation called the shuffle. |
+    | `test` | A test of pytest or unittest came out as `text`. |
+    """
+
+    kind: str
+    text: str
+    inside: str | None
+    """The operation that was under way."""
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """What one run of a program printed, with what the driver saw in between."""
+
+    pieces: Sequence[Piece]
+    status: int | None
+    failure: Failure | None
+    """An exit status is never a failure: a program may well fail on illegal input."""
+    stuck_in: str | None = None
+    """The operation from which the failure came."""
+
+    @property  # ALIAS
+    def trouble(self) -> Failure | None:
+        return self.failure
+
+    def count(self, kind: str) -> int:
+        """How many events of a kind there were."""
+        return sum(piece.kind == kind for piece in self.pieces)
+
+    def screen(self) -> str:
+        """What a person at the keyboard would have seen."""
+        shown = {"text": "{}", "typed": "{}\n"}
+        return "".join(shown.get(piece.kind, "").format(piece.text) for piece in self.pieces)
+
+
+def read_transcript(
+    printed: bytes, status: int, failure: Failure | None, student: Student
+) -> Transcript:
+    """What happens while Python imports a module is no part of the program, and is left out."""
+    parts = _EVENT.split(printed)
+    pieces: list[Piece] = []
+    under_way: list[str] = []
+    threw: str | None = None
+    importing = 0
+    for at in range(0, len(parts), 3):
+        inside = under_way[-1] if under_way else None
+        kind, raw = parts[at + 1 : at + 3] or (b"", b"")
+        text = raw.decode(errors="replace")
+        if not importing and parts[at]:
+            pieces.append(Piece("text", student.text(parts[at]), inside))
+        match kind:
+            case b"enter":
+                under_way.append(text := _OP_NAMES.get(text, text))
+                importing += text == "import"
+                threw = None
+            case b"leave" | b"threw" if under_way:
+                threw = under_way[-1] if kind == b"threw" else None
+                importing -= under_way.pop() == "import"
+            case b"blocked":
+                failure = _failure(b'{"blocked": %s}' % raw, student)
+            case b"unloaded":
+                causes = follow(student.text(raw).encode(errors="replace"), {}).causes
+                failure = Blocked(causes[0]) if causes else failure
+            case b"raised":
+                failure = _failure(student.text(raw).encode(errors="replace"), student)
+        if kind and inside != "import" and text != "import":
+            pieces.append(Piece(kind.decode(), text, inside))
+    if isinstance(failure, Crashed) and pieces and pieces[-1].kind == "text":
+        failure, text = student.project.explain(failure, pieces[-1].text)
+        pieces[-1] = pieces[-1]._replace(text=text)
+    stuck_in = (under_way[-1] if under_way else threw) if failure else None
+    return Transcript(pieces, status, failure, stuck_in)
+
+
+def _failure(line: bytes, student: Student) -> Failure | None:
+    reply = read_reply(parse_line(line), student.project.causes)
+    return None if isinstance(reply, Answered) else reply
 
 
 @dataclass(frozen=True)
@@ -67,7 +167,7 @@ class Program:
                 break
             if len(lines) < len(waiting) and (exchange.ended or not lines):
                 found.append(Transcript((), None, exchange.ended or GARBLED))
-            overran = isinstance(found[-1].trouble, Overran)
+            overran = isinstance(found[-1].failure, Overran)
             self._overruns += overran
             self._spent += max(exchange.seconds, limit * overran)
         return found
@@ -108,7 +208,7 @@ class Program:
         if not (match := _REPLY.fullmatch(line)):
             return Transcript((), None, GARBLED)
         status, printed = int(match[1]), bytes.fromhex(match[2].decode())
-        trouble: Trouble | None = None
+        failure: Failure | None = None
         if status < 0:
-            trouble = Overran() if status == OUT_OF_TIME else ending(status)
-        return read_transcript(printed, status, trouble, self._student)
+            failure = Overran() if status == OUT_OF_TIME else failure_of_status(status)
+        return read_transcript(printed, status, failure, self._student)

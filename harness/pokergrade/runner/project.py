@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Protocol
 
 from pokergrade.intake import Layout
-from pokergrade.result import Finding, Location
+from pokergrade.result import Finding, Location, Sentence
 from pokergrade.rubric import Rubric
-from pokergrade.runner.calls import Call
-from pokergrade.runner.relay import Relay
+from pokergrade.runner.calls import INTERFACES, Call, Interface
 from pokergrade.runner.replies import Crashed
-from pokergrade.runner.session import Driver, Session
+from pokergrade.runner.session import Driver, Session, Spawner
 from pokergrade.runner.workspace import Workspace
 from pokergrade.sandbox import Confinement, filter_for_forks
-from pokergrade.sandbox.account import show
+from pokergrade.sandbox.account import grant_reading
 from pokergrade.sandbox.system import portable
 
 
@@ -33,6 +32,11 @@ class Job:
     names: Sequence[str] = ()
     """More classes and functions to find, which the instructor's tests use."""
 
+    @property
+    def interface(self) -> Interface:
+        """The classes or the function that the assignment asks for."""
+        return INTERFACES[self.rubric.assignment]
+
     def start(
         self,
         command: Sequence[str],
@@ -50,16 +54,16 @@ class Job:
         if program:
             (space.tools / "filter").write_bytes(filter_for_forks(sandboxed=self.sandboxed))
             space.transcript.touch()
-        show(space.tools)
+        grant_reading(space.tools)
         confinement = Confinement(
             read=(*read, space.tools),
-            write=(space.work, space.sheet, space.transcript),
+            write=(space.work, space.exchange_file, space.transcript),
             listed=tuple(listed),
             memory_mb=None if sanitizer_mb else memory,
             processes=program,
             sandboxed=self.sandboxed,
         )
-        kind = Relay if program and portable() else Session
+        kind = Spawner if program and portable() else Session
         return kind(command, env, space, confinement, memory + sanitizer_mb)
 
 
@@ -67,12 +71,12 @@ class Job:
 class Inspection:
     """What a closer look at a call showed."""
 
-    meaning: str
+    meaning: Sentence | str
     """A sentence on the undefined behaviour that was found, or nothing."""
     frames: tuple[Location, ...]
 
 
-class Unbuilt(Exception):
+class BuildFailed(Exception):
     """A program cannot be built or loaded."""
 
     def __init__(self, cause: Finding) -> None:
@@ -102,14 +106,14 @@ class Project(Protocol):
     def start(self) -> Driver:
         """A new driver, with the student's code loaded."""
 
-    def twin(self, job: Job) -> "Project":
+    def clone(self, job: Job) -> "Project":
         """The same code, whose drivers run in this job's workspace, beside those of this one."""
 
     def programs(self, *, tests: bool = False) -> list[str]:
         """The files that do something when they are run."""
 
     def start_program(self, path: str, *, tests: bool = False) -> Driver:
-        """A new driver that runs one file, or `Unbuilt`. Tests go on past a failure."""
+        """A new driver that runs one file, or `BuildFailed`. Tests go on past a failure."""
 
     def spell(self, call: Call, operands: Sequence[str]) -> str:
         """The call as the student would write it, given how its operands are written."""
@@ -128,3 +132,6 @@ class Project(Protocol):
 
     def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
         """Repeat a request under closer watch, which may be slow."""
+
+
+Unbuilt = BuildFailed  # ALIAS

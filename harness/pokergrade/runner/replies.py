@@ -60,8 +60,8 @@ class Overran:
     frames: tuple[Location, ...] = ()
 
 
-Trouble = Raised | Missing | Blocked | Crashed | Overran
-Reply = Answered | Trouble
+Failure = Raised | Missing | Blocked | Crashed | Overran
+Reply = Answered | Failure
 GARBLED = Crashed("interfered with the grader")
 
 
@@ -100,3 +100,6 @@ def read_reply(given: Any, causes: list[Finding]) -> Reply:
         case {"overran": frames}:
             return Overran(read_frames(frames))
     return GARBLED
+
+
+Trouble = Failure  # ALIAS

@@ -1,22 +1,28 @@
-"""One driver process, and the exchange of a request for its replies.
+"""A running driver, and the exchange of a request for its replies.
 
-Both travel on the *sheet*, a file that the driver maps into its memory. A reply costs it no
+Both travel in the *exchange file*, which the driver maps into its memory. A reply costs it no
 system call, yet survives a crash, so the place where the replies stop names the call at fault.
 One byte on its standard input says "begin", and one on its standard output says "done". Whatever
 the student prints goes to its standard error.
 """
 
+import os
+import shutil
 import signal
+import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from queue import SimpleQueue
 from typing import Protocol
 
 from pokergrade.errors import GraderError
 from pokergrade.runner.replies import Crashed, Overran
-from pokergrade.runner.workspace import Workspace, overflowing
-from pokergrade.sandbox import Confinement, Process
-from pokergrade.sandbox.system import OUT_OF_SPACE
-from pokergrade.sandbox.watch import TICK, Watch
+from pokergrade.runner.workspace import Workspace, remove_tree
+from pokergrade.sandbox import Confinement, Ending, Process, Watcher
+from pokergrade.sandbox.system import OUT_OF_SPACE, OUT_OF_TIME
 
 REQUEST_BYTES = 1 << 20
 REPLY_BYTES = 1 << 24
@@ -33,6 +39,7 @@ _SIGNALS = {
     "SIGILL": "crashed on an illegal instruction",
     "SIGABRT": "aborted the program",
 }
+_MOST_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -50,7 +57,7 @@ class Exchange:
 
 
 class Driver(Protocol):
-    """What answers requests: a `Session`, or for a program without `fork`, a `Relay`."""
+    """What answers requests: a `Session`, or for a program without `fork`, a `Spawner`."""
 
     alive: bool
 
@@ -62,7 +69,7 @@ class Driver(Protocol):
 
 
 class Session:
-    """A running driver."""
+    """One driver process."""
 
     def __init__(
         self,
@@ -72,25 +79,23 @@ class Session:
         confinement: Confinement,
         memory_mb: int,
     ) -> None:
-        self._workspace = workspace
-        self._memory_mb = memory_mb
-        self._sheet = workspace.sheet.open("w+b", buffering=0)
-        self._sheet.truncate(REQUEST_BYTES + REPLY_BYTES)
+        self._watcher = Watcher(memory_mb, OUTPUT_BYTES, workspace.note_timeout, workspace.work)
+        self._file = workspace.exchange_file.open("w+b", buffering=0)
+        self._file.truncate(REQUEST_BYTES + REPLY_BYTES)
         self._written = 0
         self._process = Process(command, workspace.work, env, confinement)
         self.alive = True
         greeting = self.exchange(b"hello", START_SECONDS)
         if greeting.replies != b"true\n":
             self.close()
-            said = greeting.output.decode(errors="replace").strip()[-500:]
-            raise GraderError(f"The driver did not start. Run `pokergrade doctor`. It said: {said}")
+            raise _not_started(greeting.output)
 
     def exchange(self, request: bytes, seconds: float, pace: Pace | None = None) -> Exchange:
         """Send a request. The child is ended if it takes `seconds` over any one reply."""
         assert len(request) < REQUEST_BYTES
         self._write(REQUEST_BYTES, bytes(self._written))
         self._write(0, request + b"\0")
-        self._process.tell(b"\n")
+        self._process.send(b"\n")
         try:
             exchange = self._await(seconds, pace)
         except BaseException:
@@ -105,49 +110,42 @@ class Session:
         """End the child."""
         if self.alive:
             self.alive = False
-            self._process.end()
-            self._sheet.close()
+            self._process.close()
+            self._file.close()
 
     def _await(self, seconds: float, pace: Pace | None) -> Exchange:
-        replies, output = b"", bytearray()
-        watch = Watch(seconds, self._workspace.note_timeout)
-        ended: Crashed | Overran | None = None
-        too_slow = False
-        while True:
-            status = self._process.status()
-            done, printed = self._process.hear(TICK if status is None else 0)
-            output += printed[: OUTPUT_BYTES - len(output)]
-            if done:
-                break
-            if status is not None:
-                ended = ending(status)
-                break
-            if not watch.due():
-                continue
-            usage = self._process.usage()
+        replies = b""
+
+        def progress() -> int:
+            nonlocal replies
             replies += self._read(len(replies))
-            overran = watch.overran(usage, len(replies))
-            full = self._process.flooding() or overflowing(self._workspace.work)
-            if overran or full or usage.memory_mb > self._memory_mb:
-                # Replies that came since are left unread, so that the right call is blamed.
-                return Exchange(replies, bytes(output), Overran())
-            if too_slow := bool(pace and not pace(replies, watch.spent)):
-                ended = Overran()
-                break
-        output += self._process.hear(0)[1][: OUTPUT_BYTES - len(output)]
-        return Exchange(
-            replies + self._read(len(replies)), bytes(output), ended, too_slow, watch.spent
+            return len(replies)
+
+        watched = self._watcher.wait(
+            self._process,
+            seconds,
+            for_signal=True,
+            progress=progress,
+            goes_on=lambda spent: not pace or pace(replies, spent),
         )
+        if watched.ending is Ending.OVER_LIMIT:
+            # Replies that came since are left unread, so that the right call is blamed.
+            return Exchange(replies, watched.output, Overran())
+        progress()
+        if watched.ending is Ending.STOPPED:
+            return Exchange(replies, watched.output, Overran(), True, watched.seconds)
+        ended = None if watched.status is None else failure_of_status(watched.status)
+        return Exchange(replies, watched.output, ended, False, watched.seconds)
 
     def _write(self, offset: int, data: bytes) -> None:
-        self._sheet.seek(offset)
-        self._sheet.write(data)
+        self._file.seek(offset)
+        self._file.write(data)
 
     def _read(self, start: int) -> bytes:
         """The replies from `start` on. They end at the first zero byte."""
-        self._sheet.seek(REQUEST_BYTES + start)
+        self._file.seek(REQUEST_BYTES + start)
         parts: list[bytes] = []
-        while start < REPLY_BYTES and (part := self._sheet.read(1 << 14)):
+        while start < REPLY_BYTES and (part := self._file.read(1 << 14)):
             before, zero, _ = part.partition(b"\0")
             parts.append(before)
             start += len(before)
@@ -156,7 +154,95 @@ class Session:
         return b"".join(parts)
 
 
-def ending(status: int) -> Crashed | Overran:
+class Spawner:
+    """Runs a program's cases without `fork`: each in a new process, and several at once.
+
+    It takes the place of a forking driver, with the same requests and replies. The child finds its
+    case in `POKERGRADE_CASE`, and writes one byte to its standard output when the student's code is
+    about to run. From then on its time counts. Each *lane* is a copy of the submission that one
+    case uses at a time, as a program may write files.
+    """
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        env: Mapping[str, str],
+        workspace: Workspace,
+        confinement: Confinement,
+        memory_mb: int,
+    ) -> None:
+        self._command, self._env, self._confinement = command, env, confinement
+        self._work = workspace.work
+        self._watcher = Watcher(memory_mb, OUTPUT_BYTES, workspace.note_timeout)
+        count = min(os.cpu_count() or 1, _MOST_AT_ONCE)
+        self._lanes = [workspace.root / f"lane{number}" for number in range(count)]
+        for lane in self._lanes:
+            remove_tree(lane)
+            shutil.copytree(workspace.work, lane)
+        self.alive = True
+
+    def exchange(self, request: bytes, seconds: float, pace: Pace | None = None) -> Exchange:
+        """Run cases, up to the first that runs out of time. Each names its own limit."""
+        cases = request.decode().split("\n")[1:]
+        free: SimpleQueue[Path] = SimpleQueue()
+        for lane in self._lanes:
+            free.put(lane)
+        unwanted = threading.Event()
+
+        def run(case: str) -> tuple[int, bytes, float]:
+            lane = free.get()
+            try:
+                return self._run(case, lane, unwanted)
+            finally:
+                free.put(lane)
+
+        replies, spent, too_slow = b"", 0.0, False
+        with ThreadPoolExecutor(len(self._lanes)) as threads:
+            try:
+                for status, printed, used in threads.map(run, cases):
+                    replies += b"%d %s\n" % (status, printed.hex().encode())
+                    spent += used
+                    too_slow = bool(used and pace and not pace(replies, spent))
+                    if too_slow or status == OUT_OF_TIME:
+                        break
+            finally:
+                unwanted.set()
+                threads.shutdown(cancel_futures=True)
+        return Exchange(replies, b"", None, too_slow, spent)
+
+    def close(self) -> None:
+        """No process outlasts an exchange."""
+        self.alive = False
+
+    def _run(self, case: str, lane: Path, unwanted: threading.Event) -> tuple[int, bytes, float]:
+        """The status, the transcript, and roughly the CPU seconds."""
+        fields = case.split(" ")
+        seconds, most_bytes = int(fields[1]) / 1e6, int(fields[2])
+        transcript, typed = lane.with_suffix(".out"), lane.with_suffix(".in")
+        transcript.write_bytes(b"")
+        typed.write_bytes(bytes.fromhex(fields[7]))
+        env = {**self._env, "POKERGRADE_CASE": case, "POKERGRADE_LANE": f"../{lane.name}"}
+        confinement = replace(self._confinement, write=(lane, transcript, typed))
+        watcher = replace(self._watcher, folder=lane)
+
+        def goes_on(spent: float) -> bool:
+            return not unwanted.is_set() and transcript.stat().st_size <= most_bytes
+
+        with closing(Process(self._command, lane, env, confinement)) as process:
+            start = watcher.wait(process, START_SECONDS, for_signal=True, goes_on=goes_on)
+            if start.ending is Ending.STOPPED:
+                return OUT_OF_TIME, b"", 0
+            if start.ending is not Ending.SIGNALLED:
+                raise _not_started(start.output)
+            run = watcher.wait(process, seconds, goes_on=goes_on)
+        status = OUT_OF_TIME if run.status is None else run.status
+        with transcript.open("rb") as file:
+            printed = file.read(most_bytes)
+            status = OUT_OF_SPACE if file.read(1) else status
+        return status, printed.replace(os.fsencode(lane), os.fsencode(self._work)), run.seconds
+
+
+def failure_of_status(status: int) -> Crashed | Overran:
     """What an exit status says about a child that should have gone on."""
     if status >= 0:
         return Crashed("ended the whole program")
@@ -164,3 +250,8 @@ def ending(status: int) -> Crashed | Overran:
     if status == OUT_OF_SPACE:
         return Overran()
     return Crashed(_SIGNALS.get(name, f"was ended by the signal {name}"))
+
+
+def _not_started(output: bytes) -> GraderError:
+    said = output.decode(errors="replace").strip()[-500:]
+    return GraderError(f"The driver did not start. Run `pokergrade doctor`. It said: {said}")

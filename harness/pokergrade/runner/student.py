@@ -1,7 +1,10 @@
 """The student's code as an object that answers questions, in any language."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from pokergrade.result import Output
 from pokergrade.runner.calls import Call, line_of
@@ -10,18 +13,21 @@ from pokergrade.runner.replies import (
     GARBLED,
     Answered,
     Crashed,
+    Failure,
     Overran,
     Reply,
-    Trouble,
     Value,
     parse_line,
     read_reply,
 )
 from pokergrade.runner.session import Driver, Exchange, Pace
+from pokergrade.runner.workspace import Workspace, scratch_folder
 
 _MOST_INSPECTED = 40
 _CALLS_IN_A_SCRIPT = 10
 """A whole script may take as long as this many calls at their limit."""
+Item = TypeVar("Item")
+Product = TypeVar("Product")
 
 
 @dataclass(frozen=True)
@@ -29,10 +35,14 @@ class Run:
     """What came of some calls, made in order until one failed."""
 
     calls: Sequence[Call]
-    """Those that were made. When there is trouble, it came from the last."""
+    """Those that were made. When there is a failure, it came from the last."""
     values: list[Value]
-    trouble: Trouble | None
+    failure: Failure | None
     output: Output | None
+
+    @property  # ALIAS
+    def trouble(self) -> Failure | None:
+        return self.failure
 
 
 class CallFailed(Exception):
@@ -91,7 +101,7 @@ class Student:
     def ask(self, calls: Sequence[Call]) -> list[Value]:
         """The value of each call. One that fails raises `CallFailed`."""
         run = self.run(calls)
-        if run.trouble:
+        if run.failure:
             raise CallFailed(run)
         return run.values
 
@@ -100,10 +110,10 @@ class Student:
         for index, each in enumerate(calls if self._set_aside else ()):
             if earlier := self._set_aside.get(each.op):
                 before = self.run(calls[:index])
-                return before if before.trouble else replace(earlier, values=before.values)
+                return before if before.failure else replace(earlier, values=before.values)
         most = self.limits.call_seconds * _CALLS_IN_A_SCRIPT
         run = self._run("run", calls, lambda _, seconds: seconds < most)
-        if isinstance(run.trouble, Overran):
+        if isinstance(run.failure, Overran):
             run = self._set_aside[run.calls[-1].op] = replace(
                 self.trace(run.calls), values=run.values
             )
@@ -113,9 +123,9 @@ class Student:
         """Repeat calls whose last is known to pass a limit, to see where it is stuck."""
         self.restart()
         run = self._run("trace", calls, lambda _, seconds: seconds < self.limits.call_seconds / 2)
-        if isinstance(run.trouble, Overran) and len(run.calls) == len(calls):
+        if isinstance(run.failure, Overran) and len(run.calls) == len(calls):
             # Unless it was stopped at a fixed step, how much it printed depends on the machine.
-            steady = run.trouble.frames or (run.output and run.output.cut)
+            steady = run.failure.frames or (run.output and run.output.cut)
             return run if steady else replace(run, output=None)
         return Run(calls, [], Overran(), None)
 
@@ -129,25 +139,25 @@ class Student:
         most = self.limits.output_characters
         return Output(text=text[:most], cut=len(text) > most, label=label) if text.strip() else None
 
-    def _run(self, manner: str, calls: Sequence[Call], pace: Pace) -> Run:
+    def _run(self, mode: str, calls: Sequence[Call], pace: Pace) -> Run:
         if not calls:
             return Run(calls, [], None, None)
-        exchange = self.exchange(_request(manner, calls), pace)
+        exchange = self.exchange(_request(mode, calls), pace)
         values: list[Value] = []
-        trouble: Trouble | None = None
+        failure: Failure | None = None
         for reply in self._replies(exchange, len(calls)):
             if not isinstance(reply, Answered):
-                trouble = reply
+                failure = reply
                 break
             values.append(reply.value)
-        if trouble is None and len(values) < len(calls):
-            trouble = exchange.ended or GARBLED
+        if failure is None and len(values) < len(calls):
+            failure = exchange.ended or GARBLED
         made, printed = calls[: len(values) + 1], self.text(exchange.output)
-        if isinstance(trouble, Crashed | Overran):
+        if isinstance(failure, Crashed | Overran):
             self.restart()
-        if isinstance(trouble, Crashed):
-            trouble, printed = self.project.explain(trouble, printed)
-        return Run(made, values, trouble, self.output(printed))
+        if isinstance(failure, Crashed):
+            failure, printed = self.project.explain(failure, printed)
+        return Run(made, values, failure, self.output(printed))
 
     def _replies(self, exchange: Exchange, most: int) -> list[Reply]:
         lines = self._mask(exchange.replies).split(b"\n", most)[:-1]
@@ -155,5 +165,49 @@ class Student:
         return [read[line] for line in lines]
 
 
-def _request(manner: str, calls: Sequence[Call]) -> bytes:
-    return "\n".join([manner, *map(line_of, calls)]).encode()
+def _request(mode: str, calls: Sequence[Call]) -> bytes:
+    return "\n".join([mode, *map(line_of, calls)]).encode()
+
+
+class _Cancellable(Student):
+    """Counts as too slow once its outcome is no longer wanted."""
+
+    def __init__(self, project: Project, job: Job, unwanted: threading.Event) -> None:
+        super().__init__(project, job)
+        self._unwanted = unwanted
+
+    def exchange(self, request: bytes, pace: Pace | None = None) -> Exchange:
+        def goes_on(replies: bytes, seconds: float) -> bool:
+            return not self._unwanted.is_set() and (pace is None or pace(replies, seconds))
+
+        return super().exchange(request, goes_on)
+
+
+def in_parallel(
+    student: Student, work: Callable[[Student, Item], Product], items: Iterable[Item], cores: int
+) -> Generator[Product, None, None]:
+    """The outcome for each item, in order. Work that is not taken leaves no trace.
+
+    Each item has a driver and a workspace of its own. The student's driver must have been started
+    before, so that its code is built.
+    """
+    job, unwanted = student.job, threading.Event()
+
+    def on_a_clone(item: Item) -> tuple[Product, bool]:
+        with scratch_folder(job.workspace.root) as root:
+            own = replace(job, workspace=Workspace(root))
+            clone = _Cancellable(student.project.clone(own), own, unwanted)
+            try:
+                return work(clone, item), own.workspace.timed_out
+            finally:
+                clone.restart()  # On Linux a driver dies with the thread that started it.
+
+    threads = ThreadPoolExecutor(cores)
+    try:
+        for outcome, timed_out in threads.map(on_a_clone, items):
+            if timed_out:
+                job.workspace.note_timeout()
+            yield outcome
+    finally:
+        unwanted.set()
+        threads.shutdown(cancel_futures=True)

@@ -10,10 +10,8 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from pokergrade.sandbox.account import let_through
+from pokergrade.sandbox.account import grant_passage
 
-SCRATCH_MB = 256
-SCRATCH_ENTRIES = 5000
 _RETRIES = 50
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\\\x00-\x1f]')
 _ADDRESS = re.compile(rb"0x[0-9a-fA-F]{6,16}")
@@ -26,7 +24,7 @@ class Workspace:
         self.root = root
         self.work = root / "work"
         self.tools = root / "tools"
-        self.sheet = root / "sheet"
+        self.exchange_file = root / "exchange"
         self.transcript = root / "transcript"
         self.tools.mkdir()
         self.timed_out = False
@@ -52,32 +50,12 @@ class Workspace:
         return _ADDRESS.sub(b"0x...", text)
 
 
-def overflowing(work: Path) -> bool:
-    """Whether the child has written more than any solution needs."""
-    entries, size, folders = 0, 0, [str(work)]
-    while folders:
-        try:
-            with os.scandir(folders.pop()) as listing:
-                for entry in listing:
-                    entries += 1
-                    size += entry.stat(follow_symlinks=False).st_size
-                    if entries > SCRATCH_ENTRIES or size > SCRATCH_MB << 20:
-                        return True
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(entry.path)
-        except FileNotFoundError:
-            continue
-        except OSError:
-            return True
-    return False
-
-
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A temporary folder that goes away, whatever is done to it."""
     folder = Path(tempfile.mkdtemp(prefix="pokergrade-", dir=parent)).resolve()
     try:
-        let_through(folder)
+        grant_passage(folder)
         yield folder
     finally:
         remove_tree(folder)

@@ -1,19 +1,22 @@
-"""Starts and limits child processes. All that is specific to an operating system lives here."""
+"""Starts, confines and watches child processes. All that is specific to a system lives here."""
 
-from pokergrade.sandbox.confinement import Confinement
-from pokergrade.sandbox.process import Process, Usage
+from pokergrade.sandbox.process import Process
 from pokergrade.sandbox.protection import (
+    Confinement,
     Protection,
     filter_for_forks,
     protections,
     sandbox_available,
 )
+from pokergrade.sandbox.watching import Ending, Watched, Watcher
 
 __all__ = [
     "Confinement",
+    "Ending",
     "Process",
     "Protection",
-    "Usage",
+    "Watched",
+    "Watcher",
     "filter_for_forks",
     "protections",
     "sandbox_available",

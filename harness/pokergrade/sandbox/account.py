@@ -65,29 +65,29 @@ def confirm_reach(paths: Iterable[Path]) -> None:
             )
 
 
-def lend(paths: Iterable[Path]) -> None:
+def grant_writing(paths: Iterable[Path]) -> None:
     """Let a child's user write these files and folders."""
     if user := account():
         for path in _trees(paths):
             os.chown(path, user.uid, user.gid, follow_symlinks=False)
 
 
-def take_back(folder: Path) -> None:
+def revoke_writing(folder: Path) -> None:
     """Leave what a child made for later children to read, but not to change."""
     if account():
         for path in _trees([folder]):
             os.chown(path, 0, 0, follow_symlinks=False)
-        show(folder)
+        grant_reading(folder)
 
 
-def show(top: Path) -> None:
+def grant_reading(top: Path) -> None:
     """Let a child's user read a file or folder of ours and not write it, whatever the umask."""
     for path in _trees([top]) if account() else ():
         if not stat.S_ISLNK(mode := path.lstat().st_mode):
             path.chmod(0o755 if mode & stat.S_IXUSR else 0o644)
 
 
-def let_through(folder: Path) -> None:
+def grant_passage(folder: Path) -> None:
     """Let a child's user reach what is in a folder, without listing it."""
     if account():
         folder.chmod(0o711)

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import resource
 import signal
 import struct
 from collections.abc import Callable, Iterator
@@ -10,9 +11,11 @@ from functools import cache
 from pathlib import Path
 
 from pokergrade.sandbox import landlock, seccomp
-from pokergrade.sandbox.confinement import Confinement
-from pokergrade.sandbox.protection import in_force
+from pokergrade.sandbox.protection import Confinement, in_force
+from pokergrade.sandbox.system import STACK_BYTES
 
+FILE_MB = 128
+OPEN_FILES = 128
 _SET_PDEATHSIG, _SET_SECCOMP, _SET_SECUREBITS, _SET_NO_NEW_PRIVS = 1, 22, 28, 38
 _ADDR_NO_RANDOMIZE = 0x40000
 _ROOT_IS_ORDINARY = 0b11
@@ -62,13 +65,24 @@ def confiner(confinement: Confinement) -> Iterator[Callable[[], None]]:
     compiled = seccomp.program(processes=confinement.processes) if "seccomp" in parts else None
     read, write = (*_system_files(), *confinement.read), (Path(os.devnull), *confinement.write)
     files = landlock.ruleset(read, write, confinement.listed)
+    limits = {
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_FSIZE: FILE_MB << 20,
+        resource.RLIMIT_NOFILE: OPEN_FILES,
+        resource.RLIMIT_STACK: STACK_BYTES,
+    }
+    if confinement.memory_mb:
+        limits[resource.RLIMIT_AS] = confinement.memory_mb << 20
+    parent_user = os.geteuid()
     with files if "Landlock" in parts else nullcontext() as rules:
 
         def confine() -> None:
-            # A change of user, which comes before this, would have cleared the first.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            signal.pthread_sigmask(signal.SIG_SETMASK, [])
+            # A change of user, which comes before this, would have cleared the request.
             die_with_parent()
             _fix_addresses()
-            if parts or os.geteuid() != grader:
+            if parts or os.geteuid() != parent_user:
                 _give_up_powers()
             if rules is not None:
                 if confinement.memory_mb is None:
@@ -78,8 +92,11 @@ def confiner(confinement: Confinement) -> Iterator[Callable[[], None]]:
                 instructions = seccomp.for_this_process(compiled)
                 whole = _Filter(len(instructions) // 8, instructions)
                 _prctl(_SET_SECCOMP, 2, ctypes.addressof(whole))
+            # Last, as the copy of the parent that runs this may already be over the memory limit.
+            for which, most in limits.items():
+                with suppress(ValueError, OSError):
+                    resource.setrlimit(which, (most, most))
 
-        grader = os.geteuid()
         yield confine
 
 

@@ -10,7 +10,7 @@ from typing import IO
 
 Pipes = tuple[IO[bytes], IO[bytes]]
 _PART = 1 << 16
-_LAST_WORDS_SECONDS = 2.0
+_DRAIN_SECONDS = 2.0
 
 
 class SelectedPipes:
@@ -20,15 +20,15 @@ class SelectedPipes:
         self._pipes = pipes
         self._open = list(pipes)
 
-    def hear(self, seconds: float, *, ended: bool) -> tuple[bytes, bytes]:
+    def receive(self, seconds: float, *, ended: bool) -> tuple[bytes, bytes]:
         """Some of each, after this long at most."""
         ready, _, _ = select.select(self._open, [], [], seconds if self._open else 0.001)
-        heard = {pipe: os.read(pipe.fileno(), _PART) for pipe in ready}
-        self._open = [pipe for pipe in self._open if heard.get(pipe) != b""]
-        return heard.get(self._pipes[0], b""), heard.get(self._pipes[1], b"")
+        received = {pipe: os.read(pipe.fileno(), _PART) for pipe in ready}
+        self._open = [pipe for pipe in self._open if received.get(pipe) != b""]
+        return received.get(self._pipes[0], b""), received.get(self._pipes[1], b"")
 
     def close(self) -> None:
-        """Hear no more."""
+        """Stop reading."""
         for pipe in self._pipes:
             pipe.close()
 
@@ -41,13 +41,13 @@ class ThreadedPipe:
         self._open = True
         threading.Thread(target=self._read, args=(pipe,), daemon=True).start()
 
-    def hear(self, seconds: float, *, ended: bool) -> bytes:
+    def receive(self, seconds: float, *, ended: bool) -> bytes:
         """Some of it. The thread may lag behind a child that has `ended`, and is waited for."""
         if not self._open:
             time.sleep(min(seconds, 0.001))
             return b""
         try:
-            part = self._parts.get(timeout=_LAST_WORDS_SECONDS if ended else seconds)
+            part = self._parts.get(timeout=_DRAIN_SECONDS if ended else seconds)
         except queue.Empty:
             return b""
         self._open = bool(part)
@@ -55,9 +55,9 @@ class ThreadedPipe:
 
     def close(self) -> None:
         """Let the thread finish."""
-        deadline = time.monotonic() + _LAST_WORDS_SECONDS
+        deadline = time.monotonic() + _DRAIN_SECONDS
         while self._open and time.monotonic() < deadline:
-            self.hear(0, ended=True)
+            self.receive(0, ended=True)
 
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe, suppress(OSError):
@@ -73,20 +73,20 @@ class PipeAndFile:
         self._pipe = ThreadedPipe(pipe)
         self._file = open(path, "rb", buffering=0)  # noqa: SIM115
 
-    def hear(self, seconds: float, *, ended: bool) -> tuple[bytes, bytes]:
+    def receive(self, seconds: float, *, ended: bool) -> tuple[bytes, bytes]:
         """Some of the output, after this long at most, and the start of the errors since."""
-        heard = self._pipe.hear(seconds, ended=ended)
+        received = self._pipe.receive(seconds, ended=ended)
         printed = self._file.read(_PART << 4)
         if len(printed) == _PART << 4:
             self._file.seek(0, os.SEEK_END)
-        return heard, printed
+        return received, printed
 
     def written(self) -> int:
         """The size of the file."""
         return os.fstat(self._file.fileno()).st_size
 
     def close(self) -> None:
-        """Hear no more."""
+        """Stop reading."""
         self._pipe.close()
         self._file.close()
         with suppress(OSError):

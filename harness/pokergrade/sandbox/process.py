@@ -1,31 +1,28 @@
-"""A confined child process: starting it, hearing it, measuring it and ending it."""
+"""A confined child process: starting it, reading its output, measuring it and ending it."""
 
 import os
 import signal
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
 from pokergrade.errors import GraderError
-from pokergrade.sandbox.account import account, confirm_reach, lend
-from pokergrade.sandbox.confinement import Confinement
-from pokergrade.sandbox.family import descendants, kill_with_descendants
+from pokergrade.sandbox.account import account, confirm_reach, grant_writing
 from pokergrade.sandbox.pipes import PipeAndFile, SelectedPipes
+from pokergrade.sandbox.process_tree import descendants, kill_with_descendants
+from pokergrade.sandbox.protection import Confinement
 from pokergrade.sandbox.system import (
-    STACK_BYTES,
     least_environment,
     portable,
     silence_crashes,
     status_of,
 )
 
-FILE_MB = 128
-OPEN_FILES = 128
 FLOOD_MB = 1024
 
 
@@ -41,19 +38,18 @@ class Usage:
 
 
 class Process:
-    """A child that is told and heard, in a process group of its own."""
+    """A child with pipes to it, in a process group of its own."""
 
     def __init__(
         self, command: Sequence[str], folder: Path, env: Mapping[str, str], confinement: Confinement
     ) -> None:
         confirm_reach([folder / command[0], *confinement.listed])
-        lend(confinement.write)
+        grant_writing(confinement.write)
         confirm_reach([folder])
-        user, errors = account(), None
+        user, errors, confine = account(), None, None
         self._portable = portable()
         try:
             with ExitStack() as stack:
-                prepare = None if self._portable else stack.enter_context(_preparation(confinement))
                 if self._portable:
                     silence_crashes()
                     # Windows would look for a relative path from the grader's own folder.
@@ -61,6 +57,10 @@ class Process:
                     errors = stack.enter_context(
                         tempfile.NamedTemporaryFile(dir=folder.parent, delete=False)
                     )
+                else:
+                    from pokergrade.sandbox import linux
+
+                    confine = stack.enter_context(linux.confiner(confinement))
                 self._child = subprocess.Popen(
                     command,
                     cwd=folder,
@@ -70,7 +70,7 @@ class Process:
                     stdout=subprocess.PIPE,
                     stderr=errors or subprocess.PIPE,
                     start_new_session=True,
-                    preexec_fn=prepare,
+                    preexec_fn=confine,
                     user=user.uid if user else None,
                     group=user.gid if user else None,
                     extra_groups=[] if user else None,
@@ -89,14 +89,14 @@ class Process:
         self._has_children = confinement.processes
         self._measured: psutil.Process | None = None
 
-    def tell(self, data: bytes) -> None:
+    def send(self, data: bytes) -> None:
         """Write a few bytes to its standard input, if it still listens."""
         with suppress(OSError):
             self._stdin.write(data)
 
-    def hear(self, seconds: float) -> tuple[bytes, bytes]:
+    def receive(self, seconds: float) -> tuple[bytes, bytes]:
         """Wait this long at most for its standard output or error, and return some of each."""
-        return self._pipes.hear(seconds, ended=self._child.returncode is not None)
+        return self._pipes.receive(seconds, ended=self._child.returncode is not None)
 
     def flooding(self) -> bool:
         """Whether what it printed fills more of the disk than is allowed."""
@@ -119,7 +119,7 @@ class Process:
                     asleep &= each.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
         return Usage(seconds, memory / 2**20, asleep)
 
-    def end(self) -> None:
+    def close(self) -> None:
         """Kill it, with all that it started."""
         if self._portable:
             if self._child.poll() is None:
@@ -131,33 +131,3 @@ class Process:
         self._child.wait()
         self._stdin.close()
         self._pipes.close()
-
-
-@contextmanager
-def _preparation(confinement: Confinement) -> Iterator[Callable[[], None]]:
-    """What a child does on Linux before it becomes the command."""
-    import resource
-
-    from pokergrade.sandbox import linux
-
-    limits = {
-        resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_FSIZE: FILE_MB << 20,
-        resource.RLIMIT_NOFILE: OPEN_FILES,
-        resource.RLIMIT_STACK: STACK_BYTES,
-    }
-    if confinement.memory_mb:
-        limits[resource.RLIMIT_AS] = confinement.memory_mb << 20
-
-    with linux.confiner(confinement) as confine:
-
-        def prepare() -> None:
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
-            signal.pthread_sigmask(signal.SIG_SETMASK, [])
-            confine()
-            # Last, as the copy of the parent that runs this may already be over the memory limit.
-            for which, most in limits.items():
-                with suppress(ValueError, OSError):
-                    resource.setrlimit(which, (most, most))
-
-        yield prepare

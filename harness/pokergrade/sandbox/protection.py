@@ -1,10 +1,28 @@
-"""Finds out what protection this machine can give."""
+"""What a child process is allowed, and how much of that this machine can enforce."""
 
 import os
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from pokergrade.sandbox.system import portable
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """Everything that is not named here is denied, where the machine can deny it."""
+
+    read: tuple[Path, ...]
+    """Files and folders to read and run, beside the system's shared libraries."""
+    write: tuple[Path, ...]
+    memory_mb: int | None
+    """None for a sanitizer build, which reserves terabytes and keeps its own limit."""
+    listed: tuple[Path, ...] = ()
+    """Folders in which names may be listed, but no file read."""
+    processes: bool = False
+    """Whether it may start processes of its own. Threads are always allowed."""
+    sandboxed: bool = True
+    """False for the resource limits alone, and any half of the sandbox that is here by itself."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +61,7 @@ def in_force(*, sandboxed: bool) -> set[str]:
 
 
 def filter_for_forks(*, sandboxed: bool) -> bytes:
-    """What a driver that may start processes installs in each, so that those may not."""
+    """What a child that may start processes installs in each, so that those may not."""
     if "seccomp" not in in_force(sandboxed=sandboxed):
         return b""
     from pokergrade.sandbox import seccomp

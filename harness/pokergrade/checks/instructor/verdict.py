@@ -7,16 +7,32 @@ from pathlib import Path
 
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.failures import describe
-from pokergrade.checks.instructor.examining import Message, examiner
-from pokergrade.checks.instructor.relay import Failed, Relay
-from pokergrade.result import Finding, Group, Location, Output, Standing, Verdict
+from pokergrade.checks.instructor.pytest_process import (
+    FailedRequest,
+    Forwarder,
+    Message,
+    running_tests,
+)
+from pokergrade.result import (
+    Finding,
+    Group,
+    Kind,
+    Location,
+    Output,
+    Sentence,
+    Standing,
+    Verdict,
+    joined,
+)
 from pokergrade.rubric import Criterion
 from pokergrade.rubric.options import PytestOptions
 from pokergrade.runner.objects import Objects, OutOfReach, objects_of
+from pokergrade.runner.replies import Blocked, Missing, Raised
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _TAUTOLOGY = re.compile(r"\n \+ +(?:where|and) +(.+) = \1$", re.M)
 _EXPLANATION = re.compile(r"^assert ", re.M)
+_FOR_A_PERSON = "A person marks this."
 _NOT_YOURS = "This is not your doing. Tell your instructor."
 
 
@@ -36,35 +52,35 @@ def check_tests(exam: Exam, criterion: Criterion) -> Verdict:
     assert isinstance(options, PytestOptions)
     exam.student.restart()
     objects = objects_of(exam.student, exam.layout)
-    relay = Relay(objects, exam.student.limits.call_seconds)
+    forwarder = Forwarder(objects, exam.student.limits.call_seconds)
     tests: dict[str, _Test] = {}
     test, finished = _Test(""), False
-    with examiner(options, exam.seed) as (messages, reply):
+    with running_tests(options, exam.seed) as (messages, reply):
         for message in messages:
             if "ask" in message:
-                reply(relay.answer(message))
+                reply(forwarder.answer(message))
             elif "begin" in message:
                 if tests.get(message["begin"]) is not test:
-                    relay.begin()
+                    forwarder.begin()
                 test = tests.setdefault(message["begin"], _Test(message["title"]))
             elif "finished" in message:
                 finished = message["finished"] in (0, 1)
-            elif relay.halt or not message["skipped"]:
+            elif forwarder.halt or not message["skipped"]:
                 test.tried += 1
-                test.failed += bool(relay.halt or message["failure"])
+                test.failed += bool(forwarder.halt or message["failure"])
                 if test.failed and not test.finding:
-                    _explain(test, message["failure"], relay, exam, objects, options.file)
+                    _explain(test, message["failure"], forwarder, exam, objects, options.file)
     exam.student.restart()
     if not finished:
-        why = f"The tests in `{Path(options.file).name}` stopped early. {_NOT_YOURS}"
-        return Verdict(standing="error", findings=(Finding(message=why),))
+        why = Sentence("The tests in `{file}` stopped early.", file=Path(options.file).name)
+        return Verdict(standing="error", findings=(_unclear(why, _NOT_YOURS),))
     return _verdict([test for test in tests.values() if test.tried], exam)
 
 
 def _verdict(tests: Sequence[_Test], exam: Exam) -> Verdict:
     if not tests:
         message = "Every test was skipped, so a person marks this."
-        return Verdict(standing="manual", findings=(Finding(message=message),))
+        return Verdict(standing="manual", findings=(_unclear(message),))
     findings = tuple(dict.fromkeys(_counted(test) for test in tests if test.finding))
     standings = {test.standing for test in tests}
     standing: Standing = "scored"
@@ -92,42 +108,54 @@ def _counted(test: _Test) -> Finding:
 
 
 def _explain(
-    test: _Test, failure: Message | None, relay: Relay, exam: Exam, objects: Objects, file: str
+    test: _Test,
+    failure: Message | None,
+    forwarder: Forwarder,
+    exam: Exam,
+    objects: Objects,
+    file: str,
 ) -> None:
-    if isinstance(relay.halt, OutOfReach):
-        message = f"The test “{test.title}” uses {relay.halt}, which the grader cannot reach in "
-        test.standing = "manual"
-        test.finding = Finding(message=f"{message}this submission. A person marks this.")
-    elif isinstance(relay.halt, TimeoutError):
-        message = (
-            f"The test “{test.title}” did not finish: your code is slow, or never gives the "
-            "answer that the test waits for."
+    if isinstance(forwarder.halt, OutOfReach):
+        message = Sentence(
+            "The test “{title}” uses {what}, which the grader cannot reach in this submission.",
+            title=test.title,
+            what=str(forwarder.halt),
         )
-        test.standing, test.cut_short = "manual", True
-        test.finding = Finding(message=f"{message} A person marks this.")
-    elif relay.halt:
-        test.finding = _of_trouble(test, relay.halt, exam, objects)
+        test.standing, test.finding = "manual", _unclear(message, _FOR_A_PERSON)
+    elif isinstance(forwarder.halt, TimeoutError):
+        message = Sentence(
+            "The test “{title}” did not finish: your code is slow, or never gives the "
+            "answer that the test waits for.",
+            title=test.title,
+        )
+        test.standing, test.finding = "manual", _unclear(message, _FOR_A_PERSON)
+        test.cut_short = True
+    elif forwarder.halt:
+        test.finding = _of_failure(test, forwarder.halt, exam, objects)
     elif failure and failure["failure"] is not None:
-        test.finding = _of_trouble(test, relay.failures[failure["failure"]], exam, objects)
+        test.finding = _of_failure(test, forwarder.failures[failure["failure"]], exam, objects)
     elif failure and failure["mistake"]:
-        where = f"`{Path(file).name}`" + (f", line {failure['line']}" if failure["line"] else "")
-        message = (
-            f"The test “{test.title}” has a mistake ({where}): "
-            f"{_ADDRESS.sub('', failure['text'])[:500]}"
+        name, line = Path(file).name, failure["line"]
+        message = Sentence(
+            "The test “{title}” has a mistake ({at}): {error}.",
+            title=test.title,
+            at=Location(file=name, line=line) if line else Sentence("`{file}`", file=name),
+            error=_ADDRESS.sub("", failure["text"])[:500].rstrip("."),
         )
-        test.standing = "error"
-        test.finding = Finding(message=f"{message.rstrip('.')}. {_NOT_YOURS}")
+        test.standing, test.finding = "error", _unclear(message, _NOT_YOURS)
     elif failure:
         test.finding = _of_answer(test, failure, objects)
 
 
-def _of_trouble(test: _Test, failed: Failed, exam: Exam, objects: Objects) -> Finding:
+def _of_failure(test: _Test, failed: FailedRequest, exam: Exam, objects: Objects) -> Finding:
     here = _written_at(objects, failed.name)
     name = f"`{failed.name}`" if failed.name else "Your code"
     about = f"the test “{test.title}”"
-    found = describe(exam.student, failed.failure.trouble, name, about, here, lambda: None)
-    evidence = {"call": failed.said, "output": failed.failure.output}
-    return found.model_copy(update=evidence) if found.given else found
+    found = describe(exam.student, failed.error.failure, name, about, here, lambda: None)
+    match failed.error.failure:
+        case Blocked() | Missing() | Raised("NotImplementedError", _, [_, *_]):
+            return found  # No call of it would work, so this one is beside the point.
+    return found.model_copy(update={"call": failed.said, "output": failed.error.output})
 
 
 def _of_answer(test: _Test, failure: Message, objects: Objects) -> Finding:
@@ -137,7 +165,7 @@ def _of_answer(test: _Test, failure: Message, objects: Objects) -> Finding:
     own = " ".join(own.split()) if account else ""
     *steps, (said, name, value) = failure["steps"] or [("", "", "")]
     return Finding(
-        message=f"The test “{test.title}” failed. {own}".rstrip(),
+        message=joined(Sentence("The test “{title}” failed.", title=test.title), own),
         steps=tuple(
             f"{step}  # {gave}" if gave not in ("", "None") else step for step, _, gave in steps
         ),
@@ -146,6 +174,10 @@ def _of_answer(test: _Test, failure: Message, objects: Objects) -> Finding:
         frames=_written_at(objects, name),
         output=Output(text=f"assert {account[0]}" if account else text, label="The test says"),
     )
+
+
+def _unclear(*parts: Sentence | str) -> Finding:
+    return Finding(message=joined(*parts), kind=Kind.UNCLEAR)
 
 
 def _written_at(objects: Objects, name: str) -> tuple[Location, ...]:

@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from pokergrade.errors import GraderError
-from pokergrade.runner.cpp.compiler import Bench, our_sources
+from pokergrade.runner.cpp.compiler import Toolchain, our_sources
 from pokergrade.runner.workspace import scratch_folder, write_files
-from pokergrade.sandbox.account import show, within_reach
+from pokergrade.sandbox.account import grant_reading, within_reach
 
 STANDARD = "-std=gnu++17"
 _OWN_SECONDS = 300
@@ -40,17 +40,17 @@ def cache_home() -> Path:
 class Cache:
     """What has been built with one compiler and one set of flags."""
 
-    def __init__(self, bench: Bench, flags: Sequence[str], scratch: Path) -> None:
-        self._bench, self._flags = bench, (STANDARD, *flags)
+    def __init__(self, toolchain: Toolchain, flags: Sequence[str], scratch: Path) -> None:
+        self._toolchain, self._flags = toolchain, (STANDARD, *flags)
         self._scratch = scratch
-        compiler = bench.compiler
+        compiler = toolchain.compiler
         identity = (compiler.command, compiler.flags, os.stat(compiler.command[0]).st_mtime, flags)
         name = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
         self.folder = cache_home() / name
         if not (self.folder.is_absolute() and _is_mine(self.folder) and within_reach(self.folder)):
             self.folder = scratch / name
             self.folder.mkdir(exist_ok=True)
-            show(self.folder)
+            grant_reading(self.folder)
 
     def driver(self) -> Path:
         """The driver's object file."""
@@ -68,7 +68,7 @@ class Cache:
             draft = header.with_suffix(f".{os.getpid()}")
             draft.write_text("".join(f"#include <{name}>\n" for name in names))
             os.utime(draft, (1, 1))  # clang refuses a precompiled header whose source is newer.
-            show(draft)
+            grant_reading(draft)
             _put_in_place(draft, header)
         self._built(header.with_suffix(".h.gch"), "-x", "c++-header", header)
         return header
@@ -79,12 +79,14 @@ class Cache:
             with scratch_folder(self._scratch) as folder:
                 write_files(folder, our_sources())
                 also = (self.folder,)
-                bench = replace(self._bench, folder=folder, seconds=_OWN_SECONDS, also_read=also)
-                outcome = bench.compile(*self._flags, *arguments, "-o", "built.out")
+                toolchain = replace(
+                    self._toolchain, folder=folder, seconds=_OWN_SECONDS, also_read=also
+                )
+                outcome = toolchain.compile(*self._flags, *arguments, "-o", "built.out")
                 if outcome.status != 0:
                     said = outcome.output[-500:]
                     raise GraderError(
-                        f"{bench.compiler.name} could not build {target.name}: {said}"
+                        f"{toolchain.compiler.name} could not build {target.name}: {said}"
                     )
                 draft = target.with_suffix(f".{os.getpid()}")
                 shutil.move(folder / "built.out", draft)

@@ -7,15 +7,15 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from pokergrade.errors import MissingCompiler
-from pokergrade.sandbox import Confinement, Process
-from pokergrade.sandbox.account import take_back
+from pokergrade.sandbox import Confinement, Process, Watcher
+from pokergrade.sandbox.account import revoke_writing
 from pokergrade.sandbox.system import least_environment, portable
-from pokergrade.sandbox.watch import TICK, Watch
 
 CHILD = Path(__file__).with_name("child")
 MEMORY_MB = 2048
@@ -56,7 +56,7 @@ class Compiler:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ToolRun:
     """What came of running a tool."""
 
     status: int | None
@@ -65,8 +65,8 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Bench:
-    """A folder in which the compiler may work."""
+class Toolchain:
+    """The compiler and its companions, confined to one folder."""
 
     compiler: Compiler
     folder: Path
@@ -75,7 +75,7 @@ class Bench:
     also_read: tuple[Path, ...] = ()
     timed_out: Callable[[], None] = field(default=lambda: None, compare=False)
 
-    def compile(self, *arguments: str | Path) -> Outcome:
+    def compile(self, *arguments: str | Path) -> ToolRun:
         """Run the compiler."""
         return self.run([*self.compiler.command, *self.compiler.flags, *map(str, arguments)])
 
@@ -84,7 +84,7 @@ class Bench:
         found = shutil.which(name, path=self.compiler.path)
         return self.run([found, *arguments]).output if found else ""
 
-    def run(self, command: Sequence[str]) -> Outcome:
+    def run(self, command: Sequence[str]) -> ToolRun:
         """Run a command to its end, or to its limit."""
         confinement = Confinement(
             read=(*self.compiler.files, *self.also_read),
@@ -94,23 +94,14 @@ class Bench:
             sandboxed=self.sandboxed,
         )
         env = {"PATH": self.compiler.path, "LC_ALL": "C", "TMPDIR": "."}
-        process = Process(command, self.folder, env, confinement)
-        watch = Watch(self.seconds, self.timed_out)
-        output = bytearray()
+        watcher = Watcher(MEMORY_MB, _OUTPUT_BYTES, self.timed_out)
         try:
-            while True:
-                status = process.status()
-                heard = b"".join(process.hear(TICK if status is None else 0))
-                output += heard[: _OUTPUT_BYTES - len(output)]
-                if status is not None and not heard:
-                    return Outcome(status, output.decode(errors="replace").replace("\r\n", "\n"))
-                if watch.due():
-                    usage = process.usage()
-                    if watch.overran(usage) or usage.memory_mb > MEMORY_MB:
-                        return Outcome(None, "")
+            with closing(Process(command, self.folder, env, confinement)) as process:
+                watched = watcher.wait(process, self.seconds)
         finally:
-            process.end()
-            take_back(self.folder)
+            revoke_writing(self.folder)
+        output = b"" if watched.status is None else watched.output
+        return ToolRun(watched.status, output.decode(errors="replace").replace("\r\n", "\n"))
 
 
 def our_sources() -> dict[str, bytes]:
@@ -153,12 +144,12 @@ def _examine(command: tuple[str, ...]) -> Compiler:
         raise MissingCompiler(f"`{command[0]}` cannot be run: {error.strerror}. {_CURE}") from None
     if trial.returncode or "__cplusplus" not in trial.stdout:
         raise MissingCompiler(f"`{command[0]}` cannot build C++17. {_CURE}")
-    family = "clang++" if "__clang__" in trial.stdout else "g++"
+    brand = "clang++" if "__clang__" in trial.stdout else "g++"
     version = ask("-dumpfullversion", "-dumpversion").stdout.strip()
     optional = [
         flag for flag in _OPTIONAL_FLAGS if ask(flag, "-Werror", *preprocess).returncode == 0
     ]
-    limit = "-ferror-limit=30" if family == "clang++" else "-fmax-errors=30"
+    limit = "-ferror-limit=30" if brand == "clang++" else "-fmax-errors=30"
     queries = (
         "-print-prog-name=cc1plus",
         "-print-libgcc-file-name",
@@ -172,7 +163,7 @@ def _examine(command: tuple[str, ...]) -> Compiler:
     files = _files(Path(command[0]).resolve(), parts, path)
     return Compiler(
         command,
-        f"{family} {version}",
+        f"{brand} {version}",
         (*_FLAGS, _KEEP_RANDOM_SHUFFLE, *_WARNINGS, *optional, limit),
         files,
         path,
@@ -190,3 +181,6 @@ def _files(executable: Path, parts: list[Path], path: str) -> tuple[Path, ...]:
     for folder in libraries:
         found += [file for pattern in ("*.so*", "*.a", "*.o") for file in folder.glob(pattern)]
     return tuple(each for each in dict.fromkeys(found) if each.parent != each)
+
+
+Bench, Outcome = Toolchain, ToolRun  # ALIAS

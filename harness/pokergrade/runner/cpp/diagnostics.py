@@ -1,10 +1,10 @@
-"""Reads a compiler's errors and warnings, and puts the common ones in plain words."""
+"""Reads a compiler's errors and warnings: what each means, and what may repair it."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from pokergrade.result import Finding, Output
+from pokergrade.result import Finding, Kind, Output, Sentence
 from pokergrade.runner.cpp.outline import functions
 from pokergrade.runner.cpp.sources import Sources
 
@@ -14,25 +14,26 @@ _LINE = re.compile(
     re.M,
 )
 _NAME = r"'(?:[^']*::)?([^']*)'"
+# Each meaning is the template of a `Sentence`.
 _PLAIN_ERRORS = {
     r"expected (?:',' or )?';'|expected initializer before": (
         "A `;` is missing here, or at the end of the line before."
     ),
-    r"expected '\}'": "A `{` is never closed. Check the braces of the function above.",
+    r"expected '\}'": "A `{{` is never closed. Check the braces of the function above.",
     r"function.definition is not allowed here|qualified-id in declaration": (
-        "A function begins before the one above it has ended. A `}` is missing."
+        "A function begins before the one above it has ended. A `}}` is missing."
     ),
-    r"expected declaration before '\}'|extraneous closing brace": "There is one `}` too many.",
+    r"expected declaration before '\}'|extraneous closing brace": "There is one `}}` too many.",
     r"expected '\)'": "A `(` is never closed.",
     rf"{_NAME} was not declared|undeclared identifier {_NAME}": (
-        "`{}` is not known here. Check its spelling, and that it is declared above."
+        "`{name}` is not known here. Check its spelling, and that it is declared above."
     ),
     rf"{_NAME} does not name a type|unknown type name {_NAME}": (
-        "`{}` is not a known type here. Check its spelling, the `#include` lines, and whether it "
-        "needs `std::`."
+        "`{name}` is not a known type here. Check its spelling, the `#include` lines, and whether "
+        "it needs `std::`."
     ),
     rf"no member named {_NAME}": (
-        "The class has no member `{}`. Check the spelling against its header."
+        "The class has no member `{name}`. Check the spelling against its header."
     ),
     r"no declaration matches|does not match any declaration|does not match any in class": (
         "This method differs from its header. The name, the parameters and any `const` must be "
@@ -67,16 +68,60 @@ _PLAIN_WARNINGS = {
         "This function can end without a `return`. What it then gives back is a matter of luck."
     ),
     rf"{_NAME} is (?:used )?uninitialized": (
-        "`{}` is used before it is given a value. It does not start at 0."
+        "`{name}` is used before it is given a value. It does not start at 0."
     ),
     (
         r"array (?:index|subscript) .* (?:past the end|above|before the beginning)"
     ): "This index is outside the array.",
 }
+# Standard headers include one another, differently under each compiler.
+_HEADERS = {
+    "algorithm": "sort stable_sort find find_if count count_if min max min_element max_element "
+    "reverse shuffle random_shuffle all_of any_of none_of fill copy equal unique adjacent_find "
+    "is_sorted rotate transform remove for_each minmax",
+    "array": "array",
+    "cassert": "assert",
+    "cctype": "toupper tolower isdigit isalpha isspace",
+    "chrono": "chrono",
+    "climits": "INT_MAX INT_MIN UINT_MAX",
+    "cmath": "floor ceil pow sqrt fabs round",
+    "cstdint": "uint8_t uint32_t uint64_t int64_t int32_t",
+    "cstdio": "printf scanf getchar puts sprintf snprintf stdin stdout",
+    "cstdlib": (
+        "rand srand random srandom exit system abs atoi RAND_MAX EXIT_SUCCESS EXIT_FAILURE "
+        "NULL size_t"
+    ),
+    "cstring": "strcmp strlen strcpy memset memcpy",
+    "ctime": "time time_t clock",
+    "functional": "function greater",
+    "iomanip": "setw setfill setprecision",
+    "iostream": "cout cin cerr endl ostream",
+    "limits": "numeric_limits",
+    "map": "map",
+    "numeric": "iota accumulate",
+    "random": "mt19937 random_device default_random_engine uniform_int_distribution",
+    "set": "set",
+    "sstream": (
+        "stringstream ostringstream istringstream basic_stringstream basic_ostringstream "
+        "basic_istringstream"
+    ),
+    "stdexcept": "runtime_error out_of_range invalid_argument logic_error length_error",
+    "string": "string to_string stoi getline",
+    "thread": "this_thread",
+    "unistd.h": "sleep usleep getpid",
+    "utility": "swap pair make_pair",
+    "vector": "vector",
+}
+_HEADER_OF = {name: header for header, names in _HEADERS.items() for name in names.split()}
+_UNKNOWN = re.compile(
+    "not declared|not been declared|not a member of 'std|undeclared|does not name a|incomplete type"
+    "|no (member|template|type) named .* 'std|no template named|unknown type|undefined template"
+    "|no matching function for call to '(find|count|remove|sort|min|max)"
+)
 
 
 @dataclass(frozen=True)
-class Message:
+class Diagnostic:
     """An error or warning, at the nearest line that is not in a standard header."""
 
     kind: str
@@ -85,14 +130,14 @@ class Message:
     text: str
 
 
-def messages(output: str, ours: Container[str]) -> list[Message]:
+def read_diagnostics(output: str, ours: Container[str]) -> list[Diagnostic]:
     """An error inside a template is moved to the line that uses the template."""
-    found: list[Message] = []
+    found: list[Diagnostic] = []
     user: tuple[str, int] | None = None
     for file, line, kind, text in _LINE.findall(output):
         if kind in ("error", "warning"):
             where, number = (file, int(line)) if file in ours or not user else user
-            found.append(Message(kind, where, number, text[:500]))
+            found.append(Diagnostic(kind, where, number, text[:500]))
         elif file in ours and kind == "note" and found and found[-1].file not in ours:
             found[-1] = replace(found[-1], file=file, line=int(line))
         elif file in ours and not kind:
@@ -100,39 +145,96 @@ def messages(output: str, ours: Container[str]) -> list[Message]:
     return found
 
 
-def error_finding(error: Message, sources: Sources, fallback: str) -> Finding:
+def error_finding(error: Diagnostic, sources: Sources, fallback: str) -> Finding:
     """Why a file could not be built."""
     file = sources.by_name.get(error.file)
-    where = f"`{file.source.path}`, line {error.line}," if file else f"`{fallback}`"
     said = sources.named_in(error.text)
-    return Finding(
-        message=(
-            f"{where} does not compile. "
-            f"{_plain(_PLAIN_ERRORS, said) or f'The compiler says: {said}'}"
-        ),
-        frames=(file.at(error.line),) if file else (),
-        output=Output(text=said, label="The compiler said"),
+    why = _plain(_PLAIN_ERRORS, said) or Sentence("The compiler says: {said}", said=said)
+    frames = (file.at(error.line),) if file else ()
+    message = (
+        Sentence("{at}, does not compile. {why}", at=frames[0], why=why)
+        if frames
+        else Sentence("`{file}` does not compile. {why}", file=fallback, why=why)
     )
+    return Finding(message=message, kind=Kind.UNBUILT, frames=frames, output=compiler_said(said))
 
 
-def warning_notes(warnings: list[Message], sources: Sources) -> Iterator[Finding]:
+def compiler_said(text: str) -> Output:
+    """An error in the compiler's own words, as the evidence of a finding."""
+    return Output(text=text, label="The compiler said")
+
+
+def warning_notes(warnings: list[Diagnostic], sources: Sources) -> Iterator[Finding]:
     """The warnings that point to undefined behaviour."""
     for warning in warnings:
         file, plain = sources.by_name.get(warning.file), _plain(_PLAIN_WARNINGS, warning.text)
         if file and plain and not _is_in_main(warning, file.text):
             said = Output(text=warning.text, label="The compiler warned")
-            yield Finding(message=plain, frames=(file.at(warning.line),), output=said)
+            yield Finding(
+                message=plain, kind=Kind.ADVICE, frames=(file.at(warning.line),), output=said
+            )
 
 
-def _is_in_main(warning: Message, text: str) -> bool:
+def _is_in_main(warning: Diagnostic, text: str) -> bool:
     """`main` needs no `return`, but is warned about once it has been renamed."""
     mains = (each.node for each in functions(text) if each.name == "main")
     inside = any(main.start_point[0] < warning.line <= main.end_point[0] + 1 for main in mains)
     return inside and "uninitialized" not in warning.text
 
 
-def _plain(table: dict[str, str], text: str) -> str | None:
-    for pattern, plain in table.items():
+def _plain(table: dict[str, str], text: str) -> Sentence | None:
+    for pattern, template in table.items():
         if match := re.search(pattern, text):
-            return plain.replace("`{}`", f"`{next(filter(None, match.groups()), '')}`")
+            return Sentence(template, name=next(filter(None, match.groups()), ""))
     return None
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A way to build what builds on the student's computer, but not by default on ours.
+
+    It is more arguments for the compiler, and what to tell the student if they help.
+    """
+
+    flags: tuple[str, ...]
+    note: Sentence | str | None
+    header: str | None = None
+    """The standard header that it supplies."""
+
+
+_OLDER = Repair(("-std=gnu++14",), "This file is not valid C++17, so it was built as C++14.")
+_NEWER = Repair(("-std=gnu++20",), None)
+_LAXER = Repair(
+    ("-fpermissive", "-Wno-return-type"), "This file relies on what only some compilers allow."
+)
+_BY_ERROR = {
+    (
+        r"'bool'.*'operator\+\+'|incrementing expression of type bool|is ambiguous"
+        r"|C\+\+17 does not allow"
+    ): _OLDER,
+    (
+        r"C\+\+20|c\+\+2[0a]|'(std::)?(ranges|views|contains|starts_with|ends_with|span|erase"
+        r"|ssize)'|<=>"
+    ): _NEWER,
+    r"extra qualification|return-statement with no value|'main' should return a value": _LAXER,
+}
+
+
+def repairs_for(errors: Sequence[Diagnostic]) -> Iterator[tuple[Repair, Diagnostic]]:
+    """What may mend these errors, each with the error that calls for it."""
+    for error in errors:
+        for pattern, repair in _BY_ERROR.items():
+            if re.search(pattern, error.text):
+                yield repair, error
+        if _UNKNOWN.search(error.text):
+            named = re.findall(
+                r"'(?:std::)?(?:__cxx11::)?(\w+)", error.text.partition("did you mean")[0]
+            )
+            for name in (name for name in named if name in _HEADER_OF):
+                header = _HEADER_OF[name]
+                note = Sentence(
+                    "`#include <{header}>` is missing. It was supplied, but not every "
+                    "compiler would.",
+                    header=header,
+                )
+                yield Repair(("-include", header), note, header), error

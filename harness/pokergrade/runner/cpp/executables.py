@@ -3,15 +3,22 @@
 from pathlib import Path
 
 from pokergrade.errors import UsageError
-from pokergrade.result import Finding, Output
-from pokergrade.runner.cpp.binding import MAKERS, OPS, OWN, Binding, needs
-from pokergrade.runner.cpp.building import Builder, Compiled
+from pokergrade.result import Finding, Kind, Sentence
+from pokergrade.runner.calls import MAKERS
+from pokergrade.runner.cpp.binding import (
+    OPS,
+    OWN,
+    Binding,
+    needs,
+    with_hooks,
+    with_our_draws,
+    with_soft_asserts,
+)
+from pokergrade.runner.cpp.building import Builder, Compiled, link
 from pokergrade.runner.cpp.compiler import CHILD
-from pokergrade.runner.cpp.linking import link
-from pokergrade.runner.cpp.overlay import with_hooks, with_our_draws, with_soft_asserts
-from pokergrade.runner.cpp.sources import File, closure
-from pokergrade.runner.cpp.units import context_of, units_of
-from pokergrade.runner.project import Unbuilt, cause_number
+from pokergrade.runner.cpp.diagnostics import compiler_said
+from pokergrade.runner.cpp.sources import CppFile, closure, context_of, units_of
+from pokergrade.runner.project import BuildFailed, cause_number
 
 
 class Executables:
@@ -24,20 +31,20 @@ class Executables:
         self._causes = causes
         self.notes: list[Finding] = []
         self._absent: dict[str, Finding] = {}
-        self._built: dict[File | None, Path | Finding] = {}
+        self._built: dict[CppFile | None, Path | Finding] = {}
 
-    def get(self, program: File | None, *, tests: bool = False) -> Path:
-        """A program, or for None the classes. One that cannot be built raises `Unbuilt`."""
+    def get(self, program: CppFile | None, *, tests: bool = False) -> Path:
+        """A program, or for None the classes. One that cannot be built raises `BuildFailed`."""
         if program not in self._built:
             try:
                 self._built[program] = self._program(program, tests) if program else self._classes()
-            except Unbuilt as unbuilt:
-                self._built[program] = unbuilt.cause
+            except BuildFailed as failed:
+                self._built[program] = failed.cause
         if isinstance(built := self._built[program], Finding):
-            raise Unbuilt(built)
+            raise BuildFailed(built)
         return built
 
-    def _homes(self, binding: Binding, near: list[File]) -> dict[str, File]:
+    def _homes(self, binding: Binding, near: list[CppFile]) -> dict[str, CppFile]:
         homes = {op: self._sources.home_of(binding.class_name(op), near) for op in MAKERS}
         return {op: home for op, home in homes.items() if home}
 
@@ -47,9 +54,8 @@ class Executables:
         assert binding
         homes = self._homes(binding, [])
         for maker in (each for each in MAKERS if each not in homes):
-            self._leave_out(
-                maker, Finding(message=f"The class `{binding.class_name(maker)}` was not found.")
-            )
+            message = Sentence("The class `{name}` was not found.", name=binding.class_name(maker))
+            self._leave_out(maker, Finding(message=message, kind=Kind.NOT_DONE))
         context = [each for each in [context_of(self._sources)] if each]
         while True:
             ops = [op for op in OPS if op not in self._absent]
@@ -68,13 +74,13 @@ class Executables:
         parts = [*(self.builder.compile(unit, None, {}) for unit in others), compiled]
         try:
             return self._link("classes", parts)
-        except Unbuilt as unbuilt:
+        except BuildFailed as failed:
             if not ops:
                 raise
-            self._absent = dict.fromkeys(OPS, unbuilt.cause)
+            self._absent = dict.fromkeys(OPS, failed.cause)
             return self._classes()
 
-    def _blame(self, binding: Binding, failed: Compiled, homes: dict[str, File]) -> None:
+    def _blame(self, binding: Binding, failed: Compiled, homes: dict[str, CppFile]) -> None:
         assert failed.cause
         before = len(self._absent)
         if failed.errors and (broken := self._sources.by_name.get(failed.errors[0].file)):
@@ -91,26 +97,27 @@ class Executables:
             self._absent = dict.fromkeys(OPS, failed.cause) | self._absent
 
     def _mismatch(self, binding: Binding, op: str, said: str) -> Finding:
-        owner, name = binding.class_name(op), binding.names(op)[0]
         if binding.is_own(op):
-            return Finding(
-                message=f"`{op}` in the rubric's C++ binding does not compile against these "
-                "headers. "
+            message = Sentence(
+                "`{op}` in the rubric's C++ binding does not compile against these headers. "
                 "Either a header was changed, or the binding has a mistake.",
-                output=Output(text=said, label="The compiler said"),
+                op=op,
             )
-        return Finding(
-            message=f"`{owner}::{name}()` is not declared as the assignment asks, so it cannot be "
-            "called. Use the header that was supplied.",
-            output=Output(text=said, label="The compiler said"),
-        )
+        else:
+            message = Sentence(
+                "`{owner}::{name}()` is not declared as the assignment asks, so it cannot be "
+                "called. Use the header that was supplied.",
+                owner=binding.class_name(op),
+                name=binding.names(op)[0],
+            )
+        return Finding(message=message, kind=Kind.UNBUILT, method=op, output=compiler_said(said))
 
     def _leave_out(self, failed: str, cause: Finding) -> None:
         for op in OPS:
             if op == failed or failed in needs(op):
                 self._absent.setdefault(op, cause)
 
-    def _program(self, program: File, tests: bool) -> Path:
+    def _program(self, program: CppFile, tests: bool) -> Path:
         """Should the overlay itself break the build, the program is built without it."""
         name = f"program-{program.name.partition('-')[0]}"
         glue, overlaid = None, with_our_draws(self._sources.files)
@@ -141,7 +148,7 @@ class Executables:
                 parts = plain
         for part in parts:
             if part.cause and program in part.unit.reach:
-                raise Unbuilt(part.cause)
+                raise BuildFailed(part.cause)
         return self._link(name, parts)
 
     def _link(self, name: str, parts: list[Compiled]) -> Path:

@@ -14,7 +14,7 @@ _CLASSES = ("class_specifier", "struct_specifier")
 
 
 @dataclass(frozen=True)
-class Function:
+class CppFunction:
     """A function that has a body."""
 
     owner: str | None
@@ -62,7 +62,7 @@ def walk(node: Node, *, into_bodies: bool = True) -> Iterator[Node]:
 
 
 @lru_cache(maxsize=64)
-def functions(text: str) -> tuple[Function, ...]:
+def functions(text: str) -> tuple[CppFunction, ...]:
     """Each function that a file defines."""
     nodes = walk(parse(text), into_bodies=False)
     found = (_function(node) for node in nodes if node.type == "function_definition")
@@ -89,7 +89,7 @@ def scopes(node: Node) -> list[str]:
     return [name for name in names if name]
 
 
-def _function(node: Node) -> Function | None:
+def _function(node: Node) -> CppFunction | None:
     body, declarator = node.child_by_field_name("body"), node.child_by_field_name("declarator")
     inner = walk(declarator) if declarator else iter(())
     signature = next((each for each in inner if each.type == "function_declarator"), None)
@@ -105,7 +105,7 @@ def _function(node: Node) -> Function | None:
         each for each in (listed.named_children if listed else ()) if each.type != "comment"
     ]
     parameters = tuple(_parameter_name(each) for each in declared if text_of(each) != "void")
-    return Function(owner, name, line_of(signature), node, body, parameters)
+    return CppFunction(owner, name, line_of(signature), node, body, parameters)
 
 
 def _parameter_name(parameter: Node) -> str | None:

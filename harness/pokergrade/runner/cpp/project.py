@@ -8,18 +8,17 @@ from functools import cached_property
 from pathlib import Path
 
 from pokergrade.errors import GraderError
-from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import SUIT_NAMES, rank_of, show, suit_of
-from pokergrade.result import Finding, Location
-from pokergrade.runner.calls import Call
+from pokergrade.result import Finding, Kind, Location
+from pokergrade.runner.calls import CONSTRUCTORS, Call
 from pokergrade.runner.cpp import sanitizer
-from pokergrade.runner.cpp.binding import MAKERS, Binding
+from pokergrade.runner.cpp.binding import Binding
 from pokergrade.runner.cpp.building import Builder
-from pokergrade.runner.cpp.compiler import Bench, find_compiler
+from pokergrade.runner.cpp.compiler import Toolchain, find_compiler
 from pokergrade.runner.cpp.executables import Executables
 from pokergrade.runner.cpp.outline import classes, functions
-from pokergrade.runner.cpp.sources import File, Sources
-from pokergrade.runner.project import Inspection, Job, Unbuilt, cause_number
+from pokergrade.runner.cpp.sources import CppFile, Sources
+from pokergrade.runner.project import BuildFailed, Inspection, Job, cause_number
 from pokergrade.runner.replies import Crashed
 from pokergrade.runner.session import Driver
 from pokergrade.sandbox.system import portable
@@ -34,20 +33,18 @@ class CppProject:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._compiler = find_compiler(job.rubric.compiler)
-        self._sources = Sources(job.layout)
+        self._sources = Sources(job.layout, job.interface.assumed_headers)
         self._binding = Binding(job.binding)
         self._refusal: dict[str, str] = {}
         self.toolchain = self._compiler.name
         self.causes: list[Finding] = []
-        self.answers_calls = job.rubric.assignment is Assignment.FIVE_CARD
+        self.answers_calls = bool(job.interface.makers)
 
     @property
     def notes(self) -> list[Finding]:
         """How the files were made to build, and what the compiler warned of."""
-        notes = [*self._sources.notes, *(self._plain.notes if "_plain" in vars(self) else ())]
-        if not self.answers_calls:  # The handout says that <cmath> supplies `time`.
-            notes = [note for note in notes if "<ctime>" not in note.message]
-        return list(dict.fromkeys(notes))[:MOST_NOTES]
+        built = self._plain.notes if "_plain" in vars(self) else []
+        return list(dict.fromkeys([*self._sources.notes.values(), *built]))[:MOST_NOTES]
 
     @cached_property
     def _plain(self) -> Executables:
@@ -61,21 +58,20 @@ class CppProject:
         """If a global's constructor ends the driver, every call is refused from then on."""
         try:
             session = self._session(self._plain.get(None), self._refusal)
-        except Unbuilt as unbuilt:
-            raise GraderError(f"The driver cannot be linked: {unbuilt.cause.output}") from None
+        except BuildFailed as failed:
+            raise GraderError(f"The driver cannot be linked: {failed.cause.output}") from None
         if session.exchange(b"load", self._job.rubric.limits.load_seconds).ended:
             message = "The code crashes or hangs before `main` begins. Check its global variables."
-            self._refusal = {
-                "POKERGRADE_REFUSAL": str(cause_number(self.causes, Finding(message=message)))
-            }
+            cause = cause_number(self.causes, Finding(message=message, kind=Kind.UNBUILT))
+            self._refusal = {"POKERGRADE_REFUSAL": str(cause)}
             return self.start()
         return session
 
-    def twin(self, job: Job) -> "CppProject":
+    def clone(self, job: Job) -> "CppProject":
         """It runs the executables that this one has built."""
-        twin = copy.copy(self)
-        twin._job, twin.causes = job, list(self.causes)
-        return twin
+        clone = copy.copy(self)
+        clone._job, clone.causes = job, list(self.causes)
+        return clone
 
     def programs(self, *, tests: bool = False) -> list[str]:
         """The files that have a `main`."""
@@ -88,7 +84,7 @@ class CppProject:
     def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
         """Repeat a request in a sanitizer build. A machine that cannot make one shows no line."""
         limits = self._job.rubric.limits
-        with suppress(GraderError, Unbuilt):
+        with suppress(GraderError, BuildFailed):
             executable = self._sanitized.get(self._file(program) if program else None)
             session = self._session(executable, sanitizer.ENVIRONMENT, program=bool(program))
             try:
@@ -111,7 +107,7 @@ class CppProject:
     def spell(self, call: Call, operands: Sequence[str]) -> str:
         """The call as the student would write it."""
         name = self._binding.names(call.op)[0]
-        if call.op in (*MAKERS, "default_card"):
+        if call.op in CONSTRUCTORS:
             return f"{name}()"
         if name == "operator==":
             return " == ".join(operands)
@@ -145,12 +141,12 @@ class CppProject:
         """A plain build tells nothing of where it crashed."""
         return crash, self._sources.named_in(output)
 
-    def _file(self, path: str) -> File:
+    def _file(self, path: str) -> CppFile:
         return next(file for file in self._sources.files if file.source.path == path)
 
     def _executables(self, folder: str, flags: Sequence[str], causes: list[Finding]) -> Executables:
         job = self._job
-        bench = Bench(
+        toolchain = Toolchain(
             self._compiler,
             job.workspace.root / folder,
             job.rubric.limits.build_seconds,
@@ -158,7 +154,7 @@ class CppProject:
             timed_out=job.workspace.note_timeout,
         )
         binding = self._binding if self.answers_calls else None
-        return Executables(Builder(bench, self._sources, flags), binding, causes)
+        return Executables(Builder(toolchain, self._sources, flags), binding, causes)
 
     def _session(self, executable: Path, env: dict[str, str], *, program: bool = False) -> Driver:
         # A relative path keeps the stack at one address, wherever the scratch folder is.

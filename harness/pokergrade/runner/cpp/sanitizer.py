@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from pokergrade.result import Location
+from pokergrade.result import Location, Sentence
 from pokergrade.runner.cpp.building import Builder
 from pokergrade.runner.cpp.outline import functions
-from pokergrade.runner.cpp.sources import File
+from pokergrade.runner.cpp.sources import CppFile
 from pokergrade.runner.project import Inspection
 
 FLAGS = (
@@ -21,7 +21,9 @@ ENVIRONMENT = {
 _OUTSIDE = "It reads or writes outside an array."
 _MEANINGS = {
     r"-16843010|-1431655766|0xfefefe|0xaaaaaa": "It uses a variable that was never given a value.",
-    r"index (-?\d+) out of bounds for type '.*\[(\d+)\]'": "It uses index {0} of an array of {1}.",
+    r"index (?P<index>-?\d+) out of bounds for type '.*\[(?P<size>\d+)\]'": (
+        "It uses index {index} of an array of {size}."
+    ),
     r"buffer-(?:over|under)flow|__n < this->size|__pos <= size|!this->empty": _OUTSIDE,
     r"stack-overflow": "It calls itself without end.",
     r"division by zero|FPE": "It divides by zero.",
@@ -41,7 +43,7 @@ def read_report(output: str, executable: Path, builder: Builder) -> Inspection |
     offsets = [at for module, at in _FRAME.findall(report) if module.endswith(executable.name)]
     if "stack-overflow" in report:
         offsets = offsets[20:]  # Where the stack happened to run out says nothing.
-    lines = builder.bench.tool(
+    lines = builder.toolchain.tool(
         "addr2line", "-e", executable.name, *dict.fromkeys(offsets[:60]), "0"
     )
     places = re.findall(
@@ -51,12 +53,13 @@ def read_report(output: str, executable: Path, builder: Builder) -> Inspection |
     frames = [
         _place(files[name], int(line)) for name, line in places if name in files and int(line)
     ]
-    found = ((re.search(sign, report), meaning) for sign, meaning in _MEANINGS.items())
-    meaning = next((meaning.format(*match.groups()) for match, meaning in found if match), "")
+    found = ((re.search(sign, report), template) for sign, template in _MEANINGS.items())
+    meanings = (Sentence(template, **match.groupdict()) for match, template in found if match)
+    meaning: Sentence | str = next(meanings, "")
     return Inspection(meaning, tuple(dict.fromkeys(frames))[:10][::-1]) if frames else None
 
 
-def _place(file: File, line: int) -> Location:
+def _place(file: CppFile, line: int) -> Location:
     around = (
         each for each in functions(file.text) if each.line <= line <= each.node.end_point[0] + 1
     )

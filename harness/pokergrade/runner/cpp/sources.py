@@ -1,13 +1,13 @@
-"""The student's C++ files as they are built: under plain names, with their includes resolved."""
+"""The student's C++ files as they are built: their names, their includes, and which go together."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
 
 from pokergrade.intake import Layout, Source, plain_name
 from pokergrade.intake.formats import is_header, role_of
-from pokergrade.result import Finding, Location
+from pokergrade.result import Finding, Kind, Location, Sentence
 from pokergrade.runner.cpp.outline import classes, functions
 from pokergrade.sandbox.system import portable
 
@@ -19,16 +19,18 @@ _INCLUDE = re.compile(
 _VOID_MAIN = re.compile(r"\bvoid(\s+main\s*\()")
 _C_INPUT = re.compile(r"(?:\bstd)?(?:::)?\b(getchar|f?getc|fgets|f?scanf)(?=\s*\()")
 _WINDOWS_MAIN = re.compile(r"\b_tmain\s*\([^)\n]*\)")
+MOST_UNITS = 24
+_CONTEXT = re.compile(r"^[ \t]*(?:#(?:.*\\\n)*.*|using\s+namespace\s+\w+\s*;)", re.M)
 
 
 @dataclass(eq=False)
-class File:
+class CppFile:
     """One file of the scratch copy. Its lines are where the student's are."""
 
     source: Source
     name: str
     text: str = ""
-    includes: list["File"] = field(default_factory=list)
+    includes: list["CppFile"] = field(default_factory=list)
     standard: set[str] = field(default_factory=set)
     """The standard headers that it includes."""
 
@@ -55,7 +57,7 @@ class File:
         return Location(file=self.source.path, line=line, function=function)
 
 
-def closure(files: Iterable[File]) -> list[File]:
+def closure(files: Iterable[CppFile]) -> list[CppFile]:
     """Some files, and all that they include."""
     found = list(dict.fromkeys(files))
     for file in found:
@@ -71,20 +73,23 @@ def _watched(call: re.Match[str]) -> str:
 class Sources:
     """Every file, the student's own work first. A header that is missing is supplied."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, assumed_headers: Collection[str] = ()) -> None:
+        self.assumed_headers = assumed_headers
+        """Standard headers that need no `#include`."""
         absent = [each for each in layout.starter if not layout.matches[each.path]]
         supplied = [each for each in absent if is_header(each.path)]
         own_first = sorted(layout.sources, key=lambda source: source.path in layout.untouched)
         self.files = [
-            File(source, f"{number}-{re.sub(r'[^A-Za-z0-9.]', '_', basename(source.path))[:60]}")
+            CppFile(source, f"{number}-{re.sub(r'[^A-Za-z0-9.]', '_', basename(source.path))[:60]}")
             for number, source in enumerate([*own_first, *supplied])
         ]
         self.by_name = {file.name: file for file in self.files}
-        self.notes: list[Finding] = []
+        self.notes: dict[tuple[str, ...], Finding] = {}
+        """By the names that each is about, so that it is told once, at its first place."""
         for file in self.files:
             self._prepare(file)
 
-    def home_of(self, name: str, near: Sequence[File] = ()) -> File | None:
+    def home_of(self, name: str, near: Sequence[CppFile] = ()) -> CppFile | None:
         """The file that defines a class, as the file with most of its methods sees it."""
         writers = [each for each in self.files if any(owner == name for owner, _ in each.members)]
         named = [each for each in writers if plain_name(each.source.path) == plain_name(name)]
@@ -102,14 +107,14 @@ class Sources:
             text = text.replace(file.name, basename(file.source.path))
         return text
 
-    def _prepare(self, file: File) -> None:
+    def _prepare(self, file: CppFile) -> None:
         text = _INCLUDE.sub(lambda match: self._include(file, match), file.source.text)
         if match := _VOID_MAIN.search(text):
             self._note(file, match, "`main` must return `int`. It was built as if it did.")
         text = _WINDOWS_MAIN.sub("main(int argc, char* argv[])", _VOID_MAIN.sub(r"int \1", text))
         file.text = _C_INPUT.sub(_watched, text) if portable() else text
 
-    def _include(self, file: File, match: re.Match[str]) -> str:
+    def _include(self, file: CppFile, match: re.Match[str]) -> str:
         if match[2] is None:
             return match[0]
         written = match[2].strip().replace("\\", "/")
@@ -121,12 +126,17 @@ class Sources:
                 self._note(
                     file,
                     match,
-                    f"`{name}` was taken to mean `{actual}`. Not every computer would find it.",
+                    "`{name}` was taken to mean `{actual}`. Not every computer would find it.",
+                    name=name,
+                    actual=actual,
                 )
             return f'#include "{found.name}"'
         if name.lower() in (*SHIMS, *_EMPTY):
             self._note(
-                file, match, f"`{name}` exists only on Windows. A stand-in was used. Leave it out."
+                file,
+                match,
+                "`{name}` exists only on Windows. A stand-in was used. Leave it out.",
+                name=name,
             )
             return f'#include "shims/{name.lower()}"' if name.lower() in SHIMS else ""
         file.standard.add(written)
@@ -134,8 +144,8 @@ class Sources:
             return '#include "shims/everything.h"'
         return match[0]
 
-    def _candidates(self, includer: File, name: str, exact_only: bool) -> Iterator[File]:
-        def nearness(file: File) -> bool:
+    def _candidates(self, includer: CppFile, name: str, exact_only: bool) -> Iterator[CppFile]:
+        def nearness(file: CppFile) -> bool:
             return dirname(file.source.path) != dirname(includer.source.path)
 
         others = sorted((each for each in self.files if each is not includer), key=nearness)
@@ -147,7 +157,61 @@ class Sources:
             ):
                 yield each
 
-    def _note(self, file: File, match: re.Match[str], message: str) -> None:
-        if all(note.message != message for note in self.notes):
-            line = match.string.count("\n", 0, match.start()) + 1
-            self.notes.append(Finding(message=message, frames=(file.at(line),)))
+    def _note(self, file: CppFile, match: re.Match[str], template: str, **names: str) -> None:
+        if (about := tuple(names.values())) not in self.notes:
+            at = file.at(match.string.count("\n", 0, match.start()) + 1)
+            message = Sentence(template, **names)
+            self.notes[about] = Finding(message=message, kind=Kind.ADVICE, frames=(at,))
+
+
+@dataclass(eq=False)
+class Unit:
+    """One run of the compiler."""
+
+    files: list[CppFile]
+    before: str = ""
+    after: str = ""
+    reach: list[CppFile] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.reach = closure(self.files)
+
+    def text(self, program: CppFile | None) -> str:
+        """Only `program` keeps its `main`. Any other is renamed."""
+        lines = [self.before]
+        for file in sorted(self.files, key=lambda file: file is not program):
+            unused = f"#define main pokergrade_unused_{file.name.partition('-')[0]}"
+            lines += ["" if file is program else unused, f'#include "{file.name}"', "#undef main"]
+        return "\n".join([*lines, self.after, ""])
+
+
+def units_of(sources: Sources, first: Sequence[CppFile], glue: Unit | None) -> list[Unit]:
+    """`first`, then each file that adds something to it. Files that include a `.cpp` are joined."""
+    chosen = [file for file in first if not file.is_header]
+    for file in sources.files:
+        taken = closure([*chosen, *first])
+        members = {member for each in taken for member in each.members}
+        # An old copy repeats what is already there, and a second program adds nothing.
+        repeats = file.members and 2 * len(file.members & members) > len(file.members)
+        if not (file.is_header or file in taken or repeats or (file.has_main and not file.members)):
+            chosen.append(file)
+    units: list[Unit] = []
+    for unit in [*(Unit([file]) for file in chosen[:MOST_UNITS]), *([glue] if glue else [])]:
+        joined = [each for each in units if _code(each) & _code(unit)]
+        files = [file for each in (*joined, unit) for file in each.files]
+        units = [each for each in units if each not in joined]
+        units.append(Unit(list(dict.fromkeys(files)), unit.before, unit.after))
+    return units
+
+
+def context_of(sources: Sources) -> CppFile | None:
+    """The opening lines of a program that includes `.cpp` files, which may need their order."""
+    for file in sources.files:
+        if file.has_main and not file.members and any(not each.is_header for each in file.includes):
+            text = "\n".join(_CONTEXT.findall(file.text))
+            return CppFile(file.source, f"context-{file.name}", text, file.includes, file.standard)
+    return None
+
+
+def _code(unit: Unit) -> set[CppFile]:
+    return {file for file in unit.reach if not file.is_header}

@@ -1,20 +1,20 @@
 """Follows the driver as it loads the student's files, and puts what went wrong in plain words."""
 
 import platform
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pokergrade.intake import Source
 from pokergrade.intake.submission import is_cut_from_cells
 from pokergrade.result import Finding, Kind, Location, Sentence, joined
-from pokergrade.runner.replies import parse_line, read_frames
+from pokergrade.runner.replies import Crashed, Overran, parse_line, read_frames
 
 Statement = tuple[str, int, int]
 """A top-level statement's file, line and column."""
 
 _GUARD = 'Code that plays a game belongs under `if __name__ == "__main__":`.'
-_GAME_MOVES = {"Prompted": "waits for input", "SystemExit": "ends the program"}
+_SIGNS_OF_A_GAME = {"Prompted": "waits for input", "SystemExit": "ends the program"}
 _SYNTAX_ERRORS = {
     "Missing parentheses in call to": "This is Python 2. In Python 3, write `print(...)`.",
     "multiple exception types": "This is Python 2. In Python 3, write `except Kind as name:`.",
@@ -30,6 +30,15 @@ _SYNTAX_ERRORS = {
 }
 
 
+@dataclass(frozen=True)
+class WantedInput:
+    """The statement kept asking for input."""
+
+
+Interruption = Crashed | Overran | WantedInput
+"""How a top-level statement ended a driver."""
+
+
 @dataclass
 class Loading:
     """What one attempt to load came to."""
@@ -42,7 +51,7 @@ class Loading:
 
 
 def follow(
-    replies: bytes, skipped: dict[Statement, str], sources: Sequence[Source] = ()
+    replies: bytes, skipped: Mapping[Statement, Interruption], sources: Sequence[Source] = ()
 ) -> Loading:
     """Read the driver's account. `skipped` says why each statement was left out."""
     loading = Loading()
@@ -57,12 +66,23 @@ def follow(
             case {"mended": int(cause)}:
                 loading.mended.add(cause)
             case {"at": [str(file), int(number), int(column)]}:
-                why = skipped.get((file, number, column), "could not be run")
+                why = _in_words(skipped.get((file, number, column)))
                 frames = read_frames(event.get("frames")) or read_frames([[file, number, None]])
                 source = next((each for each in sources if each.path == file), None)
                 at = Location(file=file[:300], line=number)
                 loading.causes.append(_cause(event, at, why, frames, source))
     return loading
+
+
+def _in_words(interruption: Interruption | None) -> str:
+    match interruption:
+        case WantedInput():
+            return "waits for input"
+        case Overran():
+            return "does not finish"
+        case Crashed(how):
+            return how
+    return "could not be run"
 
 
 def _cause(
@@ -86,7 +106,7 @@ def _cause(
             at=at,
             text=text,
         )
-    elif "raised" in event and str(event["raised"]) not in _GAME_MOVES:
+    elif "raised" in event and str(event["raised"]) not in _SIGNS_OF_A_GAME:
         message = Sentence(
             "{at}, was skipped, because it raised `{error}` as the file was loaded: {text}",
             at=at,
@@ -94,7 +114,7 @@ def _cause(
             text=text,
         )
     else:
-        why = _GAME_MOVES.get(str(event.get("raised")), why)
+        why = _SIGNS_OF_A_GAME.get(str(event.get("raised")), why)
         message = Sentence("{at}, {why} as the file is loaded, so it was skipped.", at=at, why=why)
         kind = Kind.ADVICE
         if not is_cut_from_cells(at.file):

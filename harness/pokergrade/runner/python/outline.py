@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pokergrade.intake import Layout, Source, plain_name
+from pokergrade.runner.calls import MAKERS
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 _LONGEST_CHAIN = 20_000
 _IMPLIED = {"str": ["__str__", "__repr__"], "len": ["__len__"], "repr": ["__repr__"]}
 
@@ -20,7 +21,7 @@ class Definition:
 
     file: str
     owner: str | None
-    node: Function | ast.ClassDef
+    node: FunctionNode | ast.ClassDef
 
 
 @lru_cache(maxsize=64)
@@ -41,10 +42,10 @@ def definitions(source: Source) -> Iterator[Definition]:
     """Each definition in a file, in order."""
     tree = parse(source.text)
     for node in tree.body if tree else ():
-        if isinstance(node, Function | ast.ClassDef):
+        if isinstance(node, FunctionNode | ast.ClassDef):
             yield Definition(source.path, None, node)
         if isinstance(node, ast.ClassDef):
-            members = (member for member in node.body if isinstance(member, Function))
+            members = (member for member in node.body if isinstance(member, FunctionNode))
             yield from (Definition(source.path, node.name, member) for member in members)
 
 
@@ -68,7 +69,7 @@ def defines(source: Source, name: str) -> bool:
 def does_something(source: Source) -> bool:
     """Whether running a file does more than define things."""
     tree = parse(source.text)
-    quiet = (Function, ast.ClassDef, ast.Import, ast.ImportFrom)
+    quiet = (FunctionNode, ast.ClassDef, ast.Import, ast.ImportFrom)
     acting = (node for node in (tree.body if tree else ()) if not isinstance(node, quiet))
     return not tree or any(isinstance(each, ast.Call) for node in acting for each in ast.walk(node))
 
@@ -103,13 +104,13 @@ def home_of(name: str, layout: Layout) -> Source | None:
 def names_used(binding: str) -> dict[str, list[str]]:
     """For each function of a binding, the names that may be the student's, in order."""
     tree = parse(binding)
-    functions = (node for node in (tree.body if tree else ()) if isinstance(node, Function))
+    functions = (node for node in (tree.body if tree else ()) if isinstance(node, FunctionNode))
     bodies = {
         each.name: [name for node in each.body for name in _names_in(node)] for each in functions
     }
     # The student's class comes first, whatever is worked out before it is called.
     called = re.findall(r"\bstudent\.(\w+)\(", binding)
-    for maker in bodies.keys() & {"card", "deck", "hand"}:
+    for maker in bodies.keys() & MAKERS:
         bodies[maker].sort(key=lambda name: name not in called)
     return bodies
 

@@ -15,13 +15,18 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from pokergrade.intake import Source, plain_name
-from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import SUIT_NAMES, rank_of, show, suit_of
 from pokergrade.result import Finding, Location
-from pokergrade.runner.calls import CLASS_OF, OPERANDS, Call
+from pokergrade.runner.calls import CLASS_OF, CONSTRUCTORS, OPERANDS, Call
 from pokergrade.runner.project import Inspection, Job
 from pokergrade.runner.python import interpreter
-from pokergrade.runner.python.loading import Statement, follow, worth_a_note
+from pokergrade.runner.python.loading import (
+    Interruption,
+    Statement,
+    WantedInput,
+    follow,
+    worth_a_note,
+)
 from pokergrade.runner.python.outline import (
     Definition,
     defines,
@@ -31,7 +36,7 @@ from pokergrade.runner.python.outline import (
     modules_imported,
     names_used,
 )
-from pokergrade.runner.replies import Crashed, read_frames
+from pokergrade.runner.replies import Crashed, Overran, read_frames
 from pokergrade.runner.session import Driver
 from pokergrade.runner.workspace import write_files
 from pokergrade.sandbox.account import confirm_reach
@@ -40,7 +45,7 @@ MOST_RESTARTS = 12
 MOST_OVERRUNS = 3
 MOST_NOTES = 8
 _CHILD = Path(__file__).with_name("child")
-_MAKERS = ("card", "default_card", "deck", "hand")
+_NOT_METHODS = (*CONSTRUCTORS, "classify")
 _SPELLINGS = {"text": "str({0})", "equal": "{0} == {1}", "size": "len({0})"}
 _SLOW_TO_IMPORT = {
     *("collections", "copy", "dataclasses", "decimal", "enum", "itertools", "logging", "math"),
@@ -86,24 +91,22 @@ class PythonProject:
         self._names = _default_names() | names_used(job.binding)
         more = {name: home.path for name in job.names if (home := home_of(name, job.layout))}
         self._homes = more | self._find_homes()
-        self._skipped: dict[Statement, str] = {}
+        self._skipped: dict[Statement, Interruption] = {}
         self._definitions_only = False
         self.toolchain = f"Python {platform.python_version()}"
         self.causes: list[Finding] = []
         self.notes: list[Finding] = []
-        five = job.rubric.assignment is Assignment.FIVE_CARD
-        named = re.compile(rf"\b{self._class_name('classify')}\b")
-        self.answers_calls = five or any(named.search(source.text) for source in self._sources)
+        self.answers_calls = bool(job.interface.makers) or self._mentions_function()
         own = _compiled("own_binding", job.binding) if job.binding else {}
         self._tools = _driver_files() | own
         write_files(job.workspace.tools, self._tools)
 
-    def twin(self, job: Job) -> "PythonProject":
+    def clone(self, job: Job) -> "PythonProject":
         """It knows already which statements to leave out."""
-        twin = copy.copy(self)
-        twin._job, twin._skipped = job, dict(self._skipped)
+        clone = copy.copy(self)
+        clone._job, clone._skipped = job, dict(self._skipped)
         write_files(job.workspace.tools, self._tools)
-        return twin
+        return clone
 
     def start(self) -> Driver:
         """A statement that ends the driver is left out the next time."""
@@ -121,14 +124,9 @@ class PythonProject:
             if loading.running is None or len(self._skipped) >= 2 * MOST_RESTARTS:
                 self._homes = {}
                 continue
-            self._skipped[loading.running] = (
-                "waits for input"
-                if loading.wanted_input
-                else exchange.ended.how
-                if isinstance(exchange.ended, Crashed)
-                else "does not finish"
-            )
-            overruns = list(self._skipped.values()).count("does not finish")
+            ended = WantedInput() if loading.wanted_input else exchange.ended
+            self._skipped[loading.running] = ended
+            overruns = sum(isinstance(each, Overran) for each in self._skipped.values())
             if overruns >= MOST_OVERRUNS or len(self._skipped) >= MOST_RESTARTS:
                 self._definitions_only = True
 
@@ -147,7 +145,7 @@ class PythonProject:
     def spell(self, call: Call, operands: Sequence[str]) -> str:
         """The call as the student would write it."""
         name = self._bound_name(call.op)
-        if call.op in (*_MAKERS, "classify"):
+        if call.op in _NOT_METHODS:
             return f"{name}({', '.join(operands)})"
         if name.startswith("__"):
             return _SPELLINGS.get(call.op, f"{{0}}.{name}()").format(*operands)
@@ -190,17 +188,25 @@ class PythonProject:
     def _class_name(self, op: str) -> str:
         return next(iter(self._names[CLASS_OF[op]]), op)
 
+    def _mentions_function(self) -> bool:
+        if not (op := self._job.interface.function):
+            return False
+        named = re.compile(rf"\b{self._class_name(op)}\b")
+        return any(named.search(source.text) for source in self._sources)
+
     def _find_homes(self) -> dict[str, str]:
-        if self._job.rubric.assignment is Assignment.THREE_CARD:
-            name = self._class_name("classify")
+        """The file to take each of the assignment's classes, or its function, from."""
+        if op := self._job.interface.function:
+            name = self._class_name(op)
             home = home_of(name, self._job.layout) or next(iter(self._sources), None)
             return {name: home.path} if home else {}
-        card, deck, hand = map(self._class_name, ("card", "deck", "hand"))
-        homes = {name: home_of(name, self._job.layout) for name in (card, deck, hand)}
+        classes = map(self._class_name, self._job.interface.makers)
+        homes = {name: home_of(name, self._job.layout) for name in classes}
         for name in re.findall(r"\bstudent\.(\w+)", self._job.binding):
             homes.setdefault(name, home_of(name, self._job.layout))
         # A hand may accept only the cards of the class beside it.
-        if (beside := homes[hand]) and defines(beside, card):
+        card, hand = self._class_name("card"), self._class_name("hand")
+        if (beside := homes.get(hand)) and defines(beside, card):
             homes[card] = beside
         return {name: home.path for name, home in homes.items() if home}
 
@@ -216,11 +222,11 @@ class PythonProject:
         return None
 
     def _bound(self, op: str) -> Definition | None:
-        made = op in _MAKERS
+        made = op in CONSTRUCTORS
         return self._defined(self._class_name(op), ["__init__"] if made else self._names[op])
 
     def _bound_name(self, op: str) -> str:
-        if op in _MAKERS:
+        if op in CONSTRUCTORS:
             return self._class_name(op)
         if found := self._bound(op):
             return found.node.name
@@ -254,7 +260,7 @@ class PythonProject:
     def _hooks(self) -> dict[str, dict[str, str]]:
         """For each class, the operation of every name that a bound method may have."""
         found: dict[str, dict[str, str]] = {}
-        for op in (each for each in OPERANDS if each not in (*_MAKERS, "classify")):
+        for op in (each for each in OPERANDS if each not in _NOT_METHODS):
             methods = found.setdefault(self._class_name(op), {})
             methods |= {name: op for name in self._names[op] if name not in methods}
         return found

@@ -14,11 +14,11 @@
 #else
 #include "posix.cpp"
 #endif
-#include "world.cpp"
-#include "sheet.cpp"
+#include "determinism.cpp"
+#include "exchange.cpp"
 #include "programs.cpp"
 #ifdef POKERGRADE_PORTABLE
-#include "relayed.cpp"
+#include "spawned.cpp"
 #else
 #include "forked.cpp"
 #endif
@@ -148,7 +148,7 @@ static Outcome deal_face(bool by_text, std::uint64_t& face) {
     return outcome;
 }
 
-// A line for each deck, with each card's place in a deck that is not shuffled. See shuffles.py.
+// A line for each deck, with each card's place in a deck that is not shuffled. See batches.py.
 static void shuffle_decks() {
     int count = 0, size = 0, by_text = 0;
     std::sscanf(request, "shuffles %d %d %d", &count, &size, &by_text);
@@ -187,8 +187,8 @@ static long refuse(int, int, int) { blocked(std::atoi(std::getenv("POKERGRADE_RE
 __attribute__((constructor(101))) static void start() {
     prepare_system();
     if (run_own_case()) return;
-    open_sheet();
-    seed_world(std::strtoull(std::getenv("POKERGRADE_SEED"), nullptr, 10));
+    open_exchange();
+    seed_run(std::strtoull(std::getenv("POKERGRADE_SEED"), nullptr, 10));
     for (;; finish_request()) {
         await_request();
         if (requested("hello")) put("true\n");

@@ -107,7 +107,7 @@ static void take_over_streams() {
 }
 
 static void read_case(char* line) {
-    seed_world(std::strtoull(line, &line, 10));
+    seed_run(std::strtoull(line, &line, 10));
     microseconds = std::strtol(line, &line, 10);
     most_bytes = std::strtol(line, &line, 10);
     fault_op = std::strtol(line, &line, 10);

@@ -8,14 +8,14 @@ import mmap
 import os
 import sys
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec
 from typing import Any
 
 import student
+from determinism import Determinism
 from loader import Loader, Prompted, Unloadable
-from objects import Objects
+from objects import HeldObjects
 from operations import Operations
-from packages import Packages
-from world import World
 
 REQUEST_BYTES = 1 << 20
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -39,33 +39,48 @@ class Keyboard(io.RawIOBase):
         return len(data)
 
 
-class Driver:
+class Packages:
+    """Finds the packages that a rubric allows, whose shared folder cannot be listed."""
+
+    def __init__(self, paths: dict[str, str]) -> None:
+        self._paths = paths
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if (found := self._paths.get(name)) is None:
+            return None
+        from importlib.util import spec_from_file_location
+
+        file = os.path.join(found, "__init__.py") if os.path.isdir(found) else found
+        return spec_from_file_location(name, file)
+
+
+class Responder:
     """Answers requests until it is ended."""
 
-    def __init__(self, sheet: mmap.mmap, plan: dict[str, Any], pipes: tuple[int, int]) -> None:
-        self._sheet = sheet
+    def __init__(self, exchange: mmap.mmap, plan: dict[str, Any], pipes: tuple[int, int]) -> None:
+        self._exchange = exchange
         self._plan = plan
         self._loading = False
         self._prompted: list[Any] = []
         self._loader = Loader(plan, self._report)
         vars(student)["find"] = self._find
         self._pipes = pipes
-        self._world = World(plan["seed"])
-        self._world.take_over()
+        self._determinism = Determinism(plan["seed"])
+        self._determinism.take_over()
         binding = _binding()
-        self._operations = Operations(sheet, self._loader, binding)
-        self._objects = Objects(self._loader, binding)
+        self._operations = Operations(exchange, self._loader, binding)
+        self._objects = HeldObjects(self._loader, binding)
         self._programs: Any = None
         if plan["program"]:
-            from hooks import Hooks
+            from overlay import Hooks
             from programs import Programs
 
             self._loader.hooks = Hooks(binding, plan["hooks"])
-            self._programs = Programs(plan, self._loader, self._loader.hooks, self._world)
+            self._programs = Programs(plan, self._loader, self._loader.hooks, self._determinism)
             if not OWN_CASE:
-                from forking import Server
+                from forking import ForkServer
 
-                self._server = Server(self._programs)
+                self._server = ForkServer(self._programs)
         sys.stdin = io.TextIOWrapper(io.BufferedReader(Keyboard(self._press_enter)), "utf-8")
 
     def answer(self, request: bytes) -> None:
@@ -86,11 +101,13 @@ class Driver:
             case ["hands", asked]:
                 self._operations.ask_about(int(asked), lines[0].encode())
             case ["shuffles", count, size, by_text]:
-                self._operations.shuffle_decks(int(count), int(size), by_text == "1", self._world)
+                self._operations.shuffle_decks(
+                    int(count), int(size), by_text == "1", self._determinism
+                )
             case ["objects"]:
                 self._operations.reply(self._objects.perform(json.loads(lines[0])))
             case ["cases"]:
-                self._server.run(lines, self._sheet, self._pipes)
+                self._server.run(lines, self._exchange, self._pipes)
 
     def run_own_case(self, case: str) -> None:
         self._programs.run_own_case(case, self._pipes[1])
@@ -152,11 +169,11 @@ def main() -> None:
     with open(os.path.join(HERE, "plan.json"), encoding="utf-8") as file:
         plan = json.load(file)
     if OWN_CASE:
-        sheet = mmap.mmap(-1, 1)  # No request will come.
+        exchange = mmap.mmap(-1, 1)  # No request will come.
     else:
-        with open(os.path.join(HERE, os.pardir, "sheet"), "r+b") as shared:
-            sheet = mmap.mmap(shared.fileno(), 0)
-    driver = Driver(sheet, plan, (begin, done))
+        with open(os.path.join(HERE, os.pardir, "exchange"), "r+b") as mapped:
+            exchange = mmap.mmap(mapped.fileno(), 0)
+    responder = Responder(exchange, plan, (begin, done))
     # The student may have files with the names of ours.
     for name in os.listdir(HERE):
         sys.modules.pop(name.partition(".")[0], None)
@@ -170,11 +187,11 @@ def main() -> None:
     faulthandler.enable(2, all_threads=False)
     output = sys.stderr = sys.stdout
     if OWN_CASE:
-        driver.run_own_case(OWN_CASE)
+        responder.run_own_case(OWN_CASE)
     while _read(begin, 1):
-        request = sheet[: sheet.find(b"\0", 0)]
-        sheet.seek(REQUEST_BYTES)
-        driver.answer(request)
+        request = exchange[: exchange.find(b"\0", 0)]
+        exchange.seek(REQUEST_BYTES)
+        responder.answer(request)
         try:
             output.flush()
         except (ValueError, OSError):

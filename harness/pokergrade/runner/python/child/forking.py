@@ -13,7 +13,7 @@ _exit = os._exit
 _SET_PDEATHSIG, _SET_SECCOMP = 1, 22
 
 
-class Server:
+class ForkServer:
     """No student code runs in it, so every case starts from the same state."""
 
     def __init__(self, programs: Programs) -> None:
@@ -25,20 +25,20 @@ class Server:
             )
         self._libc = ctypes.CDLL(None)
 
-    def run(self, cases: list[str], sheet: mmap, private: tuple[int, ...]) -> None:
+    def run(self, cases: list[str], exchange: mmap, private: tuple[int, ...]) -> None:
         for case in cases:
             os.ftruncate(self._transcript, 0)
             if (child := os.fork()) == 0:
                 status = 1
                 try:
-                    sheet.close()
+                    exchange.close()
                     self._prepare(case.split(" "), private)
                     status = self._programs.run_main()
                 finally:
                     _exit(status)
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             printed = os.pread(self._transcript, os.fstat(self._transcript).st_size, 0)
-            sheet.write(b"%d %s\n" % (status, printed.hex().encode()))
+            exchange.write(b"%d %s\n" % (status, printed.hex().encode()))
             if status == -signal.SIGPROF:
                 return
 

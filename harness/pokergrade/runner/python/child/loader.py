@@ -1,16 +1,88 @@
 """Loads the student's modules one top-level statement at a time."""
 
+import __future__
+
+import _ast
+import builtins
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from types import ModuleType, TracebackType
+from types import CodeType, ModuleType, SimpleNamespace, TracebackType
 from typing import Any
 
-from imports import Imports
-from statements import DEFINITIONS, IMPORTS, Statement, statements_of
-
+IMPORTS = (_ast.Import, _ast.ImportFrom)
+_DEFINING = (_ast.FunctionDef, _ast.ClassDef)
+DEFINITIONS = (*_DEFINING, _ast.Assign, _ast.AnnAssign, *IMPORTS)
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _SURE_TO_COMPILE = 40_000
+_real_import = builtins.__import__
+
+
+class Statement:
+    """One statement, compiled."""
+
+    def __init__(self, node: Any, file: str, flags: int) -> None:
+        self.node, self._file = node, file
+        self.place = (node.lineno, node.col_offset)
+        self.code = self._compile(node, flags)
+
+    def run(self, names: dict[str, Any]) -> None:
+        try:
+            exec(self.code, names)
+        except (NameError, TypeError):
+            # From Python 3.14 on, an annotation may name a class that is not yet defined.
+            if not isinstance(self.node, (*_DEFINING, _ast.AnnAssign)):
+                raise
+            exec(self._compile(self.node, _LAZY_ANNOTATIONS), names)
+
+    def run_guarded_definitions(self, names: dict[str, Any]) -> None:
+        """Add the constants, functions and library imports that stand under a main guard."""
+        if not (isinstance(self.node, _ast.If) and "__main__" in self.code.co_consts):
+            return
+        for node in filter(_is_harmless, self.node.body):
+            defined: dict[str, Any] = {}
+            with suppress(Exception):
+                exec(self._compile(node, _LAZY_ANNOTATIONS), names, defined)
+            names.update(defined | names)
+
+    def _compile(self, node: Any, flags: int) -> CodeType:
+        module: Any = _ast.Module([node], [])
+        code: CodeType = compile(module, self._file, "exec", flags, True)
+        return code
+
+
+def statements_of(file: str, rewrite: Callable[[list[Any]], None] | None) -> list[Statement]:
+    """The statements of a file, which `rewrite` may first change in place."""
+    with open(file, encoding="utf-8") as opened:
+        tree: Any = compile(opened.read(), file, "exec", _ast.PyCF_ONLY_AST, True)
+    if rewrite:
+        rewrite(tree.body)
+    future = (node for node in tree.body if getattr(node, "module", None) == "__future__")
+    lazy = any(alias.name == "annotations" for node in future for alias in node.names)
+    # Compiled alone, a later string would become the module's docstring.
+    kept = [*tree.body[:1], *(node for node in tree.body[1:] if not _is_remark(node))]
+    return [Statement(node, file, _LAZY_ANNOTATIONS * lazy) for node in kept]
+
+
+def _is_remark(node: Any) -> bool:
+    return isinstance(node, _ast.Expr) and isinstance(node.value, _ast.Constant)
+
+
+def _is_harmless(node: Any) -> bool:
+    if isinstance(node, IMPORTS):
+        modules = [getattr(node, "module", None) or alias.name for alias in node.names]
+        return all(name.partition(".")[0] in sys.stdlib_module_names for name in modules)
+    return isinstance(node, _ast.FunctionDef) or (
+        isinstance(node, _ast.Assign) and not _calls(node)
+    )
+
+
+def _calls(node: Any) -> bool:
+    if isinstance(node, list):
+        return any(map(_calls, node))
+    fields = (getattr(node, name, None) for name in getattr(node, "_fields", ()))
+    return isinstance(node, _ast.Call) or any(map(_calls, fields))
 
 
 class Unloadable(ImportError):
@@ -37,7 +109,7 @@ class Loader:
         self._compiled: dict[str, list[Statement]] = {}
         self._modules: dict[str, ModuleType] = {}
         self._unloadable: dict[str, int] = {}
-        self._casualties: dict[tuple[str, str], int] = {}
+        self._lost_names: dict[tuple[str, str], int] = {}
         self._failed_imports: list[tuple[Statement, ModuleType, int]] = []
         self.causes: list[dict[str, Any]] = []
         self.running: list[list[Any]] = []
@@ -49,9 +121,10 @@ class Loader:
     def load(self, path: str) -> ModuleType:
         """The module in this file, loaded if it is not yet."""
         if path not in self._modules and path not in self._unloadable:
-            self.hooks.inside("import", lambda: self._load(path)) if self.hooks else self._load(
-                path
-            )
+            if self.hooks:
+                self.hooks.inside("import", lambda: self._load(path))
+            else:
+                self._load(path)
         if path in self._unloadable:
             raise Unloadable(self._unloadable[path])
         return self._modules[path]
@@ -69,7 +142,7 @@ class Loader:
 
     def cause_of(self, path: str, name: str) -> int | None:
         """The failed statement that would have defined this name in this file, if there is one."""
-        return self._casualties.get((path, name), self._casualties.get((path, "*")))
+        return self._lost_names.get((path, name), self._lost_names.get((path, "*")))
 
     def frames(self, traceback: TracebackType | None) -> list[list[Any]]:
         """The student's own frames, the innermost last. A recursion shows each line once."""
@@ -177,7 +250,7 @@ class Loader:
     def _lose(self, statement: Statement, path: str, cause: int) -> None:
         star = ("*",) in statement.code.co_consts
         for name in ("*",) if star else statement.code.co_names:
-            self._casualties.setdefault((path, name), cause)
+            self._lost_names.setdefault((path, name), cause)
 
 
 def describe(error: BaseException) -> str:
@@ -186,3 +259,87 @@ def describe(error: BaseException) -> str:
         return str(error)[:500]
     except BaseException:
         return ""
+
+
+class Imports:
+    """Lets student code find its own files under any spelling or package that it had at home.
+
+    It replaces `__import__`. Imports made by any other code are passed through.
+    """
+
+    def __init__(
+        self, plan: dict[str, Any], files: dict[str, str], load: Callable[[str], ModuleType]
+    ) -> None:
+        self._plan = plan
+        self.files = files
+        self.load = load
+        builtins.__import__ = self._import
+
+    def installed(self, name: str) -> bool:
+        return name in sys.stdlib_module_names or name in self._plan["packages"]
+
+    def _find(self, name: str, importer: str) -> str | None:
+        """The file that `import name` means: best the exact name, beside the importer."""
+        plain = "".join(filter(str.isalnum, name.lower()))
+        ranked = [
+            (names["name"] != name, os.path.dirname(path) != os.path.dirname(importer), rank, path)
+            for rank, (path, names) in enumerate(self._plan["files"].items())
+            if names["name"] == name or names["plain"] == plain
+        ]
+        return min(ranked)[-1] if ranked else None
+
+    def member(self, name: str, importer: str) -> Any:
+        if path := None if name.startswith("__") else self._find(name, importer):
+            return self.load(path)
+        raise AttributeError(name)
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        importer = self.files.get(globals.get("__file__", "")) if globals else None
+        if importer is None:
+            return _real_import(name, globals, locals, fromlist, level)
+        first, last = name.partition(".")[0], name.rpartition(".")[2]
+        path = self._find(last, importer) if last else None
+        if level == 0 and self.installed(first):
+            return self._import_installed(name, fromlist, None if path == importer else path)
+        if path and (fromlist or first == name):
+            return self.load(path)
+        if path or (fromlist and all(self._find(each, importer) for each in fromlist)):
+            return _Folder(lambda inner: self.member(inner, importer))
+        return _real_import(name, None, None, fromlist, 0) if name else _Folder(lambda _: None)
+
+    def _import_installed(self, name: str, fromlist: Any, namesake: str | None) -> Any:
+        """The real module wins over a student's file of its name, which supplies only the rest."""
+        try:
+            module = _real_import(name, None, None, fromlist, 0)
+        except ImportError:
+            if namesake is None:
+                raise
+            return self.load(namesake)
+        if namesake and self._plan["files"][namesake]["name"] == name:
+            if "*" in (fromlist or ()):
+                public = getattr(module, "__all__", None) or vars(module)
+                both = vars(self.load(namesake)) | {each: getattr(module, each) for each in public}
+                return SimpleNamespace(**{k: v for k, v in both.items() if not k.startswith("_")})
+
+            def rest(member: str) -> Any:
+                if member.startswith("__"):
+                    raise AttributeError(member)
+                return getattr(self.load(namesake), member)
+
+            vars(module).setdefault("__getattr__", rest)
+        return module
+
+
+class _Folder:
+    """Stands for any package that the student's files were in."""
+
+    def __init__(self, member: Callable[[str], Any]) -> None:
+        self._member = member
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self._member(name)
+        except AttributeError:
+            return self

@@ -9,8 +9,7 @@ from typing import Any
 
 import student
 from loader import Loader
-from operations import trouble_of
-from shortcuts import QUESTIONS
+from operations import QUESTIONS, failure_of
 
 _MOST_ITEMS = 20_000
 _DEEPEST = 12
@@ -26,7 +25,7 @@ _BOUND = {
 }
 
 
-class Objects:
+class HeldObjects:
     """A request is the number of the first object, an action and its operands."""
 
     def __init__(self, loader: Loader, binding: dict[str, Any]) -> None:
@@ -66,7 +65,7 @@ class Objects:
         except MemoryError:
             return {"overran": []}
         except BaseException as error:
-            return {**trouble_of(error, self._loader), "lineage": _lineage(type(error))}
+            return {**failure_of(error, self._loader), "lineage": _lineage(type(error))}
 
     def _is(self, kind: str, *things: Any) -> bool:
         """Whether these are of the class that the binding makes."""

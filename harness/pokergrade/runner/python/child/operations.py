@@ -4,16 +4,18 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum
+from functools import partial
 from mmap import mmap
-from types import FrameType
+from operator import attrgetter, methodcaller
+from types import FrameType, FunctionType
 from typing import Any
 
-import shortcuts
+import binding as default
+import student
+from determinism import Determinism
 from loader import Loader, describe
-from shortcuts import NO, QUESTIONS, YES
-from student import Absent
-from world import World
 
 _ZERO = ord("0")
 _FROM_ZERO = bytes((byte - _ZERO) % 256 for byte in range(256))
@@ -22,6 +24,12 @@ _WORDS = {None: b"null\n", True: b"true\n", False: b"false\n"}
 _TRACED_LINES = 20_000
 _encode = json.JSONEncoder().encode
 _exit = os._exit
+Binding = dict[str, Any]
+QUESTIONS = (
+    *("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight"),
+    *("three_of_a_kind", "two_pair", "one_pair"),
+)
+YES, NO = b"yn"
 
 
 def plain(value: Any) -> Any:
@@ -54,12 +62,12 @@ def _call_in(line: str) -> tuple[str, tuple[int, ...]]:
     return op, tuple(map(int, operands))
 
 
-def trouble_of(error: BaseException, loader: Loader) -> dict[str, Any]:
+def failure_of(error: BaseException, loader: Loader) -> dict[str, Any]:
     """The reply for an exception."""
     frames = loader.frames(error.__traceback__)
     if (cause := loader.earlier_cause(error, frames)) is not None:
         return {"blocked": cause}
-    if isinstance(error, Absent):
+    if isinstance(error, student.Absent):
         return {"missing": str(error)}
     return {"raised": type(error).__name__, "text": describe(error), "frames": frames}
 
@@ -67,8 +75,8 @@ def trouble_of(error: BaseException, loader: Loader) -> dict[str, Any]:
 class Operations:
     """The slots that hold the student's objects, and what can be done with them."""
 
-    def __init__(self, sheet: mmap, loader: Loader, binding: dict[str, Any]) -> None:
-        self._sheet = sheet
+    def __init__(self, exchange: mmap, loader: Loader, binding: Binding) -> None:
+        self._exchange = exchange
         self._loader = loader
         self._binding = binding
         self._lines = 0
@@ -105,7 +113,7 @@ class Operations:
             self._table[name] = lambda at, ask=do[name]: bool(ask(hands[at]))
 
     def reply(self, value: Any) -> None:
-        self._sheet.write(_line_of(value))
+        self._exchange.write(_line_of(value))
 
     def perform(self, lines: list[str], *, carry_on: bool = False) -> None:
         """Reply to each call with a line of JSON. Stop at one that fails, unless told not to."""
@@ -117,7 +125,7 @@ class Operations:
             except MemoryError:
                 self._give_up([])
             except BaseException as error:
-                self.reply(trouble_of(error, self._loader))
+                self.reply(failure_of(error, self._loader))
                 if not carry_on or isinstance(error, RecursionError):
                     return
             else:
@@ -136,13 +144,13 @@ class Operations:
 
         A hand is five cards and the number of its questions. `asked` has a bit for each question.
         """
-        new_hand, adding_to = shortcuts.hand_maker(self._binding), shortcuts.adder(self._binding)
-        new_card, faces = shortcuts.card_maker(self._binding)
+        new_hand, adding_to = _hand_maker(self._binding), _adder(self._binding)
+        new_card, faces = _card_maker(self._binding)
         ops = [(n, op) for n, op in enumerate(QUESTIONS) if asked >> n & 1]
-        questions = [(n, shortcuts.question(self._binding, op)) for n, op in ops]
+        questions = [(n, _asker(self._binding, op)) for n, op in ops]
         down_to = [[ask for n, ask in questions if n < depth] for depth in range(10)]
-        ask_at_once = shortcuts.interview(self._binding) if len(ops) == len(QUESTIONS) else None
-        sheet, put = self._sheet, self._sheet.write_byte
+        ask_at_once = _questions_at_once(self._binding) if len(ops) == len(QUESTIONS) else None
+        exchange, put = self._exchange, self._exchange.write_byte
         numbers = hands.translate(_FROM_ZERO)
         dealt = zip(*([faces[card] for card in numbers[at::6]] for at in range(5)), strict=True)
         for cards, depth in zip(dealt, numbers[5::6], strict=True):
@@ -154,7 +162,7 @@ class Operations:
             except (MemoryError, RecursionError):
                 return
             except BaseException:
-                sheet.write(bytes([_UNBUILT]) * (1 + len(down_to[depth])))
+                exchange.write(bytes([_UNBUILT]) * (1 + len(down_to[depth])))
                 continue
             put(_BUILT)
             answered = 0
@@ -165,7 +173,7 @@ class Operations:
                 except (MemoryError, RecursionError):
                     return
                 except BaseException:
-                    answered = sheet.tell() - sheet.rfind(bytes([_BUILT]), 0, sheet.tell())
+                    answered = exchange.tell() - exchange.rfind(bytes([_BUILT]), 0, exchange.tell())
                     put(_RAISED)
             for ask in down_to[depth][answered:]:
                 try:
@@ -175,28 +183,28 @@ class Operations:
                 except BaseException:
                     put(_RAISED)
 
-    def shuffle_decks(self, count: int, size: int, by_text: bool, world: World) -> None:
+    def shuffle_decks(self, count: int, size: int, by_text: bool, determinism: Determinism) -> None:
         """Reply with a line for each deck, and then how often the clock was read.
 
         A line has a byte for each card, which gives its place in a deck that is not shuffled.
         """
         new_deck, shuffle = self._binding["deck"], self._binding["shuffle"]
-        readings = world.clock_readings
+        readings = determinism.clock_readings
         try:
-            dealer = shortcuts.dealer(self._binding)
-            deal = dealer(new_deck())
-            face = shortcuts.face_reader(self._binding, [deal() for _ in range(size)], by_text)
-            deal = dealer(new_deck())
+            dealing_from = _dealer(self._binding)
+            deal = dealing_from(new_deck())
+            face = _face_reader(self._binding, [deal() for _ in range(size)], by_text)
+            deal = dealing_from(new_deck())
             places = {face(deal()): _ZERO + place for place in range(size)}
             for _ in range(count):
                 shuffle(deck := new_deck())
-                deal = dealer(deck)
+                deal = dealing_from(deck)
                 order = [places.get(face(deal()), 255) for _ in range(size)]
-                self._sheet.write(bytes(order) + b"\n")
+                self._exchange.write(bytes(order) + b"\n")
         except BaseException as error:
-            self.reply(trouble_of(error, self._loader))
+            self.reply(failure_of(error, self._loader))
         else:
-            self.reply(world.clock_readings - readings)
+            self.reply(determinism.clock_readings - readings)
 
     def _count(self, frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code.co_filename not in self._loader.files:
@@ -217,3 +225,93 @@ class Operations:
             sys.stdout.flush()
         finally:
             _exit(0)
+
+
+# What follows does as the default binding does, without its look-ups, for the long loops.
+
+
+def _card_maker(binding: Binding) -> tuple[Callable[[int, Any], Any], list[Any]]:
+    """The function that makes a card, and its two arguments for each of the 52."""
+    make, suits = binding["card"], [0, 1, 2, 3]
+    if make is default.card:
+        with suppress(Exception):
+            make, suits = student.Card, [student.constant("Card", name) for name in default.SUITS]
+    return make, [(card % 13 + 1, suits[card // 13]) for card in range(52)]
+
+
+def _hand_maker(binding: Binding) -> Any:
+    """The function that makes an empty hand."""
+    if binding["hand"] is default.hand:
+        with suppress(Exception):
+            return student.PokerHand
+    return binding["hand"]
+
+
+def _adder(binding: Binding) -> Callable[[Any], Callable[[Any], Any]]:
+    """Given a hand, returns the function that adds a card to it."""
+    name = _method_name(binding, "add", "add_card", "PokerHand")
+    return attrgetter(name) if name else lambda hand: partial(binding["add"], hand)
+
+
+def _asker(binding: Binding, op: str) -> Any:
+    """The function that asks a hand one question."""
+    name = _method_name(binding, op, f"is_{op}", "PokerHand")
+    return methodcaller(name) if name else binding[op]
+
+
+def _questions_at_once(binding: Binding) -> Callable[..., None] | None:
+    """`_ask_in_turn` with the student's spellings, if every question is a method."""
+    names = {f"is_{op}": _method_name(binding, op, f"is_{op}", "PokerHand") for op in QUESTIONS}
+    if not all(names.values()):
+        return None
+    code = _ask_in_turn.__code__
+    spelt = tuple(names.get(name) or name for name in code.co_names)
+    return FunctionType(code.replace(co_names=spelt), globals())
+
+
+def _ask_in_turn(hand: Any, depth: int, put: Callable[[int], None]) -> None:
+    """Ask the first `depth` questions. Python speeds up a call only where it is written out."""
+    put(YES if hand.is_royal_flush() else NO)
+    if depth > 1:
+        put(YES if hand.is_straight_flush() else NO)
+    if depth > 2:
+        put(YES if hand.is_four_of_a_kind() else NO)
+    if depth > 3:
+        put(YES if hand.is_full_house() else NO)
+    if depth > 4:
+        put(YES if hand.is_flush() else NO)
+    if depth > 5:
+        put(YES if hand.is_straight() else NO)
+    if depth > 6:
+        put(YES if hand.is_three_of_a_kind() else NO)
+    if depth > 7:
+        put(YES if hand.is_two_pair() else NO)
+    if depth > 8:
+        put(YES if hand.is_one_pair() else NO)
+
+
+def _dealer(binding: Binding) -> Callable[[Any], Callable[[], Any]]:
+    """Given a deck, returns the function that deals from it."""
+    name = _method_name(binding, "deal", "deal_card", "Deck")
+    return attrgetter(name) if name else lambda deck: partial(binding["deal"], deck)
+
+
+def _face_reader(binding: Binding, cards: list[Any], by_text: bool) -> Callable[[Any], Any]:
+    """The quickest way to tell these cards, and others like them, apart."""
+    plain = attrgetter("rank", "suit")
+    with suppress(Exception):
+        faces = set(map(plain, cards))
+        if len(faces) == len(cards) and not any(callable(part) for face in faces for part in face):
+            return plain
+    if by_text:
+        return lambda card: str(binding["text"](card))
+    return lambda card: (str(binding["rank"](card)), str(binding["suit"](card)))
+
+
+def _method_name(binding: Binding, op: str, name: str, owner: str) -> str | None:
+    if binding[op] is getattr(default, op):
+        first, *rest = name.split("_")
+        with suppress(Exception):
+            spellings = (name, first + "".join(map(str.title, rest)))
+            return next(each for each in spellings if hasattr(getattr(student, owner), each))
+    return None

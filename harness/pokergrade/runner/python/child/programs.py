@@ -10,11 +10,10 @@ import os
 import sys
 from typing import Any
 
-from draws import Draws
-from hooks import Hooks, event
+from determinism import Determinism
 from loader import Loader
-from operations import trouble_of
-from world import World
+from operations import failure_of
+from overlay import Draws, Hooks, event
 
 _exit = os._exit
 
@@ -22,8 +21,10 @@ _exit = os._exit
 class Programs:
     """A program, ready to be run once in this process or in each fork of it."""
 
-    def __init__(self, plan: dict[str, Any], loader: Loader, hooks: Hooks, world: World) -> None:
-        self._plan, self._loader, self._hooks, self._world = plan, loader, hooks, world
+    def __init__(
+        self, plan: dict[str, Any], loader: Loader, hooks: Hooks, determinism: Determinism
+    ) -> None:
+        self._plan, self._loader, self._hooks, self._determinism = plan, loader, hooks, determinism
         self.lines: list[bytes] = []
         self._testing: Any = __import__("testing") if plan["tests"] else None
         loader.prepare(plan["program"], self._testing and self._testing.soften)
@@ -38,7 +39,7 @@ class Programs:
         gc.freeze()
 
     def run_own_case(self, case: str, started: int) -> None:
-        """Run the one case that this process was started for. See `runner/relay.py`."""
+        """Run the one case that this process was started for. See `Spawner` in `session.py`."""
         flags = os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0)
         status = 1
         try:
@@ -68,7 +69,7 @@ class Programs:
             raw, "utf-8", "surrogateescape", "\n", write_through=True
         )
         vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stdout)
-        self._world.reseed(seed)
+        self._determinism.reseed(seed)
         Draws(draws).take_over()
 
     def _run_tests(self, path: str) -> None:
@@ -98,11 +99,11 @@ class Programs:
                 os.write(1, f"{leaving.code}\n".encode(errors="replace"))
             return int(bool(leaving.code))
         except BaseException as error:
-            trouble = trouble_of(error, self._loader)
-            if "blocked" in trouble:
-                event(f"unloaded {json.dumps(self._loader.causes[trouble['blocked']])}")
+            failure = failure_of(error, self._loader)
+            if "blocked" in failure:
+                event(f"unloaded {json.dumps(self._loader.causes[failure['blocked']])}")
             else:
-                event(f"raised {json.dumps(trouble)}")
+                event(f"raised {json.dumps(failure)}")
             return 1
         finally:
             with contextlib.suppress(Exception):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
-from hooks import event
+from overlay import event
 
 FAILED = "__pokergrade_failed__"
 _SIMPLE = (ast.Assert, ast.Expr, ast.Assign, ast.AugAssign)

@@ -7,13 +7,13 @@ static int begin_pipe, done_pipe;
 static char* request;
 static volatile char* reply;
 
-static void open_sheet() {
+static void open_exchange() {
     begin_pipe = copy_of(0);
     done_pipe = copy_of(1);
     dup2(open_nothing(), 0);
     dup2(2, 1);
-    if (!(request = map_file("../sheet", REQUEST_BYTES + REPLY_BYTES))) {
-        std::perror("the sheet");
+    if (!(request = map_file("../exchange", REQUEST_BYTES + REPLY_BYTES))) {
+        std::perror("the exchange file");
         _exit(1);
     }
 }

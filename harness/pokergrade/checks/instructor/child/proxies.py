@@ -16,21 +16,21 @@ _ABSENT = object()
 _LONGEST = 300
 
 
-class Halted(BaseException):
+class Aborted(BaseException):
     """The test cannot go on. Neither `except Exception` nor Hypothesis catches this."""
 
 
-class Line:
+class Connection:
     """The conversation with the grader, on this process's original input and output."""
 
-    def __init__(self, heard: Callable[[], None]) -> None:
+    def __init__(self, on_reply: Callable[[], None]) -> None:
         self._in = open(os.dup(0), "rb")  # noqa: SIM115
         self._out = open(os.dup(1), "wb")  # noqa: SIM115
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        self._heard = heard
+        self._on_reply = on_reply
         self._exceptions: dict[str, Any] = {}
-        self._stand_ins: WeakValueDictionary[int, StandIn] = WeakValueDictionary()
+        self._proxies: WeakValueDictionary[int, StandIn] = WeakValueDictionary()
         self.steps: list[list[str]] = []
         """Each call of the example under way: how it is written, its name, and its value."""
 
@@ -45,7 +45,7 @@ class Line:
         self.say(ask=action, operands=[*map(_packed, operands)], said=said, name=name)
         if not (line := self._in.readline()):
             os._exit(1)
-        self._heard()
+        self._on_reply()
         match reply := json.loads(line):
             case {"value": packed}:
                 value = self._unpacked(packed, reply.get("said", said), name)
@@ -62,7 +62,7 @@ class Line:
                 error.failure = number
                 raise error
             case _:
-                raise Halted
+                raise Aborted
         made = isinstance(value, StandIn) and action in ("find", "get", "card", "hand", "make")
         if not made:
             self.steps.append([said, name, "" if repr(value) == said else _clipped(repr(value))])
@@ -85,7 +85,7 @@ class Line:
         if "held" in packed:
             plain = self._unpacked(packed["plain"], said, name) if "plain" in packed else _ABSENT
             new = StandIn(self, number := int(packed["held"]), said, name, plain)
-            (known := self._stand_ins.setdefault(number, new))._plain = plain
+            (known := self._proxies.setdefault(number, new))._plain = plain
             return known
         if "exception" in packed:
             return self._exception(str(packed["exception"])[:500])
@@ -95,12 +95,17 @@ class Line:
 
 
 class StandIn:
-    """One of the student's objects. To all but the test, its `repr` is how it was come by."""
+    """A proxy for one of the student's objects. Python's own errors show its name to instructors.
 
-    __slots__ = ("__weakref__", "_line", "_name", "_number", "_plain", "_said")
+    To all but the test, its `repr` is how it was come by.
+    """
 
-    def __init__(self, line: Line, number: int, said: str, name: str, plain: Any) -> None:
-        self._line, self._number, self._plain = line, number, plain
+    __slots__ = ("__weakref__", "_connection", "_name", "_number", "_plain", "_said")
+
+    def __init__(
+        self, connection: Connection, number: int, said: str, name: str, plain: Any
+    ) -> None:
+        self._connection, self._number, self._plain = connection, number, plain
         self._said, self._name = said, name
 
     def __repr__(self) -> str:
@@ -112,44 +117,46 @@ class StandIn:
         # pytest and Hypothesis probe for such names on whatever they are shown.
         if name.startswith(("__", "_repr_", "_pytest", "_hypothesis", "_fields")):
             raise AttributeError(name)
-        return self._line.ask(f"{self._said}.{name}", name, "get", self, name)
+        return self._connection.ask(f"{self._said}.{name}", name, "get", self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in self.__slots__:
             object.__setattr__(self, name, value)
         else:
-            self._line.ask(f"{self._said}.{name} = {value!r}", name, "set", self, name, value)
+            self._connection.ask(f"{self._said}.{name} = {value!r}", name, "set", self, name, value)
 
     def __call__(self, *given: Any, **named: Any) -> Any:
         written = [*map(repr, given), *(f"{key}={value!r}" for key, value in named.items())]
         said = f"{self._said}({', '.join(written)})"
-        return self._line.ask(said, self._name, "call", self, list(given), named)
+        return self._connection.ask(said, self._name, "call", self, list(given), named)
 
     def __eq__(self, other: object) -> Any:
         # An expected value never goes to the student's code, which could agree with anything.
         if not isinstance(other, StandIn):
             return self._plain is not _ABSENT and self._plain == other
-        return self._line.ask(f"{self!r} == {other!r}", "__eq__", "eq", self, other)
+        return self._connection.ask(f"{self!r} == {other!r}", "__eq__", "eq", self, other)
 
     def __hash__(self) -> int:
         return int(self._apply("hash")) if self._plain is _ABSENT else hash(self._plain)
 
     def __iter__(self) -> Any:
-        return iter(self._line.ask(f"list({self!r})", "__iter__", "items", self))
+        return iter(self._connection.ask(f"list({self!r})", "__iter__", "items", self))
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return list(self)[key]
-        return self._line.ask(f"{self!r}[{key!r}]", "__getitem__", "getitem", self, key)
+        return self._connection.ask(f"{self!r}[{key!r}]", "__getitem__", "getitem", self, key)
 
     def __contains__(self, item: Any) -> Any:
-        return self._line.ask(f"{item!r} in {self!r}", "__contains__", "contains", self, item)
+        return self._connection.ask(f"{item!r} in {self!r}", "__contains__", "contains", self, item)
 
     def __instancecheck__(self, thing: Any) -> Any:
-        return self._line.ask(f"isinstance({thing!r}, {self!r})", "", "isinstance", thing, self)
+        return self._connection.ask(
+            f"isinstance({thing!r}, {self!r})", "", "isinstance", thing, self
+        )
 
     def __subclasscheck__(self, kind: Any) -> Any:
-        return self._line.ask(f"issubclass({kind!r}, {self!r})", "", "issubclass", kind, self)
+        return self._connection.ask(f"issubclass({kind!r}, {self!r})", "", "issubclass", kind, self)
 
     def __copy__(self) -> Any:
         return self._apply("copy")
@@ -159,17 +166,19 @@ class StandIn:
 
     def __getattribute__(self, name: str) -> Any:
         if name in ("__doc__", "__name__") and "@pytest_ar" in sys._getframe(1).f_globals:
-            return self._line.ask(f"{self!r}.{name}", self._name, "get", self, name)
+            return self._connection.ask(f"{self!r}.{name}", self._name, "get", self, name)
         return object.__getattribute__(self, name)
 
     def _apply(self, function: str) -> Any:
-        return self._line.ask(f"{function}({self!r})", f"__{function}__", function, self)
+        return self._connection.ask(f"{function}({self!r})", f"__{function}__", function, self)
 
     def _combine(self, op: str, left: Any, right: Any) -> Any:
-        return self._line.ask(f"{left!r} {_SIGNS[op]} {right!r}", f"__{op}__", op, left, right)
+        return self._connection.ask(
+            f"{left!r} {_SIGNS[op]} {right!r}", f"__{op}__", op, left, right
+        )
 
 
-def _teach_operators() -> None:
+def _add_operators() -> None:
     for name in ("str", "len", "bool", "int", "float", "next"):
         setattr(StandIn, f"__{name}__", lambda it, name=name: it._apply(name))
     for op in _SIGNS.keys() - {"eq"}:
@@ -178,14 +187,14 @@ def _teach_operators() -> None:
         setattr(StandIn, f"__r{op}__", lambda it, other, op=op: it._combine(op, other, it))
 
 
-_teach_operators()
+_add_operators()
 
 
-class Student:
+class StudentProxy:
     """`student.Card` is the student's class, in whichever file it is."""
 
-    def __init__(self, line: Line) -> None:
-        self.__line = line
+    def __init__(self, connection: Connection) -> None:
+        self.__connection = connection
 
     def __repr__(self) -> str:
         return "student"
@@ -193,7 +202,7 @@ class Student:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return self.__line.ask(name, name, "find", name)
+        return self.__connection.ask(name, name, "find", name)
 
 
 def _packed(value: Any) -> Any:

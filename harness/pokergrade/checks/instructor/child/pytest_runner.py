@@ -12,58 +12,58 @@ from contextlib import contextmanager
 from typing import Any
 
 import pytest
-from stand_ins import Halted, Line, Student
+from proxies import Aborted, Connection, StudentProxy
 
 _MISTAKES = (NameError, ImportError, SyntaxError, pytest.FixtureLookupError)
 _FIXTURES = {"student", "new_card", "new_hand", "new_deck"}
 _LAST_STEPS = 8
 
 
-class Examiner:
+class GraderPlugin:
     """The plugin that supplies the fixtures and reports the outcomes."""
 
-    def __init__(self, line: Line, plan: dict[str, Any]) -> None:
-        self._line = line
+    def __init__(self, connection: Connection, plan: dict[str, Any]) -> None:
+        self._connection = connection
         self._plan = plan
         self._failure: dict[str, Any] | None = None
         self._skipped = False
 
     @pytest.fixture(scope="session")
-    def student(self) -> Student:
+    def student(self) -> StudentProxy:
         """The student's classes and functions, by name."""
-        return Student(self._line)
+        return StudentProxy(self._connection)
 
     @pytest.fixture(scope="session")
     def new_card(self) -> Callable[[str | int], Any]:
         """Makes a card of `"AS"`, or of a number from 0 to 51."""
-        return lambda card: self._line.ask(f"new_card({card!r})", "Card", "card", card)
+        return lambda card: self._connection.ask(f"new_card({card!r})", "Card", "card", card)
 
     @pytest.fixture(scope="session")
     def new_hand(self) -> Callable[[str | Iterable[str | int]], Any]:
         """Makes a hand of `"AS KS QS JS 10S"`, or of a list of such cards or numbers."""
 
         def make(cards: str | Iterable[str | int] = "") -> Any:
-            return self._line.ask(f"new_hand({cards!r})", "PokerHand", "hand", cards)
+            return self._connection.ask(f"new_hand({cards!r})", "PokerHand", "hand", cards)
 
         return make
 
     @pytest.fixture(scope="session")
     def new_deck(self) -> Callable[[], Any]:
         """Makes a deck."""
-        return lambda: self._line.ask("deck", "Deck", "make", "deck")
+        return lambda: self._connection.ask("deck", "Deck", "make", "deck")
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             lines = [
                 line[1:].strip() for line in report.longreprtext.split("\n") if line[:1] == "E"
             ]
-            self._line.say(unusable=" ".join(lines) or report.longreprtext)
+            self._connection.say(unusable=" ".join(lines) or report.longreprtext)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
         wanted = set(self._plan["tests"])
         names = {item: {item.originalname, item.cls and item.cls.__name__} for item in items}
         if unknown := wanted.difference(*names.values()):
-            self._line.say(unusable=f"It has no test named `{min(unknown)}`.")
+            self._connection.say(unusable=f"It has no test named `{min(unknown)}`.")
         items[:] = [item for item in items if not wanted or names[item] & wanted]
         for test in {item.function for item in items if hasattr(item.function, "hypothesis")}:
             self._adapt(test)
@@ -78,7 +78,7 @@ class Examiner:
 
     def pytest_runtest_logstart(self) -> None:
         self._failure, self._skipped = None, False
-        self._line.steps.clear()
+        self._connection.steps.clear()
         random.seed(self._plan["seed"])
 
     @pytest.hookimpl(wrapper=True)
@@ -86,16 +86,16 @@ class Examiner:
         told = (inspect.getdoc(item.function) or "").partition("\n\n")[0]
         name = item.originalname.removeprefix("test").replace("_", " ").strip()
         title = " ".join(told.split()).rstrip(".") or name[:1].upper() + name[1:] or "Test"
-        self._line.say(begin=item.nodeid.partition("[")[0], title=title)
+        self._connection.say(begin=item.nodeid.partition("[")[0], title=title)
         done = yield
-        self._line.say(skipped=self._skipped and not self._failure, failure=self._failure)
+        self._connection.say(skipped=self._skipped and not self._failure, failure=self._failure)
         return done
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
         self, item: pytest.Function, call: pytest.CallInfo[None]
     ) -> Generator[None, Any, Any]:
-        steps = self._line.steps[-_LAST_STEPS:]
+        steps = self._connection.steps[-_LAST_STEPS:]
         report: Any = yield
         self._skipped |= report.skipped
         if report.failed and call.excinfo and not self._failure:
@@ -110,7 +110,7 @@ class Examiner:
 
         @functools.wraps(inner)
         def example(*given: Any, **named: Any) -> Any:
-            self._line.steps.clear()
+            self._connection.steps.clear()
             return inner(*given, **named)
 
         test.hypothesis.inner_test = example
@@ -130,14 +130,14 @@ def _account_of(caught: pytest.ExceptionInfo[BaseException], file: str) -> dict[
     misused |= not wrong and "StandIn" in text and "unsupported operand" not in text
     return {
         "failure": getattr(error, "failure", None),
-        "halted": isinstance(error, Halted),
+        "halted": isinstance(error, Aborted),
         "mistake": (isinstance(error, _MISTAKES) or misused) and not hasattr(error, "failure"),
         "text": text,
         "line": own[-1] if own else None,
     }
 
 
-def _settle_hypothesis() -> None:
+def _configure_hypothesis() -> None:
     from hypothesis import HealthCheck, Phase, settings
 
     settings.register_profile(
@@ -171,13 +171,13 @@ def _refuse_the_missing() -> None:
 def main() -> None:
     plan = json.loads(sys.argv[1])
 
-    def wind_up() -> None:
+    def reset_watchdog() -> None:
         faulthandler.dump_traceback_later(plan["patience"], exit=True, file=2)
 
-    wind_up()
-    line = Line(wind_up)
+    reset_watchdog()
+    connection = Connection(reset_watchdog)
     if plan["hypothesis"]:
-        _settle_hypothesis()
+        _configure_hypothesis()
     _refuse_the_missing()
     random.seed(plan["seed"])
     options = ["-s", "--tb=line", "--import-mode=importlib", "-c", "pytest.ini", "--noconftest"]
@@ -185,8 +185,10 @@ def main() -> None:
         options += ["-p", f"no:{plugin}"]
     if plan["dry"]:
         options.append("--setup-plan")
-    status = pytest.main([*options, f"tests/{plan['file']}"], plugins=[Examiner(line, plan)])
-    line.say(finished=int(status))
+    status = pytest.main(
+        [*options, f"tests/{plan['file']}"], plugins=[GraderPlugin(connection, plan)]
+    )
+    connection.say(finished=int(status))
     os._exit(0)
 
 

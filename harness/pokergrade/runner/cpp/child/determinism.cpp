@@ -22,7 +22,7 @@ namespace pokergrade {
 
 const int PATTERN = 0xFE;
 const std::uint64_t SECOND = 1000000000;
-static std::uint64_t world_seed, chance, rand_state, clock_readings, now = 1700000000 * SECOND;
+static std::uint64_t run_seed, entropy, rand_state, clock_readings, now = 1700000000 * SECOND;
 
 // SplitMix64.
 static std::uint64_t next(std::uint64_t& state) {
@@ -32,16 +32,16 @@ static std::uint64_t next(std::uint64_t& state) {
     return word ^ (word >> 31);
 }
 
-static void seed_world(std::uint64_t seed) {
-    world_seed = next(seed);
-    chance = next(seed);
+static void seed_run(std::uint64_t seed) {
+    run_seed = next(seed);
+    entropy = next(seed);
     rand_state = next(seed);
 }
 
 // Each reading jumps far ahead, or a shuffle seeded from the clock would look biased.
 static std::uint64_t read_clock() {
     clock_readings++;
-    return now += SECOND + next(chance) % (SECOND << 14);
+    return now += SECOND + next(entropy) % (SECOND << 14);
 }
 
 // The card that a program is to draw next, or -1. See programs.cpp.
@@ -60,7 +60,7 @@ int draw() {
 }
 
 static void reseed(std::uint64_t seed) {
-    seed ^= world_seed;
+    seed ^= run_seed;
     rand_state = next(seed);
 }
 
@@ -85,13 +85,13 @@ void srand48_(long seed) { reseed(seed); }
 
 // std::random_device, in libstdc++ and in libc++.
 unsigned gnu_device(void*) REPLACES("_ZNSt13random_device9_M_getvalEv");
-unsigned gnu_device(void*) { return next(chance); }
+unsigned gnu_device(void*) { return next(entropy); }
 unsigned llvm_device(void*) REPLACES("_ZNSt3__113random_deviceclEv");
-unsigned llvm_device(void*) { return next(chance); }
+unsigned llvm_device(void*) { return next(entropy); }
 
 long getrandom_(unsigned char*, std::size_t, unsigned) REPLACES("getrandom");
 long getrandom_(unsigned char* bytes, std::size_t size, unsigned) {
-    for (std::size_t at = 0; at < size; at++) bytes[at] = next(chance);
+    for (std::size_t at = 0; at < size; at++) bytes[at] = next(entropy);
     return size;
 }
 
@@ -116,7 +116,7 @@ int gettimeofday_(timeval* reading, void*) {
 
 #ifndef POKERGRADE_INSPECTING
 int getpid_() REPLACES("getpid");
-int getpid_() { return 2 + next(chance) % (1 << 22); }
+int getpid_() { return 2 + next(entropy) % (1 << 22); }
 #endif
 
 int clock_gettime_(int, timespec*) REPLACES("clock_gettime");

@@ -1,19 +1,39 @@
-"""Answers requests about objects with the bound operations alone, under their Python names."""
+"""The student's objects, as an instructor's test uses them.
 
+A request is an action with its operands, such as `get`, an object and a name. Plain values
+travel as JSON. A container is `{"list": [...]}`, and any other object stays in the sandbox behind
+`{"held": number}`.
+"""
+
+import json
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
+from pokergrade.intake import Layout, plain_name
 from pokergrade.poker.cards import SUIT_NAMES
 from pokergrade.poker.categories import QUESTIONS
-from pokergrade.result import Location
+from pokergrade.result import Location, Output
 from pokergrade.runner.calls import OPERANDS, call
-from pokergrade.runner.objects.outcomes import GONE, Failure, OutOfReach
-from pokergrade.runner.replies import Raised, Value
-from pokergrade.runner.session import Driver
+from pokergrade.runner.python.outline import definitions
+from pokergrade.runner.replies import (
+    GARBLED,
+    Answered,
+    Crashed,
+    Failure,
+    Overran,
+    Raised,
+    Value,
+    parse_line,
+    read_reply,
+)
+from pokergrade.runner.session import REQUEST_BYTES, Driver
 from pokergrade.runner.student import Student
 
+GONE = Crashed("needs an object that was lost when an earlier call crashed")
+_NUMBERS_IN_A_DRIVER = 10**9
 _CLASSES = {"Card": "card", "Deck": "deck", "PokerHand": "hand"}
 _MEMBERS = {
     "rank": "rank",
@@ -37,6 +57,88 @@ MOST_AT_ONCE = 256
 """The decks, the hands, or the cards of one suit. The next takes the slot of the oldest."""
 
 
+class RequestFailed(Exception):
+    """The student's code failed."""
+
+    def __init__(self, failure: Failure, output: Output | None = None, lineage: str = "") -> None:
+        self.failure = failure
+        self.trouble = failure  # ALIAS
+        self.output = output
+        self.lineage = lineage
+        """The names of the exception's class and its bases, down to one of Python's own."""
+
+
+class OutOfReach(Exception):
+    """The request cannot be put to this submission. The message names what it asks for."""
+
+
+class Objects(Protocol):
+    """The objects of one submission, in one language."""
+
+    def perform(self, action: str, operands: Sequence[Any]) -> dict[str, Any]:
+        """The `value`, what was `printed`, and perhaps a call's arguments `after` it.
+
+        It may raise `RequestFailed` or `OutOfReach`.
+        """
+
+    def definition(self, name: str) -> Location | None:
+        """Where the student wrote the method, class or function that a test calls so."""
+
+
+def objects_of(student: Student, layout: Layout) -> Objects:
+    """Python's can be asked anything. Those of C++ have only the bound operations."""
+    return PythonObjects(student, layout) if layout.language == "python" else BoundObjects(student)
+
+
+class PythonObjects:
+    """Passes requests to the Python driver, whose `objects.py` performs them.
+
+    Each new driver numbers its objects apart from the last, so none is taken for another.
+    """
+
+    def __init__(self, student: Student, layout: Layout) -> None:
+        self._student = student
+        self._layout = layout
+        self._session: Driver | None = None
+        self._first = 0
+
+    def perform(self, action: str, operands: Sequence[Any]) -> dict[str, Any]:
+        """The reply to a request."""
+        student = self._student
+        if student.session() is not self._session:
+            self._session, self._first = student.session(), self._first + _NUMBERS_IN_A_DRIVER
+        request = f"objects\n{json.dumps([self._first, action, *operands])}".encode()
+        if len(request) >= REQUEST_BYTES:
+            raise OutOfReach("an argument of more than a megabyte")
+        exchange = student.exchange(request)
+        printed = student.text(exchange.output)
+        match reply := parse_line(student.text(exchange.replies).encode(errors="replace")):
+            case {"value": value}:
+                return {"value": value, "after": reply.get("after"), "printed": printed}
+            case {"gone": True}:
+                raise RequestFailed(GONE)
+        failure = read_reply(reply, student.project.causes)
+        if isinstance(failure, Answered) or failure == GARBLED:
+            failure = exchange.ended or GARBLED
+        if isinstance(failure, Crashed):
+            failure, printed = student.project.explain(failure, printed)
+        if isinstance(failure, Crashed | Overran):
+            student.restart()
+            # How much an endless loop printed depends on the machine.
+            raise RequestFailed(
+                failure, student.output(printed if isinstance(failure, Crashed) else "")
+            )
+        raise RequestFailed(failure, student.output(printed), str(reply.get("lineage"))[:500])
+
+    def definition(self, name: str) -> Location | None:
+        """The first definition of this name, in either of its spellings."""
+        for source in self._layout.sources:
+            for each in definitions(source):
+                if plain_name(each.node.name) == plain_name(name):
+                    return Location(file=each.file, line=each.node.lineno, function=each.node.name)
+        return None
+
+
 @dataclass(frozen=True, eq=False)
 class _Object:
     kind: str
@@ -53,7 +155,10 @@ class _Callable:
 
 
 class BoundObjects:
-    """Keeps each card, deck and hand in a slot of the driver."""
+    """Answers with the bound operations alone, under their Python names.
+
+    It keeps each card, deck and hand in a slot of the driver.
+    """
 
     def __init__(self, student: Student) -> None:
         self._student = student
@@ -146,15 +251,15 @@ class BoundObjects:
         session = self._student.session()
         for each in (each for each in operands if isinstance(each, _Object)):
             if each.session is not session:
-                raise Failure(GONE)
+                raise RequestFailed(GONE)
             if self._slots.get((each.kind, each.slot)) is not each:
                 raise OutOfReach(f"more than {MOST_AT_ONCE} objects of one kind at once")
         slots = (each.slot if isinstance(each, _Object) else each for each in operands)
         run = self._student.run([call(op, *slots)])
         self._printed += run.output.text if run.output else ""
-        if run.trouble:
-            kind = run.trouble.kind if isinstance(run.trouble, Raised) else ""
-            raise Failure(run.trouble, run.output, _EXCEPTIONS.get(kind, "Exception"))
+        if run.failure:
+            kind = run.failure.kind if isinstance(run.failure, Raised) else ""
+            raise RequestFailed(run.failure, run.output, _EXCEPTIONS.get(kind, "Exception"))
         return run.values[0]
 
     def _hold(self, thing: _Object | _Callable) -> dict[str, Any]:
@@ -174,3 +279,7 @@ class BoundObjects:
 
 def _takes(name: str, owner: _Object) -> bool:
     return name in _MEMBERS and OPERANDS[_MEMBERS[name]][0] == owner.kind
+
+
+globals()["Failure"] = RequestFailed  # ALIAS
+sys.modules[f"{__name__}.python"] = sys.modules[__name__]  # ALIAS

@@ -1,4 +1,4 @@
-// Runs the one case that this process was started for, without fork. See runner/relay.py.
+// Runs the one case that this process was started for, without fork. See runner/session.py.
 
 namespace pokergrade {
 

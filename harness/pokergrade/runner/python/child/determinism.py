@@ -11,17 +11,17 @@ _WRAP_NS = 2**32 * 10**9
 _STEP_NS = 2**16 * 10**9
 
 
-class World:
+class Determinism:
     """The clock and the source of randomness that student code sees."""
 
     def __init__(self, seed: int) -> None:
-        self._chance = random.Random(seed)
-        self._bits = self._chance.getrandbits
+        self._entropy = random.Random(seed)
+        self._bits = self._entropy.getrandbits
         self._now = _START_NS
         self.clock_readings = 0
 
     def reseed(self, seed: int) -> None:
-        self._chance.seed(seed)
+        self._entropy.seed(seed)
         random.seed()
 
     def now_ns(self) -> int:
@@ -41,7 +41,7 @@ class World:
         return self._bits(8 * size).to_bytes(size, "little")
 
     def take_over(self) -> None:
-        """Replace every way that the standard library offers to sleep, tell time or draw lots."""
+        """Replace every way that the standard library offers to sleep, tell time or be random."""
         for name in ("time", "monotonic", "perf_counter", "process_time", "thread_time"):
             setattr(time, name, self.now)
             setattr(time, f"{name}_ns", self.now_ns)
