@@ -6,6 +6,8 @@ import pytest
 
 from grader import append, copy_of, criterion, lost, pokergrade, rubric_file, source_line
 from pokergrade import UsageError, check
+from pokergrade.checks.instructor import confirm_tests
+from pokergrade.rubric.options import PytestOptions
 from samples import ROOT, correct, edit
 
 EXAMPLE = ROOT / "docs" / "own-tests"
@@ -235,18 +237,24 @@ def test_a_file_that_does_not_load_blocks_the_criterion(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("tests", "options", "said"),
+    ("tests", "named", "said"),
     [
-        ("from poker_hand import PokerHand", {}, "the fixture `student`"),
-        ("def test_it(hand): pass", {}, "there is no fixture `hand`"),
-        pytest.param("def it(): pass", {}, "holds no tests", marks=slow),
-        pytest.param("def test_it(:", {}, "line 2", marks=slow),
-        pytest.param("def test_it(): pass", {"tests": "test_ti"}, "`test_ti`", marks=slow),
+        ("from poker_hand import PokerHand", (), "the fixture `student`"),
+        ("def test_it(hand): pass", (), "there is no fixture `hand`"),
+        pytest.param("def test_it(:", (), "line 1", marks=slow),
+        pytest.param("def test_it(): pass", ("test_ti",), "`test_ti`", marks=slow),
     ],
 )
-def test_tests_that_cannot_run_are_refused(tests, options, said, tmp_path):
-    done = pokergrade("rubric", "validate", own_rubric(tmp_path, tests, options=options))
-    assert done.returncode == 2 and said in done.stderr and "test_own.py" in done.stderr
+def test_tests_that_cannot_run_are_refused(tests, named, said, tmp_path):
+    (file := tmp_path / "test_own.py").write_text(tests)
+    with pytest.raises(UsageError, match=f"(?s)test_own.py.*{said}"):
+        confirm_tests(PytestOptions.model_construct(file=str(file), tests=named))
+
+
+@slow
+def test_validation_refuses_a_file_without_tests(tmp_path):
+    done = pokergrade("rubric", "validate", own_rubric(tmp_path, "def it(): pass"))
+    assert (done.returncode, "test_own.py` holds no tests" in done.stderr) == (2, True)
 
 
 def test_a_missing_file_of_tests_is_refused_with_its_line(tmp_path):
