@@ -18,8 +18,9 @@ from pathlib import Path
 
 from measuring import POKERGRADE, ROOT, Cost, compile_bytecode, measure, verdict, write_rubric
 
-from pokergrade.poker.cases import Batch, exhaustive_tier, sweep
-from pokergrade.poker.categories import QUESTIONS
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.poker.five_card import QUESTIONS
+from pokergrade.poker.tiers import Batch, exhaustive_tier, sweep
 
 SOLUTION = ROOT / "reference" / "five_card" / "python"
 MOST_OVERHEAD, LEAST_GAIN = 0.15, 1.7
@@ -82,7 +83,8 @@ def main() -> None:
         print(f"{verdict(met) if exhaustive else 'trial':<8}{figures}", flush=True)
 
     graded = check(cores[:1], whole=False, exhaustive=exhaustive).cpu_seconds
-    bare = bare_loop(chain([sweep(5, 0)], exhaustive_tier(5, 0) if exhaustive else []))
+    oracle = load_rubric("five-card").oracle
+    bare = bare_loop(chain([sweep(oracle, 0)], exhaustive_tier(oracle, 0) if exhaustive else []))
     overhead = graded / bare - 1
     report(
         overhead < MOST_OVERHEAD,

@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from grader import THREE, copy_of, criterion, graded, lost
+from grader import copy_of, criterion, graded, lost
 from samples import starter
 
-SOME = {"card", "deck", "files"}
+SOME = {"card", "files"}
 
 
 @pytest.mark.parametrize("name", ["Card (1).py", "Card.py", "card.py.txt", "CARD.PY"])
@@ -35,7 +35,7 @@ def test_a_missing_file_is_listed_against_those_found(tmp_path):
 def test_the_three_card_file_name(name, penalty, tmp_path):
     folder = copy_of("three_card", tmp_path / "work")
     (folder / "project2.py").rename(folder / name)
-    result = graded(folder / name, "three_card", THREE)
+    result = graded(folder / name, "three_card", {"flush"})
     assert (lost(result), result.score) == (set(), result.max_score - penalty)
 
 
@@ -62,7 +62,7 @@ def test_a_zip_in_a_zip_of_windows_text(tmp_path):
         path.write_bytes(path.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
     shutil.make_archive(tmp_path / "outer" / "hw3", "zip", folder.parent)
     shutil.make_archive(tmp_path / "handed in", "zip", tmp_path / "outer")
-    assert lost(graded(tmp_path / "handed in.zip", "five_card", {*SOME, "flush"})) == set()
+    assert lost(graded(tmp_path / "handed in.zip", "five_card", {*SOME, "deck", "flush"})) == set()
 
 
 @pytest.mark.parametrize("name", [None, "work.pdf", "work.zip", "card.py"])

@@ -8,13 +8,11 @@ import pytest
 
 from grader import FIVE, append, copy_of, criterion, graded, lost, rubric_file
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.checks import survey
 from pokergrade.grading import Settings, assess
 from pokergrade.intake import read_submission
 from pokergrade.poker.cards import codes
-from pokergrade.poker.cases import Batch, sweep
-from pokergrade.poker.categories import Five
-from pokergrade.poker.sweep import every_hand
+from pokergrade.poker.five_card import FiveCard
+from pokergrade.poker.tiers import Batch, sweep
 
 IN_A_BATCH = 500
 ON_ONE_HAND = """
@@ -31,12 +29,13 @@ def sabotage(name, hand, deed):
 @pytest.fixture
 def batches(monkeypatch):
     """A short sweep, and a short exhaustive tier of high-card hands that no other tier holds."""
-    whole, swept = Batch.of(every_hand(5)[::300]), set(map(bytes, sweep(5, 0).hands))
-    hands = whole.hands[whole.category == Five.HIGH_CARD]
-    hands = hands[[bytes(hand) not in swept for hand in hands]]
-    parts = [Batch.of(hands[at * IN_A_BATCH :][:IN_A_BATCH]) for at in range(6)]
-    monkeypatch.setattr(survey, "exhaustive_tier", lambda size, seed: iter(parts))
-    monkeypatch.setattr(survey, "sweep", lambda size, seed: Batch.of(sweep(5, 0).hands[:1000]))
+    oracle = load_rubric("five-card").oracle
+    whole, swept = Batch.of(oracle, oracle.game.every_hand()[::300]), sweep(oracle, 0).hands
+    hands, taken = whole.hands[whole.category == FiveCard.HIGH_CARD], set(map(bytes, swept))
+    hands = hands[[bytes(hand) not in taken for hand in hands]]
+    parts = [Batch.of(oracle, hands[at * IN_A_BATCH :][:IN_A_BATCH]) for at in range(6)]
+    monkeypatch.setattr("pokergrade.checks.hands.exhaustive_tier", lambda *_: iter(parts))
+    monkeypatch.setattr("pokergrade.checks.hands.sweep", lambda *_: Batch.of(oracle, swept[:1000]))
     return parts
 
 

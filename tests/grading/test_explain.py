@@ -3,7 +3,7 @@
 import pytest
 
 from grader import FIVE, THREE, copy_of, criterion, graded
-from pokergrade.grading.diagnosis.misconceptions import MESSAGES
+from pokergrade.assignments.messages import misconceptions
 from pokergrade.report.html import render_report
 from samples import edit, faults
 
@@ -19,7 +19,15 @@ def with_faults(tmp_path, assignment, *names, **keys):
 
 
 def test_every_misconception_has_a_faulty_solution():
-    assert {each.diagnosis for each in faults() + faults(kind="biased")} == {*MESSAGES, None}
+    assert {each.diagnosis for each in faults() + faults(kind="biased")} == {
+        *misconceptions(),
+        None,
+    }
+
+
+def test_an_assignment_may_word_a_misconception_its_own_way():
+    five, three = (misconceptions(each)["rank_suit_swapped"].message for each in CATEGORIES)
+    assert ("remainder" in five, "remainder" in three) == (False, True)
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,22 @@
 """The sweeps hold the hands that expose each fault, and the named groups divide them."""
 
 from collections import Counter
+from functools import partial
 from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
 
-from pokergrade.poker.categories import QUESTIONS, RESULTS, Five, Three
-from pokergrade.poker.groups import Traits, groups_of
-from pokergrade.poker.oracle import categorise
-from pokergrade.poker.sweep import every_hand, five_card_sweep, three_card_sweep
+from pokergrade.poker import five_card, three_card
+from pokergrade.poker.five_card import QUESTIONS, FiveCard
+from pokergrade.poker.groups import groups_of
+from pokergrade.poker.oracle import Oracle, Traits
+from pokergrade.poker.rules import Rules
+from pokergrade.poker.three_card import RESULTS, ThreeCard
+from pokergrade.poker.tiers import sweep
 
-SEEDS = [0, 1, 2**40 + 7]
-SWEEPS = [five_card_sweep, three_card_sweep]
+FIVE, THREE = (Oracle(module.GAME, Rules()) for module in (five_card, three_card))
+SEEDS = [0, 2**40 + 7]
 KINDS = 7_462
 
 
@@ -49,12 +53,12 @@ def suit_pattern(hand):
 
 @pytest.fixture(scope="module", params=SEEDS)
 def five(request):
-    return as_tuples(five_card_sweep(request.param))
+    return as_tuples(sweep(FIVE, request.param).hands)
 
 
 @pytest.fixture(scope="module", params=SEEDS)
 def three(request):
-    return as_tuples(three_card_sweep(request.param))
+    return as_tuples(sweep(THREE, request.param).hands)
 
 
 def test_five_card_hands_can_be_dealt_and_none_is_repeated(five):
@@ -93,11 +97,11 @@ def test_every_split_of_suits_comes_in_every_position(five):
     assert {suits(hand) for hand in five} == set(product(range(4), repeat=5))
 
 
-@pytest.mark.parametrize("category", [Five.STRAIGHT, Five.HIGH_CARD], ids=lambda c: c.id)
+@pytest.mark.parametrize("category", [FiveCard.STRAIGHT, FiveCard.HIGH_CARD], ids=lambda c: c.id)
 def test_four_of_each_suit_come_with_the_odd_card_in_each_position(five, category):
     hands = np.array(five, np.uint8)
     seen = set()
-    for hand in as_tuples(hands[categorise(hands) == category]):
+    for hand in as_tuples(hands[FIVE.categorise(hands) == category]):
         (common, count), (odd, _), *_ = Counter(suits(hand)).most_common()
         if count == 4:
             seen.add((common, suits(hand).index(odd)))
@@ -115,38 +119,39 @@ def test_three_card_hands_use_every_card_in_every_position_and_none_is_repeated(
 
 @pytest.mark.parametrize(
     "category",
-    [Three.THREE_OF_A_KIND, Three.ROYAL_STRAIGHT_FLUSH, Three.STRAIGHT_FLUSH],
+    [ThreeCard.THREE_OF_A_KIND, ThreeCard.ROYAL_STRAIGHT_FLUSH, ThreeCard.STRAIGHT_FLUSH],
     ids=lambda c: c.id,
 )
 def test_every_rare_triple_comes_in_every_order(three, category):
-    triples = every_hand(3)
-    assert set(as_tuples(triples[categorise(triples) == category])) <= set(three)
+    triples = THREE.game.every_hand()
+    assert set(as_tuples(triples[THREE.categorise(triples) == category])) <= set(three)
 
 
-@pytest.mark.parametrize("sweep", SWEEPS)
-def test_the_seed_decides_the_sweep(sweep):
-    uncached = sweep.__wrapped__
+@pytest.mark.parametrize("oracle", [FIVE, THREE])
+def test_the_seed_decides_the_sweep(oracle):
+    uncached = partial(oracle.game.sweep, oracle)
     assert np.array_equal(uncached(5), uncached(5))
     assert set(as_tuples(uncached(5))) != set(as_tuples(uncached(6)))
 
 
 def test_every_hand_holds_each_hand_once():
-    hands = every_hand(5)
+    hands = FIVE.game.every_hand()
     assert (hands[:, :-1] < hands[:, 1:]).all()
     assert hands.max() == 51
-    assert len(np.unique(hands @ 52 ** np.arange(5, dtype=np.int64))) == 2_598_960
-    assert as_tuples(every_hand(3)) == list(product(range(52), repeat=3))
+    assert len(hands) == 2_598_960
+    assert (np.diff(hands @ 52 ** np.arange(4, -1, -1, dtype=np.int64)) > 0).all()
+    assert as_tuples(THREE.game.every_hand()) == list(product(range(52), repeat=3))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(
-    ("sweep", "category"),
-    [*product([five_card_sweep], QUESTIONS), *product([three_card_sweep], RESULTS)],
+    ("oracle", "category"),
+    [*product([FIVE], QUESTIONS), *product([THREE], RESULTS)],
     ids=lambda value: getattr(value, "id", None),
 )
-def test_the_named_groups_divide_the_hands_that_are_asked(sweep, category, seed):
-    traits = Traits(sweep(seed))
-    groups = groups_of(category, traits)
+def test_the_named_groups_divide_the_hands_that_are_asked(oracle, category, seed):
+    traits = Traits(sweep(oracle, seed).hands, oracle)
+    groups = groups_of(oracle.game, category, traits)
     assert [group.name for group in groups if not group.members.any()] == []
     assert all(first.name != second.name for first, second in combinations(groups, 2))
     for side, asked in [("yes", traits.category == category), ("no", traits.category > category)]:

@@ -5,12 +5,11 @@ from decimal import Decimal
 
 import pytest
 
-from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.assignments.rubrics import built_in_path, load_rubric
+from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.errors import UsageError
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import parse_hand
-from pokergrade.poker.oracle import category_of
-from pokergrade.rubric import built_in_path, starter_folder
 from samples import ROOT, reference
 
 SMALL = """\
@@ -46,13 +45,13 @@ def test_a_built_in_rubric_judges_every_category_and_hides_nothing(assignment):
     categories = list(assignment.categories)
     assert rubric.assignment is assignment
     assert [name for name in points(rubric) if name in categories] == categories[:-1]
-    assert {category_of(hand.cards).id for hand in rubric.hands} == set(categories)
+    assert {rubric.oracle.category_of(hand.cards).id for hand in rubric.hands} == set(categories)
     assert not any(criterion.hidden for criterion in rubric.criteria)
 
 
 @pytest.mark.parametrize("assignment", Assignment)
 def test_the_starter_has_the_files_of_the_reference(assignment):
-    folder = starter_folder(load_rubric(assignment.value), "python")
+    folder = ASSIGNMENTS[assignment].starter("python")
     starter = {path.name for path in folder.glob("*.py")}
     assert starter == {path.name for path in reference(assignment.name.lower()).glob("*.py")}
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.assignments.rubrics import built_in_path, load_rubric
 from pokergrade.errors import UsageError
-from pokergrade.rubric import built_in_path
 
 RUBRIC = """\
 schema: 1

@@ -4,9 +4,8 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from pokergrade.assignments.rubrics import json_schema, load_rubric
+from pokergrade.assignments.rubrics import built_in_path, json_schema, load_rubric
 from pokergrade.errors import UsageError
-from pokergrade.rubric import built_in_path
 
 SMALL = "assignment: five-card\ncriteria:\n  - id: flush\n    points: 6\n"
 

@@ -1,1 +1,1 @@
-"""The checks. Each is written once for every language, and knows nothing of points."""
+"""What any assignment may use. A check is written once for every language, and knows no points."""

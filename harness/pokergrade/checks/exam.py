@@ -1,12 +1,16 @@
-"""What a check is given."""
+"""What a check is, what it is given, and how it makes a verdict of some trials."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from pokergrade.checks.failures import finding_of
 from pokergrade.intake import Layout
+from pokergrade.result import Finding, Group, Standing, Verdict
 from pokergrade.rubric import Criterion, Rubric
-from pokergrade.runner.student import Student
+from pokergrade.rubric.options import Options
+from pokergrade.rubric.section import Section
+from pokergrade.runner.student import CallFailed, Student
 
 T = TypeVar("T")
 
@@ -30,3 +34,48 @@ class Exam:
             self._done[work] = work(self)
         result: T = self._done[work]
         return result
+
+
+@dataclass(frozen=True)
+class Check:
+    """One way to judge a criterion."""
+
+    run: Callable[[Exam, Criterion], Verdict]
+    options: type[Section] = Options
+    runs_code: bool = True
+
+
+Trial = Callable[[Exam], Iterable[Finding]]
+"""Yields what it finds wrong. A call that fails is a finding too, and needs no handling."""
+
+
+def judge(exam: Exam, tried: str, trials: Mapping[str, Trial]) -> Verdict:
+    """Run each trial. The keys name the groups."""
+    found = {name: list(_findings_of(exam, trial)) for name, trial in trials.items()}
+    verdict = verdict_of(found, tried)
+    if all(found.values()) and verdict.findings[0] in exam.student.project.causes:
+        return verdict_of(found, tried, "blocked")
+    return verdict
+
+
+def verdict_of(
+    found: Mapping[str, Sequence[Finding]], tried: str, standing: Standing = "scored"
+) -> Verdict:
+    """A group for each key, which fails if it has findings. Those that read alike are told once."""
+    distinct: dict[str, Finding] = {}
+    for finding in (finding for findings in found.values() for finding in findings):
+        distinct.setdefault(repr(finding.model_dump()), finding)
+    groups = tuple(Group(name=name, failed=int(bool(each))) for name, each in found.items())
+    return Verdict(standing=standing, tried=tried, groups=groups, findings=tuple(distinct.values()))
+
+
+def stopped(standing: Standing, finding: Finding) -> Verdict:
+    """The verdict of a check that could not go on, with the one reason."""
+    return Verdict(standing=standing, findings=(finding,))
+
+
+def _findings_of(exam: Exam, trial: Trial) -> Iterator[Finding]:
+    try:
+        yield from trial(exam)
+    except CallFailed as failed:
+        yield finding_of(exam.student, failed.run)

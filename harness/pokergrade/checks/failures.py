@@ -1,14 +1,63 @@
 """Puts a call that failed into words."""
 
+import re
 from collections.abc import Callable, Sequence
 
-from pokergrade.checks.exceptions import meaning_of
 from pokergrade.poker.cards import Card, codes
-from pokergrade.result import Finding, Location
+from pokergrade.result import Finding, Kind, Location, Sentence, joined
 from pokergrade.runner.calls import DEALT, OPERANDS, TWIN, Call
 from pokergrade.runner.project import Inspection
 from pokergrade.runner.replies import Blocked, Crashed, Missing, Overran, Raised, Trouble, Value
 from pokergrade.runner.student import Run, Student
+
+# What the common exceptions mean, in a beginner's words. Each pattern is matched against
+# "Kind: text", and the first that fits is told.
+_MEANINGS = {
+    r"^IndexError: pop from empty": "It takes a card from a list that is already empty.",
+    r"^IndexError|^std::out_of_range: (vector|array|basic_string)": (
+        "It asks for a place past the end of a list. Places count from 0."
+    ),
+    (
+        r"^KeyError|^std::out_of_range: (map|_Map|unordered_map)"
+    ): "It looks up a key that has not been put in yet.",
+    r"^UnboundLocalError": "It uses a variable before any line has given it a value.",
+    r"^NameError": (
+        "It uses a name that is not defined. Check its spelling, and whether it needs `self.` or "
+        "an import."
+    ),
+    r"'NoneType' object": (
+        "Something is `None` where a value was expected. A function may lack a `return`, and "
+        "`list.sort()` returns nothing."
+    ),
+    r"^AttributeError": (
+        "The object has nothing of that name. Check its spelling, and that `__init__` sets it."
+    ),
+    r"takes 0 positional arguments but 1": "A method needs `self` as its first parameter.",
+    r"positional argument": "A call gives more or fewer arguments than the function takes.",
+    r"object is not callable": (
+        "Something that is not a function is called. A variable may have taken a method's name."
+    ),
+    r"'(builtin_function_or_)?method'": "A method is named but not called. Add `()`.",
+    r"not supported between instances of '\w*Card": (
+        "Cards have no order of their own. Compare their ranks."
+    ),
+    r"unhashable type": (
+        "A class with `__eq__` cannot go in a set or be a key, unless it has `__hash__` too."
+    ),
+    r"returned non-string": "`__str__` must return its text, and not print it.",
+    (
+        r"unsupported operand|can only concatenate|not supported between|must be integers"
+    ): "It mixes values of different types, such as text and a number.",
+    r"^ZeroDivisionError": "It divides by zero.",
+    (
+        r"invalid literal for int|^std::invalid_argument: sto"
+    ): "It tries to make a number of text that is not one.",
+    r"values to unpack": (
+        "The number of names on the left differs from the number of values on the right."
+    ),
+    r"changed size during iteration": "It changes a collection while a loop is going through it.",
+    r"empty range": "The range to choose from is empty: its end is before its start.",
+}
 
 
 def spell(student: Student, call: Call) -> str:
@@ -45,13 +94,24 @@ def finding_of(student: Student, run: Run, cards: Sequence[Card] = (), about: st
         about,
         written_at(student, last.op),
         lambda: student.inspect(run.calls),
+        method=last.op,
     )
+    if not depends_on_case(run.trouble):
+        return finding
     evidence = {
         "cards": codes(cards or last.cards),
         "call": spell(student, last),
         "output": run.output,
     }
-    return finding.model_copy(update=evidence) if finding.given else finding
+    return finding.model_copy(update=evidence)
+
+
+def depends_on_case(trouble: Trouble) -> bool:
+    """False for code that is unwritten or unbuilt, which fails whatever it is given."""
+    match trouble:
+        case Blocked() | Missing() | Raised("NotImplementedError", _, [_, *_]):
+            return False
+    return True
 
 
 def describe(
@@ -62,34 +122,49 @@ def describe(
     here: tuple[Location, ...],
     inspect: Callable[[], Inspection | None],
     seconds: float | None = None,
+    *,
+    method: str | None = None,
 ) -> Finding:
-    """What `name` did. The finding has no `given` when the case is beside the point."""
-    on = f" on {about}" if about else ""
+    """What the method, program or test called `name` did."""
+    on = Sentence(" on {about}", about=about) if about else ""
+    kind, given = Kind.RAISED, "no answer"
     match trouble:
         case Blocked(cause):
             return cause
         case Missing(missing):
-            message = f"`{missing}` was not found. Write it, under exactly that name."
-            return Finding(message=message, frames=here)
-        case Raised("NotImplementedError", _, frames) if frames:
-            message = f"`{frames[-1].function}()` is not written yet."
-            return Finding(message=message, frames=frames[-1:])
-        case Raised("SystemExit", _, frames):
-            message, given = f"{name} ended the whole program{on}.", "no answer"
-        case Raised("RecursionError", _, frames):
-            message, given = f"{name} went into endless recursion{on}.", "RecursionError"
-        case Raised(kind, text, frames):
-            message = f"{name} raised `{kind}`{on}. {meaning_of(kind, text)}".rstrip()
-            given = f"{kind}: {text}".rstrip(": ")
-        case Crashed(how, frames):
-            message, given = f"{name} {how}{on}.", "no answer"
-        case Overran(frames):
-            limits = (
-                f"{seconds or student.limits.call_seconds:g} s of time or "
-                f"{student.limits.memory_mb} MB"
+            message = Sentence(
+                "`{name}` was not found. Write it, under exactly that name.", name=missing
             )
-            message = f"{name} never finished{on}: it passed the limit of {limits} of memory."
-            message, given = f"{message} Look for a loop that does not end.", "no answer"
+            return Finding(message=message, kind=Kind.NOT_DONE, method=method, frames=here)
+        case Raised("NotImplementedError", _, frames) if frames:
+            message = Sentence("`{name}()` is not written yet.", name=frames[-1].function)
+            return Finding(message=message, kind=Kind.NOT_DONE, method=method, frames=frames[-1:])
+        case Raised("SystemExit", _, frames):
+            message = Sentence("{name} ended the whole program{on}.", name=name, on=on)
+        case Raised("RecursionError", _, frames):
+            message = Sentence("{name} went into endless recursion{on}.", name=name, on=on)
+            given = "RecursionError"
+        case Raised(error, text, frames):
+            raised = Sentence("{name} raised `{error}`{on}.", name=name, error=error, on=on)
+            message, given = joined(raised, _meaning(error, text)), f"{error}: {text}".rstrip(": ")
+        case Crashed(how, frames):
+            kind, message = Kind.CRASHED, Sentence("{name} {how}{on}.", name=name, how=how, on=on)
+        case Overran(frames):
+            kind = Kind.OVERRAN
+            message = Sentence(
+                "{name} never finished{on}: it passed the limit of {seconds:g} s of time or "
+                "{megabytes} MB of memory. Look for a loop that does not end.",
+                name=name,
+                on=on,
+                seconds=seconds or student.limits.call_seconds,
+                megabytes=student.limits.memory_mb,
+            )
     if not frames and not isinstance(trouble, Overran) and (seen := inspect()):
-        message, frames = f"{message} {seen.meaning}".rstrip(), seen.frames
-    return Finding(message=message, given=given, frames=frames or here)
+        message, frames = joined(message, seen.meaning), seen.frames
+    return Finding(message=message, kind=kind, method=method, given=given, frames=frames or here)
+
+
+def _meaning(error: str, text: str) -> str:
+    """A sentence, or nothing for an exception that speaks for itself."""
+    fitting = (said for sign, said in _MEANINGS.items() if re.search(sign, f"{error}: {text}"))
+    return next(fitting, "")

@@ -8,7 +8,7 @@ from pokergrade.checks.exam import Exam
 from pokergrade.intake import Layout, Source
 from pokergrade.intake.bare import bare
 from pokergrade.intake.formats import is_header
-from pokergrade.result import Finding, Group, Location, Verdict
+from pokergrade.result import Finding, Group, Kind, Location, Sentence, Verdict
 from pokergrade.rubric import Criterion
 
 _MOST_LISTED = 12
@@ -38,9 +38,12 @@ def _changed_headers(layout: Layout) -> dict[str, Finding]:
         if (match := layout.matches[supplied.path]) and bare(match.source) != bare(supplied):
             line = _first_difference(match.source, supplied)
             found[supplied.path] = Finding(
-                message=f"`{match.source.path}` was changed. Hand it in as it was supplied, "
-                "and put "
-                "helpers in the `.cpp` file. Your code was graded with your own header.",
+                message=Sentence(
+                    "`{path}` was changed. Hand it in as it was supplied, and put helpers in the "
+                    "`.cpp` file. Your code was graded with your own header.",
+                    path=match.source.path,
+                ),
+                kind=Kind.FILES,
                 frames=(Location(file=match.source.path, line=line),),
             )
     return found
@@ -56,11 +59,16 @@ def naming_faults(layout: Layout) -> Iterator[Finding]:
     """Files that are misnamed, then those that are missing."""
     for name, match in layout.matches.items():
         if match and not match.exact:
-            yield Finding(message=f"`{match.source.path}` should be named `{name}`.")
+            message = Sentence(
+                "`{path}` should be named `{name}`.", path=match.source.path, name=name
+            )
+            yield Finding(message=message, kind=Kind.FILES)
     if missing := [name for name, match in layout.matches.items() if not match]:
         found = [each.path for each in layout.sources if each not in layout.notebook.sources]
+        names = " or ".join(f"`{name}`" for name in missing)
         yield Finding(
-            message=f"There is no file named {' or '.join(f'`{name}`' for name in missing)}.",
+            message=Sentence("There is no file named {names}.", names=names),
+            kind=Kind.FILES,
             expected=", ".join(layout.matches),
             given=", ".join(found[:_MOST_LISTED]) + (", ..." if found[_MOST_LISTED:] else ""),
         )
@@ -71,4 +79,7 @@ def notes_on_copies(layout: Layout) -> Iterator[Finding]:
     for match in layout.matches.values():
         if match and match.passed_over:
             others = ", ".join(f"`{path}`" for path in match.passed_over[:_MOST_LISTED])
-            yield Finding(message=f"`{match.source.path}` was graded, and not {others}.")
+            message = Sentence(
+                "`{path}` was graded, and not {others}.", path=match.source.path, others=others
+            )
+            yield Finding(message=message, kind=Kind.FILES)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from posixpath import basename
 
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.failures import describe
+from pokergrade.checks.failures import depends_on_case, describe
 from pokergrade.checks.wording import without_colours
 from pokergrade.intake.matching import is_test, program_of
 from pokergrade.poker.cards import codes
-from pokergrade.result import Finding, Output
+from pokergrade.result import Finding, Kind, Output, Sentence
 from pokergrade.runner.program import Case, Program
 from pokergrade.runner.transcript import Piece, Transcript
 
@@ -36,12 +36,12 @@ def no_program(exam: Exam) -> Finding:
     """For when `find_programs` finds none."""
     layout = exam.layout
     where = "a cell" if layout.notebook.styled else f"`{program_of(layout.starter).path}`"
-    return Finding(
-        message=(
-            f"There is no program to run. Write it in {where}, and make sure that its main "
-            "part is called."
-        )
+    message = Sentence(
+        "There is no program to run. Write it in {where}, and make sure that its main part is "
+        "called.",
+        where=where,
     )
+    return Finding(message=message, kind=Kind.NOT_DONE)
 
 
 def lines_of(pieces: Iterable[Piece]) -> list[str]:
@@ -51,7 +51,7 @@ def lines_of(pieces: Iterable[Piece]) -> list[str]:
     return [line.strip() for line in without_colours(text).splitlines() if line.strip()]
 
 
-def in_every(outputs: Sequence[Sequence[str]]) -> Counter[str]:
+def common_lines(outputs: Sequence[Sequence[str]]) -> Counter[str]:
     """The lines that all these outputs hold."""
     shared = Counter(outputs[0] if outputs else ())
     for lines in outputs[1:]:
@@ -59,7 +59,7 @@ def in_every(outputs: Sequence[Sequence[str]]) -> Counter[str]:
     return shared
 
 
-def without(boilerplate: Counter[str], lines: Sequence[str]) -> list[str]:
+def without_boilerplate(boilerplate: Counter[str], lines: Sequence[str]) -> list[str]:
     """What is left of an output without its banners, menus and prompts."""
     left, kept = boilerplate.copy(), []
     for line in lines:
@@ -98,4 +98,4 @@ def failed_run(
         program.seconds,
     )
     evidence = {"cards": codes(cards), "output": screen_of(exam, transcript)}
-    return finding.model_copy(update=evidence) if finding.given else finding
+    return finding.model_copy(update=evidence) if depends_on_case(transcript.trouble) else finding

@@ -1,1 +1,1 @@
-"""Cards, categories, the oracle and the sets of cases. Pure."""
+"""Cards, categories, a course's rules, the oracle and the sets of hands. Pure."""

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 Card = int
 """The rank is `card % 13` (0 is the ace) and the suit is `card // 13`."""
 Hand = tuple[Card, ...]
+Pair = tuple[Hand, Hand]
+"""The hands of two players."""
 DeckStep = tuple[str, int, int]
 """`new`, `deal` or `shuffle`, which of two decks, and how many cards."""
 

@@ -19,7 +19,7 @@ _DEVIATIONS = 8
 _BANDS = 13
 _FEWEST_FOR_CHI_SQUARE = 500
 
-Table = NDArray[np.float64]
+Matrix = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Bias:
     """The id of the misconception that the counts fit, if they fit one."""
     neighbours_only: bool
     """True when each card is as likely to go anywhere, but takes its neighbours along."""
-    ratios: Table
+    ratios: Matrix
     """How often cards went from each place (rows) to each place, over how often they should."""
 
 
@@ -68,7 +68,7 @@ def bias_of(orders: Numbers) -> Bias | None:
     return Bias(_cause(moves, count, bands), not (lumpy or rough or tilted), ratios)
 
 
-def _counts(rows: Numbers, columns: Numbers, size: int) -> Table:
+def _counts(rows: Numbers, columns: Numbers, size: int) -> Matrix:
     cells = rows.astype(np.intp).ravel() * size + columns.ravel()
     return np.bincount(cells, minlength=size * size).reshape(size, size).astype(float)
 
@@ -79,7 +79,7 @@ def _unlikely(seen: float, mean: float, tries: int = 1) -> bool:
     return log_bound + log(2 * tries) < _LOG_CHANCE
 
 
-def _deviations(seen: Table, expected: Table, size: int) -> float:
+def _deviations(seen: Matrix, expected: Matrix, size: int) -> float:
     """Chi-square, scaled as it must be when every row and column has a fixed sum."""
     statistic = float(((seen - expected) ** 2 / expected).sum()) * (size - 1) / size
     return _z(statistic, (len(seen) - 1) ** 2)
@@ -91,7 +91,7 @@ def _z(statistic: float, freedom: int) -> float:
     return float(((statistic / freedom) ** (1 / 3) - 1 + spread) / sqrt(spread))
 
 
-def _cause(moves: Table, count: int, bands: Table) -> str | None:
+def _cause(moves: Matrix, count: int, bands: Matrix) -> str | None:
     size, stays = len(moves), np.diag(moves)
     fixed = np.flatnonzero(stays == count)
     if len(fixed):
@@ -105,13 +105,13 @@ def _cause(moves: Table, count: int, bands: Table) -> str | None:
 
 
 @cache
-def _swapping_with_any(size: int) -> list[Table]:
+def _swapping_with_any(size: int) -> list[Matrix]:
     """The exact chance of each move, for a loop over all places or all but one, from either end."""
-    tables, chances = [], np.eye(size)
+    matrices, chances = [], np.eye(size)
     for place in range(size):
         step = np.eye(size) * (1 - 1 / size)
         step[place, :] = step[:, place] = 1 / size
         chances = chances @ step
         if place >= size - 2:
-            tables += [chances, chances[::-1, ::-1]]
-    return tables
+            matrices += [chances, chances[::-1, ::-1]]
+    return matrices

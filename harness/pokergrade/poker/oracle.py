@@ -1,15 +1,18 @@
-"""The right category of any number of hands at once."""
+"""The right category of any number of hands at once, in any game and under any rules."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property, lru_cache
 from itertools import combinations
+from math import comb
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pokergrade.poker.cards import Hand
-from pokergrade.poker.categories import Category, Five, Three
+from pokergrade.poker.rules import ACE_LOW_RUN, Rules, ace_high_run, ranks_of_run, wrapping_runs
 
 Hands = NDArray[np.uint8]
 """One hand to a row."""
@@ -18,17 +21,29 @@ Mask = NDArray[np.bool_]
 _RANK_BITS = 1 << np.arange(256, dtype=np.int32) % 13
 
 
-def run_of(lowest: int, length: int) -> int:
-    """The rank set of consecutive ranks, continuing from the king to the ace."""
-    return sum(1 << (lowest + step) % 13 for step in range(length))
+class Category(IntEnum):
+    """What a hand is called, as the number that arrays hold. A smaller one is tested earlier.
 
+    Each assignment has numbers of its own, so that no category equals another assignment's.
+    """
 
-def rank_sets(hands: Hands) -> Numbers:
-    """The ranks present in each hand, one bit to a rank, with the ace lowest."""
-    sets = np.zeros(len(hands), np.int32)
-    for cards in hands.T:
-        sets |= _RANK_BITS.take(cards)
-    return sets
+    @property
+    def id(self) -> str:
+        """The name used in rubrics and results, such as `full_house`."""
+        return self.name.lower()
+
+    @property
+    def label(self) -> str:
+        """The name used in a heading, such as "Three of a Kind"."""
+        return self.id.replace("_", " ").title().replace(" Of A ", " of a ")
+
+    @property
+    def phrase(self) -> str:
+        """The name used in a sentence, such as "a full house"."""
+        if self.name in ("NOTHING", "HIGH_CARD"):
+            return "a hand with nothing" if self.name == "NOTHING" else "a high-card hand"
+        words = self.id.replace("_", " ")
+        return f"a {words}" if words.endswith(("flush", "house", "straight")) else words
 
 
 def among(values: Numbers, wanted: Iterable[int]) -> Mask:
@@ -47,27 +62,141 @@ def equal_pairs(values: Hands) -> Numbers:
     return pairs
 
 
-def categorise(hands: Hands) -> Numbers:
-    """The `Five` or `Three` number of each hand, according to its size."""
-    size = hands.shape[1]
-    ranks = rank_sets(hands)
-    runs = [run_of(lowest, size) for lowest in range(15 - size)]
-    straight = among(ranks, runs)
-    flush = equal_pairs(hands // 13) == size * (size - 1) // 2
-    royal = flush & (ranks == runs[-1])
-    # n cards of one rank make n(n-1)/2 pairs, and that total differs for every shape of hand.
-    pairs = equal_pairs(hands % 13)
-    if size == 5:
-        tests = [royal, straight & flush, pairs == 6, pairs == 4, flush, straight]
-        tests += [pairs == 3, pairs == 2, pairs == 1]
-    else:
-        tests = [equal_pairs(hands) > 0, pairs == 3, pairs == 1]
-        tests += [royal, straight & flush, flush, straight]
-    return np.select(tests, list(range(len(tests))), len(tests)).astype(np.uint8)
+class Traits:
+    """Facts about many hands at once, each worked out when it is first needed."""
+
+    def __init__(self, hands: Hands, oracle: "Oracle") -> None:
+        self.hands = hands
+        self.size: int = hands.shape[1]
+        self._oracle = oracle
+
+    @cached_property
+    def category(self) -> Numbers:
+        """The first category whose test each hand passes."""
+        game = self._oracle.game
+        return game.first_match(game.tests(self))
+
+    @cached_property
+    def rank_set(self) -> Numbers:
+        """The ranks present, one bit to a rank, with the ace lowest."""
+        sets = np.zeros(len(self.hands), np.int32)
+        for cards in self.hands.T:
+            sets |= _RANK_BITS.take(cards)
+        return sets
+
+    @cached_property
+    def ranks(self) -> Hands:
+        """Ascending, with the ace low."""
+        return np.sort(self.hands % 13, axis=1)
+
+    @cached_property
+    def rank_pairs(self) -> Numbers:
+        """n cards of one rank make n(n-1)/2 pairs, and the total differs for each shape of hand."""
+        return equal_pairs(self.hands % 13)
+
+    @cached_property
+    def suit_pairs(self) -> Numbers:
+        """6 when four cards share a suit, and 4 when the suits split three and two."""
+        return equal_pairs(self.hands // 13)
+
+    @cached_property
+    def flush(self) -> Mask:
+        return np.asarray(self.suit_pairs == comb(self.size, 2))
+
+    @cached_property
+    def straight(self) -> Mask:
+        return self.runs_from(*self._oracle.rules.straight_runs(self.size))
+
+    @cached_property
+    def royal_ranks(self) -> Mask:
+        """The hands that are royal if they are of one suit."""
+        return self.runs_from(*self._oracle.rules.royal_runs(self.size))
+
+    @cached_property
+    def ace_low(self) -> Mask:
+        """This run and the next three are told whether or not the rules call them straights."""
+        return self.runs_from(ACE_LOW_RUN)
+
+    @cached_property
+    def king_high(self) -> Mask:
+        return self.runs_from(ace_high_run(self.size) - 1)
+
+    @cached_property
+    def ace_high(self) -> Mask:
+        return self.runs_from(ace_high_run(self.size))
+
+    @cached_property
+    def wraps(self) -> Mask:
+        return self.runs_from(*wrapping_runs(self.size))
+
+    def runs_from(self, *lowest: int) -> Mask:
+        """The hands whose ranks are consecutive, starting at one of these."""
+        runs = (ranks_of_run(each, self.size) for each in lowest)
+        return among(self.rank_set, [sum(1 << rank for rank in run) for run in runs])
+
+
+CategoryTests = dict[Category, Mask]
+"""The hands that pass the test for each category, whether or not an earlier one takes them."""
+HandTest = Callable[[Traits], Mask]
+GroupRow = tuple[str, HandTest]
+"""The name of a group, and the hands that it describes."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    """All that is particular to the hands of one assignment."""
+
+    hand_size: int
+    dealt: bool
+    """True when a hand comes from one deck: no card is repeated, and their order is chance."""
+    categories: tuple[Category, ...]
+    tests: Callable[[Traits], CategoryTests]
+    """For each category but the last, in order."""
+    groups: Mapping[Category, tuple[list[GroupRow], list[GroupRow]]]
+    """The *yes* and the *no* groups of each category but the last."""
+    sweep: Callable[["Oracle", int], Hands]
+    """For a seed, the hands that every submission is asked about."""
+    sweep_covers: str
+    every_hand: Callable[[], Hands]
+    every_hand_covers: str
+
+    def first_match(self, tests: CategoryTests) -> Numbers:
+        """For each hand, the first of these tests that it passes, or else the last category."""
+        numbers = [int(category) for category in tests]
+        return np.select(list(tests.values()), numbers, int(self.categories[-1])).astype(np.uint8)
+
+
+@dataclass(frozen=True)
+class Oracle:
+    """One game under one course's rules."""
+
+    game: Game
+    rules: Rules
+
+    def categorise(self, hands: Hands) -> Numbers:
+        """The number of each hand's category."""
+        return Traits(hands, self).category
+
+    def category_of(self, hand: Hand) -> Category:
+        """The category of one hand."""
+        return _category_of(self, hand)
 
 
 @lru_cache(maxsize=4096)
-def category_of(hand: Hand) -> Category:
-    """The category of one hand of five or three cards."""
-    number = int(categorise(np.array([hand], np.uint8))[0])
-    return Five(number) if len(hand) == 5 else Three(number)
+def _category_of(oracle: Oracle, hand: Hand) -> Category:
+    [number] = oracle.categorise(np.array([hand], np.uint8)).tolist()
+    return next(each for each in oracle.game.categories if each == number)
+
+
+def categorise(hands: Hands) -> Numbers:  # ALIAS
+    return _by_size(hands.shape[1]).categorise(hands)
+
+
+def category_of(hand: Hand) -> Category:  # ALIAS
+    return _by_size(len(hand)).category_of(hand)
+
+
+def _by_size(size: int) -> Oracle:  # ALIAS
+    from pokergrade.poker.assignments import Assignment
+
+    return next(Oracle(each.game, Rules()) for each in Assignment if each.hand_size == size)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.internal.conjecture import providers
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from pokergrade.poker.cards import DeckStep, Hand
+from pokergrade.poker.cards import DeckStep, Hand, Pair
 
 T = TypeVar("T")
 Search = Callable[[Callable[[T], None], int, settings], None]
@@ -34,13 +34,13 @@ def hands(draw: st.DrawFn) -> Hand:
     return tuple(draw(st.permutations(cards)))
 
 
-def pairs_of_hands(test: Callable[[tuple[Hand, Hand]], None], number: int, how: settings) -> None:
+def pairs_of_hands(test: Callable[[Pair], None], number: int, how: settings) -> None:
     """A `Search` over two hands."""
 
     @seed(number)
     @how
     @given(st.tuples(hands(), hands()))
-    def search(pair: tuple[Hand, Hand]) -> None:
+    def search(pair: Pair) -> None:
         test(pair)
 
     search()
@@ -82,7 +82,7 @@ def drawn(search: Search[T], number: int, count: int) -> list[T]:
     return examples
 
 
-class _Failed(Exception):
+class _Counterexample(Exception):
     pass
 
 
@@ -96,9 +96,9 @@ def shrunk(search: Search[T], number: int, count: int, fails: Callable[[T], bool
             outcomes[key] = len(outcomes) < 150 and fails(example)
         if outcomes[key]:
             failures.append(example)
-            raise _Failed
+            raise _Counterexample
 
-    with suppress(_Failed), _without_own_constants():
+    with suppress(_Counterexample), _without_own_constants():
         search(test, number, _settings(count, Phase.generate, Phase.shrink))
     return failures[-1] if failures else None
 

@@ -1,13 +1,7 @@
-"""What is asked: the typed rubric, with each check's options."""
+"""What is asked: the typed rubric. `assignments.rubrics` loads one."""
 
+from pokergrade.rubric.built_in import BUILT_IN, built_in_path, starter_folder  # ALIAS
 from pokergrade.rubric.hands import NamedHand
-from pokergrade.rubric.loading import (
-    BUILT_IN,
-    built_in_path,
-    json_schema,
-    load_rubric,
-    starter_folder,
-)
 from pokergrade.rubric.model import Criterion, Limits, Rubric
 
 __all__ = [
@@ -17,7 +11,5 @@ __all__ = [
     "NamedHand",
     "Rubric",
     "built_in_path",
-    "json_schema",
-    "load_rubric",
     "starter_folder",
 ]

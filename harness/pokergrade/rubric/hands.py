@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, WithJsonSchema, model_validator
 
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import Hand, parse_hand, show
-from pokergrade.poker.oracle import category_of
+from pokergrade.poker.oracle import Oracle
+from pokergrade.poker.rules import Rules
 from pokergrade.rubric.section import Mistake, Section, Version, suggest
 
 _WRITTEN = [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]
@@ -38,22 +39,22 @@ class NamedHand(Section):
     def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
         return {"anyOf": [*_WRITTEN, handler(schema)]}
 
-    def confirm(self, assignment: Assignment, *place: str | int) -> None:
+    def confirm(self, oracle: Oracle, *place: str | int) -> None:
         """Refuse a hand that the assignment cannot deal, or that the oracle contradicts."""
-        hand, size = f"has the hand {show(self.cards)}", assignment.hand_size
+        hand, size = f"has the hand {show(self.cards)}", oracle.game.hand_size
         if len(self.cards) != size:
             if len(self.cards) == 1:
                 raise Mistake(f"{hand}. Write a whole hand in each item, without commas.", *place)
             raise Mistake(f"{hand}, of {len(self.cards)} cards. Give it {size}.", *place)
-        if size == 5 and len(set(self.cards)) < size:
+        if oracle.game.dealt and len(set(self.cards)) < size:
             raise Mistake(f"{hand}, which holds a card twice. Change one of them.", *place)
         if self.claimed is None:
             return
         claimed = self.claimed.lower().replace(" ", "_")
-        if claimed not in assignment.categories:
-            cure = suggest(claimed, assignment.categories)
+        if claimed not in (known := [category.id for category in oracle.game.categories]):
+            cure = suggest(claimed, known)
             raise Mistake(f"{hand} with the unknown category `{self.claimed}`. {cure}", *place)
-        if claimed != (actual := category_of(self.cards)).id:
+        if claimed != (actual := oracle.category_of(self.cards)).id:
             raise Mistake(
                 f"{hand} as `{self.claimed}`, but that hand is {actual.phrase}. "
                 f"Write `is: {actual.id}`, or change the cards.",
@@ -69,7 +70,9 @@ class HandFile(Section):
     hands: tuple[NamedHand, ...]
 
     @model_validator(mode="after")
-    def _confirm_hands(self) -> "HandFile":
+    def _confirm_hands(self, info: ValidationInfo) -> "HandFile":
+        """The context is the `Rules` of the rubric that names the file."""
+        oracle = Oracle(self.assignment.game, info.context or Rules())
         for index, hand in enumerate(self.hands):
-            hand.confirm(self.assignment, "hands", index)
+            hand.confirm(oracle, "hands", index)
         return self

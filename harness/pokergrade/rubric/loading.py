@@ -1,45 +1,25 @@
-"""Finds a rubric by name or path, with everything that it refers to."""
+"""Reads a rubric's file, with everything that it refers to."""
 
 import os
-from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from pokergrade.errors import UsageError
-from pokergrade.poker.assignments import Assignment
 from pokergrade.rubric.document import Document
-from pokergrade.rubric.hands import HandFile, NamedHand
+from pokergrade.rubric.hands import HandFile
 from pokergrade.rubric.model import Criterion, Rubric
-from pokergrade.rubric.options import ALL_CHECKS, PytestOptions
-from pokergrade.rubric.section import suggest
-
-BUILT_IN = tuple(assignment.value for assignment in Assignment)
+from pokergrade.rubric.options import KnownChecks, PytestOptions, all_checks
 
 
-def built_in_path(name: str) -> Path:
-    """The file of the built-in rubric with this name."""
-    if name not in BUILT_IN:
-        raise UsageError(f"There is no built-in rubric `{name}`. {suggest(name, BUILT_IN)}")
-    return _packaged("pokergrade_rubrics") / f"{name}.yaml"
-
-
-def load_rubric(rubric: str | os.PathLike[str]) -> Rubric:
-    """Load `five-card`, `three-card` or a YAML file. Any mistake raises `UsageError`."""
-    path = built_in_path(rubric) if isinstance(rubric, str) and rubric in BUILT_IN else Path(rubric)
-    if not os.path.isfile(path):
-        raise UsageError(
-            f"`{path}` is neither a rubric file nor a built-in rubric. "
-            f"Check the path, or name a built-in one. {suggest(path.stem, BUILT_IN)}"
-        )
+def read_rubric(path: Path, checks: KnownChecks) -> Rubric:
+    """The rubric with the hands of its `hand_files`. Any mistake raises `UsageError`."""
     document = Document(path)
-    loaded = document.parse(Rubric)
-    hands = _built_in_hands(loaded.assignment) + loaded.hands
+    loaded = document.parse(Rubric, checks)
+    hands = loaded.hands
     for index, name in enumerate(loaded.hand_files):
         place = ("hand_files", index)
         if not os.path.isfile(path.parent / name):
             raise document.error_at(place, f"`{name}` is not a file. Put it beside the rubric.")
-        more = Document(path.parent / name).parse(HandFile)
+        more = Document(path.parent / name).parse(HandFile, loaded.rules)
         if more.assignment is not loaded.assignment:
             raise document.error_at(place, f"`{name}` is for {more.assignment.value}. Remove it.")
         hands += more.hands
@@ -87,29 +67,15 @@ def _with_tests(index: int, criterion: Criterion, path: Path, document: Document
     return criterion.model_copy(update={"options": options.model_copy(update={"file": whole})})
 
 
-def starter_folder(rubric: Rubric, language: str) -> Path:
-    """The built-in files that students start from. Their names are the names to hand in."""
-    return _packaged("pokergrade_starter") / rubric.assignment.name.lower() / language
-
-
-def json_schema() -> dict[str, Any]:
+def rubric_schema(checks: KnownChecks) -> dict[str, Any]:
     """A JSON Schema of the rubric format, for an editor to check and complete with."""
-    schema = Rubric.model_json_schema()
-    for kind in set(ALL_CHECKS.values()):
+    schema, by_name = Rubric.model_json_schema(), all_checks(checks)
+    kinds = {kind.__name__: kind for kind in by_name.values()}
+    for name, kind in kinds.items():
         options = kind.model_json_schema()
-        schema["$defs"] |= options.pop("$defs", {}) | {kind.__name__: options}
-    kinds = sorted({kind.__name__ for kind in ALL_CHECKS.values()})
-    choices = [{"$ref": f"#/$defs/{kind}"} for kind in kinds]
-    schema["$defs"]["Criterion"]["properties"]["options"] = {"anyOf": choices}
+        schema["$defs"] |= options.pop("$defs", {}) | {name: options}
+    keys = schema["$defs"]["Criterion"]["properties"]
+    keys["check"] = dict(sorted({**keys["check"], "enum": list(by_name)}.items()))
+    keys["options"] = {"anyOf": [{"$ref": f"#/$defs/{name}"} for name in sorted(kinds)]}
     schema["$defs"] = dict(sorted(schema["$defs"].items()))
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
-
-
-@cache
-def _built_in_hands(assignment: Assignment) -> tuple[NamedHand, ...]:
-    path = _packaged("pokergrade_hands") / f"{assignment.value}.yaml"
-    return Document(path).parse(HandFile).hands
-
-
-def _packaged(package: str) -> Path:
-    return Path(str(resources.files(package)))

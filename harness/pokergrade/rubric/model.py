@@ -1,4 +1,8 @@
-"""The typed rubric."""
+"""The typed rubric.
+
+It knows no check by name. Validation is given the `KnownChecks` as its context, and without them
+it accepts any name, with no options.
+"""
 
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -6,11 +10,12 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from pokergrade.poker.assignments import Assignment
-from pokergrade.poker.cards import show
-from pokergrade.poker.oracle import category_of
+from pokergrade.poker.cards import Hand, show
+from pokergrade.poker.oracle import Oracle
+from pokergrade.poker.rules import Rules
 from pokergrade.rubric.hands import NamedHand
 from pokergrade.rubric.late import LatePolicy
-from pokergrade.rubric.options import ALL_CHECKS, CategoryOptions, Options, checks_of
+from pokergrade.rubric.options import CategoryOptions, KnownChecks, Options, all_checks
 from pokergrade.rubric.section import (
     AnyCase,
     Listed,
@@ -36,7 +41,7 @@ class Criterion(Section):
     """What the report calls it. The default is made from the id."""
     group: str = "behaviour"
     """The heading that it stands under in the report."""
-    check: str = Field("", json_schema_extra={"enum": list(ALL_CHECKS)})
+    check: str = ""
     """How it is judged. The default is the check named like the id; `manual` means by a person."""
     options: Section = Field(default_factory=dict, validate_default=True)
     hint: str | None = None
@@ -57,9 +62,9 @@ class Criterion(Section):
     @field_validator("check")
     @classmethod
     def _known_check(cls, check: str, info: ValidationInfo) -> str:
-        if check.lower() in ALL_CHECKS:
+        if not info.context or check.lower() in all_checks(info.context):
             return check.lower()
-        cure = suggest(check, ALL_CHECKS)
+        cure = suggest(check, all_checks(info.context))
         if check == info.data.get("id"):
             raise Mistake(f"needs a `check`, as its id is not the name of one. {cure}")
         raise Mistake(f"names an unknown check `{check}`. {cure}")
@@ -67,8 +72,14 @@ class Criterion(Section):
     @field_validator("options", mode="before")
     @classmethod
     def _options_of_check(cls, given: Any, info: ValidationInfo) -> Section:
-        check = info.data.get("check")
-        return ALL_CHECKS[check].model_validate(given) if check else Options()
+        if not (check := info.data.get("check")):
+            return Options()
+        return all_checks(info.context or {}).get(check, Options).model_validate(given)
+
+    @property
+    def hands(self) -> tuple[NamedHand, ...]:
+        """The hands that the rubric adds for this criterion alone."""
+        return self.options.hands if isinstance(self.options, CategoryOptions) else ()
 
 
 class PenaltyRule(Section):
@@ -128,8 +139,23 @@ class Rubric(Section):
     graded_later: Points = Decimal(0)
     """The points of the hidden criteria that `release` left out of this rubric."""
 
+    @property
+    def rules(self) -> Rules:
+        """Where the ace may stand in a straight, and whether one is royal."""
+        return Rules()
+
+    @property
+    def oracle(self) -> Oracle:
+        """What says the right category of each hand."""
+        return Oracle(self.assignment.game, self.rules)
+
+    @property
+    def named_hands(self) -> tuple[Hand, ...]:
+        """The cards of each of `hands`."""
+        return tuple(hand.cards for hand in self.hands)
+
     @model_validator(mode="after")
-    def _consistent(self) -> "Rubric":
+    def _consistent(self, info: ValidationInfo) -> "Rubric":
         taken = set(_COLUMNS)
         for index, criterion in enumerate(self.criteria):
             if criterion.id.lower() in taken:
@@ -139,32 +165,34 @@ class Rubric(Section):
                 message = "has the id of the penalty for lateness. Give it another."
                 raise Mistake(message, "criteria", index, "id")
             taken.add(criterion.id.lower())
-            self._confirm(criterion, "criteria", index)
+            if info.context:
+                self._confirm_check(criterion.check, info.context, "criteria", index, "check")
+            self._confirm_hands(criterion, "criteria", index, "options", "hands")
         if len({penalty.id for penalty in self.penalties}) < len(self.penalties):
             raise Mistake("is listed twice. Remove one.", "penalties", len(self.penalties) - 1)
         for index, hand in enumerate(self.hands):
-            hand.confirm(self.assignment, "hands", index)
+            hand.confirm(self.oracle, "hands", index)
         for name in self.wordings.keys() - self.assignment.categories.keys():
             cure = suggest(name, self.assignment.categories)
             raise Mistake(f"has the unknown category `{name}`. {cure}", "wordings", name)
         return self
 
-    def _confirm(self, criterion: Criterion, *place: str | int) -> None:
-        if criterion.check not in (checks := checks_of(self.assignment)):
+    def _confirm_check(self, check: str, known: KnownChecks, *place: str | int) -> None:
+        if check not in known[self.assignment]:
             raise Mistake(
-                f"names the check `{criterion.check}`, which {self.assignment.value} does not "
-                f"have. {suggest(criterion.check, checks)}",
+                f"names the check `{check}`, which {self.assignment.value} does not have. "
+                f"{suggest(check, known[self.assignment])}",
                 *place,
-                "check",
             )
-        if isinstance(criterion.options, CategoryOptions):
-            for index, hand in enumerate(criterion.options.hands):
-                hand.confirm(self.assignment, *place, "options", "hands", index)
-                if (actual := category_of(hand.cards)) < self.assignment.categories[
-                    criterion.check
-                ]:
-                    raise Mistake(
-                        f"has the hand {show(hand.cards)}, which is {actual.phrase}. A program "
-                        f"stops before this question on such a hand. Move it to `{actual.id}`.",
-                        *(*place, "options", "hands", index),
-                    )
+
+    def _confirm_hands(self, criterion: Criterion, *place: str | int) -> None:
+        for index, hand in enumerate(criterion.hands):
+            hand.confirm(self.oracle, *place, index)
+            actual = self.oracle.category_of(hand.cards)
+            if actual < self.assignment.categories[criterion.check]:
+                raise Mistake(
+                    f"has the hand {show(hand.cards)}, which is {actual.phrase}. A program "
+                    f"stops before this question on such a hand. Move it to `{actual.id}`.",
+                    *place,
+                    index,
+                )

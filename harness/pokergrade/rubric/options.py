@@ -1,9 +1,13 @@
-"""The checks that a criterion can name, each with its options."""
+"""The options that a criterion can give its check."""
+
+from collections.abc import Mapping
 
 from pokergrade.poker.assignments import Assignment
 from pokergrade.rubric.hands import NamedHand
 from pokergrade.rubric.section import Listed, Section
-from pokergrade.rubric.style_options import STYLE_CHECKS
+
+KnownChecks = Mapping[Assignment, Mapping[str, type[Section]]]
+"""The name of every check that each assignment has, and the type of its options."""
 
 
 class Options(Section):
@@ -26,29 +30,6 @@ class PytestOptions(Options):
     """The test functions and classes that count. By default, all in the file."""
 
 
-_OWN_CHECKS: dict[Assignment, dict[str, type[Section]]] = {
-    Assignment.FIVE_CARD: {
-        "card": Options,
-        "deck": Options,
-        "shuffle": Options,
-        "own_tests": Options,
-        "invalid_input": Options,
-    },
-    Assignment.THREE_CARD: {},
-}
-_SHARED_CHECKS: dict[str, type[Section]] = {
-    "program": Options,
-    "files": Options,
-    "manual": Options,
-    "pytest": PytestOptions,
-    **STYLE_CHECKS,
-}
-
-
-def checks_of(assignment: Assignment) -> dict[str, type[Section]]:
-    """The name of every check that this assignment has, and the type of its options."""
-    categories = dict.fromkeys(list(assignment.categories)[:-1], CategoryOptions)
-    return {**_OWN_CHECKS[assignment], **categories, **_SHARED_CHECKS}
-
-
-ALL_CHECKS = {name: kind for each in Assignment for name, kind in checks_of(each).items()}
+def all_checks(known: KnownChecks) -> dict[str, type[Section]]:
+    """The checks of every assignment together. Two of one name take the same options."""
+    return {name: options for checks in known.values() for name, options in checks.items()}

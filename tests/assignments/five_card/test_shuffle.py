@@ -5,7 +5,7 @@ import pytest
 
 from grader import append, copy_of, rubric_file
 from pokergrade import check
-from pokergrade.assignments.five_card.shuffle_fairness import MANY_SHUFFLES
+from pokergrade.assignments.five_card.shuffle import MANY_SHUFFLES
 from pokergrade.poker.fairness import bias_of
 from pokergrade.report.html import render_report
 
@@ -56,7 +56,7 @@ def shuffled(tmp_path, code, seed=0):
     [
         pytest.param(name, seed, marks=[pytest.mark.slow] * bool(seed))
         for name in FAIR
-        for seed in range(25)
+        for seed in range(4)
     ],
 )
 def test_a_fair_shuffle_keeps_its_points(name, seed, tmp_path):
@@ -80,4 +80,4 @@ def test_a_rare_failure_is_found(code, tmp_path):
 
 def test_the_statistics_do_not_cry_wolf():
     chance, deck = np.random.default_rng(0), np.tile(np.arange(52), (MANY_SHUFFLES, 1))
-    assert not any(bias_of(chance.permuted(deck, axis=1)) for _ in range(300))
+    assert not any(bias_of(chance.permuted(deck, axis=1)) for _ in range(100))

@@ -1,1 +1,54 @@
 """Five-card poker: `Card`, `Deck` and `PokerHand`."""
+
+import re
+
+from pokergrade.assignments.five_card.card import check_card
+from pokergrade.assignments.five_card.deck import check_deck, games
+from pokergrade.assignments.five_card.invalid_input import check_invalid_input
+from pokergrade.assignments.five_card.misconceptions import DIAGNOSER
+from pokergrade.assignments.five_card.own_tests import check_own_tests
+from pokergrade.assignments.five_card.program import check_dealing_program
+from pokergrade.assignments.five_card.properties import drawn_pairs
+from pokergrade.assignments.five_card.questions import check_question
+from pokergrade.assignments.five_card.shuffle import check_shuffle
+from pokergrade.assignments.spec import SHARED_CHECKS, AssignmentSpec, Likelihood
+from pokergrade.checks.exam import Check
+from pokergrade.intake import Submission, plain_name
+from pokergrade.poker.assignments import Assignment
+from pokergrade.poker.five_card import QUESTIONS
+from pokergrade.rubric import Rubric
+from pokergrade.rubric.options import CategoryOptions
+
+_OWN_WORDS = re.compile(r"\b(PokerHand|is_?(full_?house|two_?pair))\b", re.I)
+
+
+def _recognise(submission: Submission) -> Likelihood:
+    """A submission with no code at all is taken to be for this assignment."""
+    names = {plain_name(source.path) for source in submission.sources}
+    classes = any(_OWN_WORDS.search(source.text) for source in submission.sources)
+    if classes or names & {"card", "deck", "pokerhand"} or not names:
+        return Likelihood.LIKELY
+    return Likelihood.UNLIKELY
+
+
+def _prepare(rubric: Rubric, seed: int) -> None:
+    games(seed)
+    drawn_pairs(rubric.oracle, rubric.named_hands, seed)
+
+
+FIVE_CARD = AssignmentSpec(
+    name=Assignment.FIVE_CARD,
+    checks={
+        "card": Check(check_card),
+        "deck": Check(check_deck),
+        "shuffle": Check(check_shuffle),
+        "own_tests": Check(check_own_tests),
+        "invalid_input": Check(check_invalid_input),
+        **{question.id: Check(check_question, CategoryOptions) for question in QUESTIONS},
+        "program": Check(check_dealing_program),
+        **SHARED_CHECKS,
+    },
+    diagnoser=DIAGNOSER,
+    recognise=_recognise,
+    prepare=_prepare,
+)

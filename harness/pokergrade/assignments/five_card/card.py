@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from pokergrade.checks.exam import Exam
+from pokergrade.checks.exam import Exam, judge
 from pokergrade.checks.failures import shown, spell, written_at
-from pokergrade.checks.trials import judge
 from pokergrade.poker.cards import FULL_DECK, SUIT_NAMES, Card, codes, rank_of, suit_of
-from pokergrade.result import Finding, Verdict
+from pokergrade.result import Finding, Sentence, Verdict
 from pokergrade.rubric import Criterion
 from pokergrade.runner.calls import DEALT, TWIN, call
 from pokergrade.runner.replies import Value
@@ -57,13 +56,14 @@ def _kept(
     given = read_every_card(student, op)
     if wrong := [card for card in FULL_DECK if given[card] != right(card)]:
         yield Finding(
-            message=f"A card does not give back the {op} that it was made with.",
+            message=Sentence("A card does not give back the {op} that it was made with.", op=op),
             cards=codes(wrong[:1]),
             call=spell(student, call(op, wrong[0])),
             expected=name(right(wrong[0])),
             given=name(given[wrong[0]]),
             failed=len(wrong),
             tried=len(FULL_DECK),
+            method=op,
             frames=written_at(student, op),
         )
 
@@ -82,6 +82,7 @@ def prints_unlike_others(exam: Exam) -> Iterator[Finding]:
             given=f"{shown(text)} for both",
             failed=sum(map(len, alike.values())),
             tried=len(FULL_DECK),
+            method="text",
             frames=written_at(exam.student, "text"),
         )
     elif misnamed := [(t, cards[0]) for t, cards in by_text.items() if _misnames(str(t), cards[0])]:
@@ -91,6 +92,7 @@ def prints_unlike_others(exam: Exam) -> Iterator[Finding]:
             cards=codes([card]),
             call=spell(exam.student, call("text", card)),
             given=shown(text),
+            method="text",
             frames=written_at(exam.student, "text"),
         )
 
@@ -132,6 +134,7 @@ def equals_only_itself(exam: Exam) -> Iterator[Finding]:
         given="not equal" if one == other else "equal",
         failed=len(wrong),
         tried=len(_PAIRS),
+        method="equal",
         frames=written_at(exam.student, "equal"),
     )
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from pokergrade.assignments.five_card.dealing import new_deck
-from pokergrade.checks.exam import Exam
+from pokergrade.assignments.five_card.deck import new_deck
+from pokergrade.checks.exam import Exam, Trial, judge
 from pokergrade.checks.failures import finding_of, written_at
-from pokergrade.checks.trials import Trial, judge
 from pokergrade.poker.cards import FULL_DECK, parse_hand
-from pokergrade.result import Finding, Verdict
+from pokergrade.result import Finding, Sentence, Verdict
 from pokergrade.rubric import Criterion
 from pokergrade.runner.calls import DEALT, TWIN, Call, building, call, card_of_rank
 from pokergrade.runner.replies import Raised
@@ -46,10 +45,12 @@ def _refuses(what: str, proper: Sequence[Call], misuse: Call) -> Trial:
         run = student.run([*proper, misuse])
         if run.trouble is None:
             yield Finding(
-                message=(
-                    f"`{student.project.name(misuse.op)}` accepts {what}. It must refuse with an "
-                    "exception."
+                message=Sentence(
+                    "`{name}` accepts {what}. It must refuse with an exception.",
+                    name=student.project.name(misuse.op),
+                    what=what,
                 ),
+                method=misuse.op,
                 frames=written_at(student, misuse.op),
             )
         elif not isinstance(run.trouble, Raised) or run.trouble.kind in _SLIPS:

@@ -4,100 +4,172 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pokergrade.checks.diagnosis.fitting import Answers, Fit, Prediction, fit, mistakes
-from pokergrade.checks.diagnosis.shapes import Shapes, Variants
-from pokergrade.poker.categories import Five
-from pokergrade.poker.groups import Traits
-from pokergrade.poker.oracle import Mask
+from pokergrade.assignments.five_card.questions import question_answers
+from pokergrade.assignments.spec import Diagnoser
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.failures import spell, written_at
+from pokergrade.checks.hands import MOST_NAMED_HANDS
+from pokergrade.checks.misconceptions import (
+    FailingCategory,
+    Fit,
+    HandAnswers,
+    MistakenTests,
+    Prediction,
+    constant_tests,
+    diagnosed_hands,
+    example_hand,
+    fit,
+    mistaken_flushes,
+    mistaken_positions,
+    mistaken_royals,
+    mistaken_straights,
+    mistakes,
+)
+from pokergrade.poker.cards import Hand, codes
+from pokergrade.poker.five_card import FiveCard
+from pokergrade.poker.oracle import Category, Mask, Traits
+from pokergrade.result import Finding
+from pokergrade.runner.calls import building, call
+from pokergrade.runner.questions import NO, YES
 
 _MATCHING = (
-    Five.FOUR_OF_A_KIND,
-    Five.FULL_HOUSE,
-    Five.THREE_OF_A_KIND,
-    Five.TWO_PAIR,
-    Five.ONE_PAIR,
+    FiveCard.FOUR_OF_A_KIND,
+    FiveCard.FULL_HOUSE,
+    FiveCard.THREE_OF_A_KIND,
+    FiveCard.TWO_PAIR,
+    FiveCard.ONE_PAIR,
 )
-ROOTS_FIRST = (*_MATCHING, Five.FLUSH, Five.STRAIGHT, Five.STRAIGHT_FLUSH, Five.ROYAL_FLUSH)
+_ROOTS_FIRST = (
+    *_MATCHING,
+    FiveCard.FLUSH,
+    FiveCard.STRAIGHT,
+    FiveCard.STRAIGHT_FLUSH,
+    FiveCard.ROYAL_FLUSH,
+)
 """A question comes after those that it is usually built from."""
 
 
-def five_card_fits(answers: dict[Five, Answers]) -> dict[Five, list[Fit]]:
+def _gather(exam: Exam, failing: set[Category]) -> list[FailingCategory]:
+    found = exam.once(question_answers)
+    hands, categories, replies = diagnosed_hands(found.tiers)
+    answers = {}
+    for question in _ROOTS_FIRST:
+        if question in failing and question + 1 not in found.halted:
+            answered = np.isin(replies[:, question + 1], (YES, NO))
+            answers[question] = HandAnswers(
+                hands,
+                right=(categories == question).astype(np.uint8),
+                given=(replies[:, question + 1] == YES).astype(np.uint8),
+                answered=answered,
+                failed=(categories >= question) & ~answered,
+            )
+    swept = len(hands) > MOST_NAMED_HANDS
+    fits = _fits(Traits(hands, exam.rubric.oracle), answers) if swept else {}
+    return [FailingCategory(each, answers[each], fits.get(each, ())) for each in answers]
+
+
+def _fits(traits: Traits, answers: dict[FiveCard, HandAnswers]) -> dict[FiveCard, list[Fit]]:
     """What follows from a fault found earlier is put down to it, and not diagnosed again."""
-    shapes = Shapes(Traits(next(iter(answers.values())).hands))
-    found: dict[Five, list[Fit]] = {}
-    for question in (each for each in ROOTS_FIRST if each in answers):
-        own, explained, follows = answers[question], shapes.none.copy(), []
-        for prediction in _consequences(shapes, question, found):
+    found: dict[FiveCard, list[Fit]] = {}
+    for question, own in answers.items():
+        explained, follows = np.zeros(len(traits.hands), bool), []
+        for prediction in _consequences(traits, question, found):
             hands = mistakes(own, prediction) & ~explained
             if 2 * np.count_nonzero(hands & own.wrong) > np.count_nonzero(hands):
                 follows.append(Fit(prediction.id, hands & own.wrong, prediction.about))
                 explained |= follows[-1].hands
-        variants = _variants(shapes, question, own)
         predictions = (
-            Prediction(name, says_yes.astype(np.uint8), question) for name, says_yes in variants
+            Prediction(name, says_yes.astype(np.uint8), question)
+            for name, says_yes in _mistaken_tests(traits, question, own)
         )
         found[question] = [*follows, *fit(own, predictions, explained)]
     return found
 
 
-def _variants(shapes: Shapes, question: Five, answers: Answers) -> Variants:
-    yield "never_true", shapes.none
-    yield "always_true", ~shapes.none
+def _mistaken_tests(traits: Traits, question: FiveCard, answers: HandAnswers) -> MistakenTests:
+    yield from constant_tests(traits)
     if question in _MATCHING:
-        yield from shapes.positions(np.asarray(answers.right == 1), answers.wrong)
-        yield from (("rank_suit_swapped", each) for each in _counting_suits(shapes, question))
-    if question is Five.FULL_HOUSE:
-        yield "pair_inside_trips", np.isin(shapes.traits.category, (question, Five.THREE_OF_A_KIND))
-    if question is Five.FLUSH:
-        yield from shapes.flushes()
-    if question is Five.STRAIGHT:
-        yield from shapes.straights()
-    if question is Five.STRAIGHT_FLUSH:
-        yield from ((name, each & shapes.flush) for name, each in shapes.straights())
-        yield from ((name, each & shapes.straight) for name, each in shapes.flushes())
-    if question is Five.ROYAL_FLUSH:
-        yield from shapes.royals()
-        yield from ((name, each & shapes.ace_high) for name, each in shapes.flushes())
+        yield from mistaken_positions(traits, np.asarray(answers.right == 1), answers.wrong)
+        yield from (("rank_suit_swapped", each) for each in _counting_suits(traits, question))
+    if question is FiveCard.FULL_HOUSE:
+        yield "pair_inside_trips", np.isin(traits.category, (question, FiveCard.THREE_OF_A_KIND))
+    if question is FiveCard.FLUSH:
+        yield from mistaken_flushes(traits)
+    if question is FiveCard.STRAIGHT:
+        yield from mistaken_straights(traits)
+    if question is FiveCard.STRAIGHT_FLUSH:
+        yield from ((name, each & traits.flush) for name, each in mistaken_straights(traits))
+        yield from ((name, each & traits.straight) for name, each in mistaken_flushes(traits))
+    if question is FiveCard.ROYAL_FLUSH:
+        yield from mistaken_royals(traits)
+        yield from ((name, each & traits.royal_ranks) for name, each in mistaken_flushes(traits))
 
 
-def _counting_suits(shapes: Shapes, question: Five) -> list[Mask]:
+def _counting_suits(traits: Traits, question: FiveCard) -> list[Mask]:
     """Asking for exactly so many of a suit, or for at least so many."""
-    counts = (shapes.traits.hands[:, :, None] // 13 == np.arange(4)).sum(axis=1)
+    counts = (traits.hands[:, :, None] // 13 == np.arange(4)).sum(axis=1)
     second, most = np.sort(counts, axis=1)[:, -2:].T
     twos = np.count_nonzero(counts == 2, axis=1)
     return {
-        Five.FOUR_OF_A_KIND: [most == 4, most >= 4],
-        Five.FULL_HOUSE: [(most == 3) & (second == 2)],
-        Five.THREE_OF_A_KIND: [most == 3, most >= 3, (most == 3) & (second == 1)],
-        Five.TWO_PAIR: [twos == 2, second >= 2],
-        Five.ONE_PAIR: [twos == 1, twos >= 1, (most == 2) & (twos == 1)],
+        FiveCard.FOUR_OF_A_KIND: [most == 4, most >= 4],
+        FiveCard.FULL_HOUSE: [(most == 3) & (second == 2)],
+        FiveCard.THREE_OF_A_KIND: [most == 3, most >= 3, (most == 3) & (second == 1)],
+        FiveCard.TWO_PAIR: [twos == 2, second >= 2],
+        FiveCard.ONE_PAIR: [twos == 1, twos >= 1, (most == 2) & (twos == 1)],
     }[question]
 
 
 def _consequences(
-    shapes: Shapes, question: Five, found: dict[Five, list[Fit]]
+    traits: Traits, question: FiveCard, found: dict[FiveCard, list[Fit]]
 ) -> Iterator[Prediction]:
     """What a question gets wrong if it relies on one whose fault is known."""
-    top = shapes.ace_high if question is Five.ROYAL_FLUSH else ~shapes.none
-    constant = [("never_true", shapes.none), ("always_true", ~shapes.none)]
     for root, fits in found.items():
         for each in fits:
-            says_yes = []
-            if each.id == "rank_suit_swapped" and question not in _MATCHING:
-                says_yes = [shapes.none]
-            elif question <= Five.STRAIGHT_FLUSH and root not in _MATCHING:
-                if root is not Five.STRAIGHT:
-                    says_yes += [
-                        f & shapes.straight
-                        for name, f in (*constant, *shapes.flushes())
-                        if name == each.id
-                    ]
-                if root is not Five.FLUSH:
-                    says_yes += [
-                        s & shapes.flush
-                        for name, s in (*constant, *shapes.straights())
-                        if name == each.id
-                    ]
-            yield from (
-                Prediction(each.id, (mask & top).astype(np.uint8), each.about) for mask in says_yes
-            )
+            for says_yes in _built_on(traits, question, root, each.id):
+                if question is FiveCard.ROYAL_FLUSH:
+                    says_yes = says_yes & traits.royal_ranks
+                yield Prediction(each.id, says_yes.astype(np.uint8), each.about)
+
+
+def _built_on(traits: Traits, question: FiveCard, root: FiveCard, fault: str) -> Iterator[Mask]:
+    """The hands that a question may accept, when it uses the faulty test of `root`."""
+    if fault == "rank_suit_swapped" and question not in _MATCHING:
+        yield np.zeros(len(traits.hands), bool)
+    elif question <= FiveCard.STRAIGHT_FLUSH and root not in _MATCHING:
+        if root is not FiveCard.STRAIGHT:
+            flushes = (*constant_tests(traits), *mistaken_flushes(traits))
+            yield from (flush & traits.straight for name, flush in flushes if name == fault)
+        if root is not FiveCard.FLUSH:
+            straights = (*constant_tests(traits), *mistaken_straights(traits))
+            yield from (straight & traits.flush for name, straight in straights if name == fault)
+
+
+def _example(exam: Exam, failing: FailingCategory, found: Fit) -> Finding:
+    hand, op = example_hand(exam.rubric, failing.answers, found.hands), failing.category.id
+    right = exam.rubric.oracle.category_of(hand) is failing.category
+    return Finding(
+        message="",
+        method=op,
+        cards=codes(hand),
+        call=spell(exam.student, call(op, 0)),
+        expected="yes" if right else "no",
+        given="no" if right else "yes",
+        frames=written_at(exam.student, op),
+    )
+
+
+def _is_right_alone(exam: Exam, question: Category, hand: Hand) -> bool:
+    """Counts may also pile up from one question to the next."""
+    if len(hand) != exam.rubric.assignment.hand_size:
+        return False
+    exam.student.restart()
+    run = exam.student.run([*building(hand), call(question.id, 0)])
+    return not run.trouble and run.values[-1] == (exam.rubric.oracle.category_of(hand) is question)
+
+
+DIAGNOSER = Diagnoser(
+    gather=_gather,
+    example=_example,
+    culprit=lambda exam, question: f"`{exam.student.project.name(question.id)}`",
+    blames_shared_state=_is_right_alone,
+)

@@ -5,26 +5,31 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pokergrade.assignments.five_card.rigging import Pair
-from pokergrade.checks.card_text import other_words, place_of
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.programs import in_every, lines_of, screen_of, without
-from pokergrade.checks.wording import Vocabulary, claim_for, plain, vocabulary
-from pokergrade.poker.cards import Hand, codes
-from pokergrade.poker.categories import Five
-from pokergrade.poker.oracle import category_of
-from pokergrade.result import Finding
+from pokergrade.checks.programs import common_lines, lines_of, screen_of, without_boilerplate
+from pokergrade.checks.wording import (
+    Vocabulary,
+    claim_for,
+    other_words,
+    place_of,
+    plain,
+    vocabulary,
+)
+from pokergrade.poker.cards import Hand, Pair, codes
+from pokergrade.poker.five_card import FiveCard
+from pokergrade.poker.oracle import Category
+from pokergrade.result import Finding, Kind, Sentence
 from pokergrade.runner.transcript import Transcript
 
-_CATEGORIES = {claim_for(category.id): category for category in Five}
+_CATEGORIES = {claim_for(category.id): category for category in FiveCard}
 _MOST_REPLAYS = 12
-_ALSO = {
-    Five.ROYAL_FLUSH: (Five.STRAIGHT_FLUSH, Five.FLUSH, Five.STRAIGHT),
-    Five.STRAIGHT_FLUSH: (Five.FLUSH, Five.STRAIGHT),
-    Five.FOUR_OF_A_KIND: (Five.THREE_OF_A_KIND, Five.TWO_PAIR, Five.ONE_PAIR),
-    Five.FULL_HOUSE: (Five.THREE_OF_A_KIND, Five.TWO_PAIR, Five.ONE_PAIR),
-    Five.THREE_OF_A_KIND: (Five.ONE_PAIR,),
-    Five.TWO_PAIR: (Five.ONE_PAIR,),
+_ALSO: dict[Category, tuple[Category, ...]] = {
+    FiveCard.ROYAL_FLUSH: (FiveCard.STRAIGHT_FLUSH, FiveCard.FLUSH, FiveCard.STRAIGHT),
+    FiveCard.STRAIGHT_FLUSH: (FiveCard.FLUSH, FiveCard.STRAIGHT),
+    FiveCard.FOUR_OF_A_KIND: (FiveCard.THREE_OF_A_KIND, FiveCard.TWO_PAIR, FiveCard.ONE_PAIR),
+    FiveCard.FULL_HOUSE: (FiveCard.THREE_OF_A_KIND, FiveCard.TWO_PAIR, FiveCard.ONE_PAIR),
+    FiveCard.THREE_OF_A_KIND: (FiveCard.ONE_PAIR,),
+    FiveCard.TWO_PAIR: (FiveCard.ONE_PAIR,),
 }
 """The weaker questions that may say yes to each category."""
 
@@ -36,22 +41,21 @@ class Round:
     hands: Pair
     run: Transcript
 
-    @property
-    def right(self) -> list[int]:
-        """The two categories."""
-        return [category_of(hand) for hand in self.hands]
-
 
 @dataclass(frozen=True)
 class _Reading:
+    """What one round's output claims."""
+
     round: Round
+    right: Sequence[Category]
+    """The two players' categories."""
     lines: Sequence[str]
-    claimed: Sequence[int]
+    claimed: Sequence[Category]
     """In order. A high card need not be named, so it is left out."""
 
     def fits(self, order: int) -> bool:
         """Naming a category again, as in a summary, does no harm."""
-        right = [each for each in self.round.right[::order] if each != Five.HIGH_CARD]
+        right = [each for each in self.right[::order] if each != FiveCard.HIGH_CARD]
         return list(dict.fromkeys(self.claimed)) == list(dict.fromkeys(right))
 
 
@@ -68,12 +72,19 @@ def misreported(
         ]
         for inner in (False, True)
     ]
-    ways = [_readings(rounds, each, words, asides) for each in outputs for asides in (True, False)]
-    shown = _order_shown(ways[0])
-    choices = ((way, order) for way in ways for order in ([shown] if shown else [1, -1]))
+    dealt = [tuple(map(exam.rubric.oracle.category_of, each.hands)) for each in rounds]
+    ways = [
+        _readings(rounds, dealt, each, words, asides)
+        for each in outputs
+        for asides in (True, False)
+    ]
+    shown_order = _order_shown(ways[0])
+    choices = (
+        (way, order) for way in ways for order in ([shown_order] if shown_order else [1, -1])
+    )
     readings, order = max(choices, key=lambda way: sum(each.fits(way[1]) for each in way[0]))
     wrong = [each for each in readings if not each.fits(order)]
-    if shown is None and order == -1 and wrong:
+    if shown_order is None and order == -1 and wrong:
         wrong = [each for each in readings if not each.fits(1)]
     wrong = [each for each in wrong[:_MOST_REPLAYS] if classes_agree(each.round.hands)]
     found: dict[str, list[Finding]] = {f"names player {n}'s category": [] for n in (1, 2)}
@@ -88,24 +99,28 @@ def misreported(
 
 
 def _readings(
-    rounds: Sequence[Round], outputs: Sequence[list[str]], words: Vocabulary, asides: bool
+    rounds: Sequence[Round],
+    dealt: Sequence[tuple[Category, ...]],
+    outputs: Sequence[list[str]],
+    words: Vocabulary,
+    asides: bool,
 ) -> list[_Reading]:
-    varied = len({tuple(each.right) for each in rounds}) > 2
-    boilerplate = in_every(outputs if varied else [])
+    varied = len(set(dealt)) > 2
+    boilerplate = common_lines(outputs if varied else [])
     if {claim for line in boilerplate for claim in words.claims(line)} == {"nothing"}:
         # With no other category beside it, "High Card" in every run is no banner.
         boilerplate = Counter(
             {line: n for line, n in boilerplate.items() if not _is_bare_high_card(line)}
         )
     readings = []
-    for each, output in zip(rounds, outputs, strict=True):
-        lines = without(boilerplate, output)
+    for each, right, output in zip(rounds, dealt, outputs, strict=True):
+        lines = without_boilerplate(boilerplate, output)
         told = lines if asides else [_without_aside(line, words) for line in lines]
         named = (_CATEGORIES.get(claim) for line in told for claim in words.claims(line))
-        claimed: list[int] = [n for n in named if n is not None and n != Five.HIGH_CARD]
-        if Five.HIGH_CARD not in each.right and any(map(_is_bare_high_card, lines)):
-            claimed.append(Five.HIGH_CARD)
-        readings.append(_Reading(each, lines, claimed))
+        claimed: list[Category] = [n for n in named if n is not None and n != FiveCard.HIGH_CARD]
+        if FiveCard.HIGH_CARD not in right and any(map(_is_bare_high_card, lines)):
+            claimed.append(FiveCard.HIGH_CARD)
+        readings.append(_Reading(each, right, lines, claimed))
     return readings
 
 
@@ -136,21 +151,21 @@ def _order_shown(readings: Sequence[_Reading]) -> int | None:
 
 
 def _blames(reading: _Reading, player: int) -> bool:
-    own, other = reading.round.right[player], reading.round.right[1 - player]
+    own, other = reading.right[player], reading.right[1 - player]
     missing = [
-        each for each in (own, other) if each != Five.HIGH_CARD and each not in reading.claimed
+        each for each in (own, other) if each != FiveCard.HIGH_CARD and each not in reading.claimed
     ]
     return own in missing or not missing
 
 
 def _in_unknown_words(reading: _Reading, readings: Sequence[_Reading]) -> bool:
     """Whether nothing false is claimed, and some word goes with the missing category alone."""
-    missing = set(reading.round.right) - set(reading.claimed) - {Five.HIGH_CARD}
-    if not missing or not set(reading.claimed) <= set(reading.round.right):
+    missing = set(reading.right) - set(reading.claimed) - {FiveCard.HIGH_CARD}
+    if not missing or not set(reading.claimed) <= set(reading.right):
         return False
 
-    def words_with(category: int, dealt: bool) -> list[frozenset[str]]:
-        chosen = (each for each in readings if (category in each.round.right) == dealt)
+    def words_with(category: Category, dealt: bool) -> list[frozenset[str]]:
+        chosen = (each for each in readings if (category in each.right) == dealt)
         return [other_words("\n".join(each.lines)) for each in chosen]
 
     return any(
@@ -163,7 +178,7 @@ def _in_unknown_words(reading: _Reading, readings: Sequence[_Reading]) -> bool:
     )
 
 
-def _weaker_first(reading: _Reading, right: Five, readings: Sequence[_Reading]) -> bool:
+def _weaker_first(reading: _Reading, right: Category, readings: Sequence[_Reading]) -> bool:
     """Whether it got a weaker name that fits it too, whose question is asked before its own."""
     if right in reading.claimed:
         return False
@@ -176,27 +191,32 @@ def _weaker_first(reading: _Reading, right: Five, readings: Sequence[_Reading]) 
 def _finding(
     exam: Exam, reading: _Reading, player: int, unsure: bool, readings: Sequence[_Reading]
 ) -> Finding:
-    round_, right = reading.round, Five(reading.round.right[player])
+    right = reading.right[player]
+    message: Sentence | str
     if unsure:
-        message = (
-            f"The grader does not know this program's name for {right.phrase}, so a person "
-            "should read it."
+        message = Sentence(
+            "The grader does not know this program's name for {category}, so a person should "
+            "read it.",
+            category=right.phrase,
         )
-    elif set(round_.right) - {Five.HIGH_CARD} <= set(reading.claimed):
+    elif set(reading.right) - {FiveCard.HIGH_CARD} <= set(reading.claimed):
         message = (
             "The program must print only the first category that matches for each player, beside "
             "that player's cards."
         )
     else:
-        message = (
-            f"Player {player + 1} was dealt {right.phrase}, and your methods know it, but the "
-            "program does not say so."
+        message = Sentence(
+            "Player {player} was dealt {category}, and your methods know it, but the program "
+            "does not say so.",
+            player=player + 1,
+            category=right.phrase,
         )
     return Finding(
         message=message,
-        cards=codes(round_.hands[player]),
-        expected=", then ".join(Five(each).label for each in round_.right),
-        given=", then ".join(Five(each).label for each in reading.claimed[:8]) or "no category",
-        output=screen_of(exam, round_.run),
+        kind=Kind.UNCLEAR if unsure else Kind.WRONG,
+        cards=codes(reading.round.hands[player]),
+        expected=", then ".join(each.label for each in reading.right),
+        given=", then ".join(each.label for each in reading.claimed[:8]) or "no category",
+        output=screen_of(exam, reading.round.run),
         diagnosis="check_order" if _weaker_first(reading, right, readings) else None,
     )

@@ -7,22 +7,18 @@ from itertools import islice
 
 import numpy as np
 
-from pokergrade.assignments.five_card.asking import wrong_answers
 from pokergrade.assignments.five_card.card import read_every_card
-from pokergrade.assignments.five_card.categories import five_card_answers
-from pokergrade.assignments.five_card.dealing import new_deck
-from pokergrade.assignments.five_card.deck import deck_verdict
+from pokergrade.assignments.five_card.deck import deck_verdict, new_deck
 from pokergrade.assignments.five_card.output import Round, misreported
-from pokergrade.assignments.five_card.rigging import Pair, Table, hands_in, tables
+from pokergrade.assignments.five_card.questions import question_answers, wrong_answers
+from pokergrade.assignments.five_card.rigging import RoundPlan, deals_in, hands_in, round_plans
 from pokergrade.assignments.five_card.shuffle import shuffle_verdict
-from pokergrade.checks.card_text import place_of
-from pokergrade.checks.exam import Exam
+from pokergrade.checks.exam import Exam, stopped, verdict_of
 from pokergrade.checks.programs import failed_run, find_programs, lines_of, no_program, screen_of
-from pokergrade.checks.wording import without_colours
-from pokergrade.poker.cards import Hand, codes
-from pokergrade.poker.categories import QUESTIONS, Five
-from pokergrade.poker.oracle import category_of
-from pokergrade.result import Finding, Group, Verdict
+from pokergrade.checks.wording import place_of, without_colours
+from pokergrade.poker.cards import Card, Hand, Pair, codes
+from pokergrade.poker.five_card import QUESTIONS, FiveCard
+from pokergrade.result import Finding, Kind, Sentence, Verdict
 from pokergrade.rubric import Criterion
 from pokergrade.runner.calls import building, call
 from pokergrade.runner.program import Case, Program
@@ -36,25 +32,26 @@ _HANDS_A_CATEGORY = 3
 _REAL_DEALS = 150
 _UNRIGGED = 16
 _TOP_OF_THE_DECK = 13
-_MOST_TABLES = 12
-_NO_HANDS = (
-    "The program is judged on hands that your own classes get right, and there are none yet."
+_MOST_PLANS = 12
+_NO_HANDS = Finding(
+    message="The program is judged on hands that your own classes get right, and there are none "
+    "yet."
 )
 
 
 @dataclass(frozen=True)
-class _Seating:
+class _Attempt:
     """A program, and one way through its prompts."""
 
     exam: Exam
     program: Program
-    table: Table
+    plan: RoundPlan
 
 
 def check_dealing_program(exam: Exam, criterion: Criterion) -> Verdict:
     """It shuffles, deals two hands, and prints the first category and the cards of each."""
     if not (paths := find_programs(exam)):
-        return Verdict(standing="forfeit", findings=(no_program(exam),))
+        return stopped("forfeit", no_program(exam))
     verdicts = []
     for path in paths:
         verdicts.append(_judge_file(exam, path))
@@ -67,51 +64,48 @@ def _judge_file(exam: Exam, path: str) -> Verdict:
     pairs = exam.once(_chosen_pairs)
     program, verdicts = Program(exam.student, path), []
     try:
-        for table, run in islice(tables(exam, program), 5 * _MOST_TABLES):
-            seating = _Seating(exam, program, table)
+        for plan, run in islice(round_plans(exam, program), 5 * _MOST_PLANS):
+            attempt = _Attempt(exam, program, plan)
             if isinstance(run.trouble, Blocked):
-                return Verdict(standing="blocked", findings=(run.trouble.cause,))
+                return stopped("blocked", run.trouble.cause)
             if not pairs:
-                return Verdict(standing="blocked", findings=(Finding(message=_NO_HANDS),))
-            dealt = table.places or len(hands_in(exam, run)) >= 2
-            verdicts.append(_judge(seating, pairs) if dealt else _undealt(seating, run))
+                return stopped("blocked", _NO_HANDS)
+            dealt = plan.places or len(hands_in(exam, run)) >= 2
+            verdicts.append(_judge(attempt, pairs) if dealt else _undealt(attempt, run))
             if (
                 program.exhausted
                 or not verdicts[-1].findings
-                or sum(bool(each.groups) for each in verdicts) >= _MOST_TABLES
+                or sum(bool(each.groups) for each in verdicts) >= _MOST_PLANS
             ):
                 break
     except Unbuilt as unbuilt:
-        return Verdict(standing="blocked", findings=(unbuilt.cause,))
+        return stopped("blocked", unbuilt.cause)
     return max(
         verdicts,
         key=lambda each: (sum(group.passed for group in each.groups), each.standing == "manual"),
     )
 
 
-def _undealt(seating: _Seating, run: Transcript) -> Verdict:
-    exam, case = seating.exam, Case(seating.table.lines)
+def _undealt(attempt: _Attempt, run: Transcript) -> Verdict:
+    exam, case = attempt.exam, Case(attempt.plan.lines)
     if run.trouble:
-        return Verdict(standing="forfeit", findings=(failed_run(exam, seating.program, case, run),))
-    deals = sum(piece.kind == "enter" and piece.text == "deal" for piece in run.pieces)
-    unseen = not run.count("added") and (deals >= 10 or len(lines_of(run.pieces)) > 1)
+        return stopped("forfeit", failed_run(exam, attempt.program, case, run))
+    unseen = not run.count("added") and (deals_in(run) >= 10 or len(lines_of(run.pieces)) > 1)
     if run.count("wants") or unseen:
         message = "The grader could not follow how this program deals, so a person should run it."
-        return Verdict(
-            standing="manual", findings=(Finding(message=message, output=screen_of(exam, run)),)
+        return stopped(
+            "manual", Finding(message=message, kind=Kind.UNCLEAR, output=screen_of(exam, run))
         )
     message = "The program does not deal five cards to each of two players."
-    return Verdict(
-        standing="forfeit", findings=(Finding(message=message, output=screen_of(exam, run)),)
-    )
+    return stopped("forfeit", Finding(message=message, output=screen_of(exam, run)))
 
 
-def _judge(seating: _Seating, pairs: Sequence[Pair]) -> Verdict:
-    exam, program, table = seating.exam, seating.program, seating.table
-    if table.places:
-        cases = [table.case(pair) for pair in pairs]
+def _judge(attempt: _Attempt, pairs: Sequence[Pair]) -> Verdict:
+    exam, program, plan = attempt.exam, attempt.program, attempt.plan
+    if plan.places:
+        cases = [plan.case(pair) for pair in pairs]
     else:
-        cases = [Case(table.lines, reseed=number) for number in range(_REAL_DEALS)]
+        cases = [Case(plan.lines, reseed=number) for number in range(_REAL_DEALS)]
     rounds, crashes = [], []
     for case, run in zip(cases, program.run(cases), strict=True):
         hands = hands_in(exam, run, case.deals)[:2]
@@ -124,38 +118,34 @@ def _judge(seating: _Seating, pairs: Sequence[Pair]) -> Verdict:
         elif len(hands) == 2:
             rounds.append(Round((hands[0], hands[1]), run))
     unsure, faults = misreported(exam, rounds, lambda hands: _own_methods_agree(exam, hands))
-    found = {"shuffles one deck, and deals from it": list(_badly_dealt(seating, rounds)), **faults}
-    found["shows both players' cards"] = list(_cards_unshown(seating, rounds))
+    found = {"shuffles one deck, and deals from it": list(_badly_dealt(attempt, rounds)), **faults}
+    found["shows both players' cards"] = list(_cards_unshown(attempt, rounds))
     found["runs to its end"] = [
         failed_run(exam, program, case, run, hands[0] if len(hands) == 1 else ())
         for case, run, hands in crashes[:1]
     ]
     if not rounds:
-        findings = found["runs to its end"] or [Finding(message=_NO_HANDS)]
+        findings = found["runs to its end"] or [_NO_HANDS]
         return Verdict(standing="forfeit" if crashes else "blocked", findings=tuple(findings))
-    dealing = "each category dealt to each player" if table.places else "the hands that it dealt"
-    return Verdict(
-        standing="manual" if unsure else "scored",
-        tried=f"{len(cases)} runs, with {dealing}",
-        groups=tuple(Group(name=name, failed=int(bool(each))) for name, each in found.items()),
-        findings=tuple(dict.fromkeys(finding for each in found.values() for finding in each)),
-    )
+    dealing = "each category dealt to each player" if plan.places else "the hands that it dealt"
+    tried = f"{len(cases)} runs, with {dealing}"
+    return verdict_of(found, tried, "manual" if unsure else "scored")
 
 
-def _answering(exam: Exam) -> list[Five]:
+def _answering(exam: Exam) -> list[FiveCard]:
     """The questions that ever give an answer. An instructor's classes may lack one."""
-    answers = exam.once(five_card_answers).survey.answered[0][1]
+    answers = exam.once(question_answers).tiers.batches[0][1]
     return [each for each in QUESTIONS if np.isin(answers[:, each + 1], (YES, NO)).any()]
 
 
 def _chosen_pairs(exam: Exam) -> list[Pair]:
     """Each player gets some hands of each category, beside a hand of another."""
-    found, answering = exam.once(five_card_answers), _answering(exam)
+    found, answering = exam.once(question_answers), _answering(exam)
     halted = [column - 1 for column in found.halted]
     pool: dict[int, list[Hand]] = {}
-    for batch, answers in found.survey.answered[:2]:
+    for batch, answers in found.tiers.batches[:2]:
         right = ~wrong_answers(batch, answers)[:, answering].any(axis=1)
-        for category in (*answering, Five.HIGH_CARD) if answering else ():
+        for category in (*answering, FiveCard.HIGH_CARD) if answering else ():
             if all(category < each for each in halted):
                 rows = np.flatnonzero(right & (batch.category == category))[:40]
                 pool.setdefault(category, []).extend(map(batch.hand, rows))
@@ -178,20 +168,20 @@ def _own_methods_agree(exam: Exam, hands: Sequence[Hand]) -> bool:
     """Whether the classes are right about these hands, held together in a new process."""
     calls = [each for slot, hand in enumerate(hands) for each in building(hand, slot)]
     asked = [
-        (slot, q, q == category_of(hand))
-        for slot, hand in enumerate(hands)
-        for q in _answering(exam)
-        if q <= category_of(hand)
+        (slot, question, question == category)
+        for slot, category in enumerate(map(exam.rubric.oracle.category_of, hands))
+        for question in _answering(exam)
+        if question <= category
     ]
     exam.student.restart()
     run = exam.student.run([*calls, *(call(question.id, slot) for slot, question, _ in asked)])
     return run.values[len(calls) :] == [right for _, _, right in asked]
 
 
-def _badly_dealt(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Finding]:
+def _badly_dealt(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Finding]:
     """Judged with no rig. A deck that shuffles itself, or is shuffled another way, will do."""
-    exam = seating.exam
-    runs = seating.program.run([Case(seating.table.lines, reseed=n) for n in range(_UNRIGGED)])
+    exam = attempt.exam
+    runs = attempt.program.run([Case(attempt.plan.lines, reseed=n) for n in range(_UNRIGGED)])
     deals = [hands_in(exam, run)[:2] for run in runs]
     steps = [p.text or "shuffle" for p in runs[0].pieces if p.kind in ("enter", "shuffled")]
     called = "shuffle" in steps[: steps.index("deal") + 1 if "deal" in steps else None]
@@ -209,16 +199,16 @@ def _badly_dealt(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Finding
     for hands, run in zip(deals, runs, strict=True):
         if sound and len(hands) == 2 and (both := sorted(set(hands[0]) & set(hands[1]))):
             message = (
-                "Both players were dealt the same card. Deal from one deck, and not from "
-                "copies of it."
+                "Both players were dealt the same card. Deal from one deck, and not from copies "
+                "of it."
             )
             yield Finding(message=message, cards=codes(both), output=screen_of(exam, run))
             return
 
 
-def _cards_unshown(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Finding]:
+def _cards_unshown(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Finding]:
     """A card is shown if it can be recognised, or if the output changes with it."""
-    exam = seating.exam
+    exam = attempt.exam
     for each in rounds[-3:]:
         printed = "\n".join(lines_of(piece for piece in each.run.pieces if piece.inside != "add"))
         for player, hand in enumerate(each.hands):
@@ -226,9 +216,12 @@ def _cards_unshown(seating: _Seating, rounds: Sequence[Round]) -> Iterator[Findi
             unusual = [card for card in hand if place_of(card, printed) is None]
             own = exam.once(_own_texts) if unusual else {}
             missing = [card for card in unusual if place_of(card, printed, own.get(card)) is None]
-            if missing and not all(_output_follows(seating, each, card) for card in missing):
+            if missing and not all(_output_follows(attempt, each, card) for card in missing):
                 yield Finding(
-                    message=f"The program does not print all of player {player + 1}'s cards.",
+                    message=Sentence(
+                        "The program does not print all of player {player}'s cards.",
+                        player=player + 1,
+                    ),
                     cards=codes(hand),
                     output=screen_of(exam, each.run),
                 )
@@ -242,29 +235,26 @@ def _own_texts(exam: Exam) -> dict[int, str]:
     return {}
 
 
-def _output_follows(seating: _Seating, played: Round, card: int) -> bool:
+def _output_follows(attempt: _Attempt, played: Round, card: int) -> bool:
     """Whether the output changes with the card's rank, and with its suit."""
-    if not seating.table.places:
+    if not attempt.plan.places:
         return True
+    category_of = attempt.exam.rubric.oracle.category_of
     used = {each for hand in played.hands for each in hand}
     before = [category_of(hand) for hand in played.hands]
     for alike in (range(card % 13, 52, 13), range(card - card % 13, card - card % 13 + 13)):
-        swaps = (
-            (
-                tuple(other if each == card else each for each in played.hands[0]),
-                tuple(other if each == card else each for each in played.hands[1]),
-            )
-            for other in alike
-            if other not in used
-        )
-        for pair in islice(
-            (pair for pair in swaps if [category_of(hand) for hand in pair] == before), 1
-        ):
-            [run] = seating.program.run([seating.table.case(pair)])
-            if _outside(run) == _outside(played.run):
+        swaps = (_swapped(played.hands, card, other) for other in alike if other not in used)
+        if pair := next((each for each in swaps if list(map(category_of, each)) == before), None):
+            [run] = attempt.program.run([attempt.plan.case(pair)])
+            if _printed_by_program(run) == _printed_by_program(played.run):
                 return False
     return True
 
 
-def _outside(run: Transcript) -> list[str]:
+def _swapped(hands: Pair, old: Card, new: Card) -> Pair:
+    first, second = (tuple(new if card == old else card for card in hand) for hand in hands)
+    return first, second
+
+
+def _printed_by_program(run: Transcript) -> list[str]:
     return lines_of(piece for piece in run.pieces if piece.inside in (None, "text"))

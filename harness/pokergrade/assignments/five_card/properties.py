@@ -6,14 +6,13 @@ from functools import cache
 
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.failures import finding_of, spell, written_at
-from pokergrade.poker.cards import Hand, codes, show
-from pokergrade.poker.categories import QUESTIONS, Category
-from pokergrade.poker.oracle import category_of
-from pokergrade.result import Finding
+from pokergrade.checks.misconceptions import SHARED_STATE
+from pokergrade.poker.cards import Hand, Pair, codes, show
+from pokergrade.poker.five_card import QUESTIONS
+from pokergrade.poker.oracle import Category, Oracle
+from pokergrade.result import Finding, Sentence, joined
 from pokergrade.runner.calls import Call, building, call
-from pokergrade.runner.student import Student
 
-Pair = tuple[Hand, Hand]
 _PAIRS = 20
 
 
@@ -24,12 +23,8 @@ class Property:
     name: str
     lesson: str
     diagnosis: str | None
-    script: Callable[[Pair, Sequence[Category]], list[Call]]
-
-
-def _asking(hand: Hand, slot: int, questions: Sequence[Category], times: int = 1) -> list[Call]:
-    asked = [question for question in questions if question <= category_of(hand)]
-    return [call(question.id, slot) for question in asked for _ in range(times)]
+    script: Callable[[Pair, Callable[[int], list[Call]]], list[Call]]
+    """The calls, given the hands and a way to ask the questions of the first or the second."""
 
 
 PROPERTIES = (
@@ -37,32 +32,29 @@ PROPERTIES = (
         "a hand whose cards come in any order and suits",
         "The order of the cards and the names of the suits must not matter.",
         None,
-        lambda pair, questions: building(pair[0]) + _asking(pair[0], 0, questions),
+        lambda pair, asking: building(pair[0]) + asking(0),
     ),
     Property(
         "a hand that is asked twice",
         "Asking must not change the hand, or leave a count behind.",
-        "shared_state",
-        lambda pair, questions: building(pair[0]) + _asking(pair[0], 0, questions, times=2),
+        SHARED_STATE,
+        lambda pair, asking: building(pair[0]) + [each for each in asking(0) for _ in range(2)],
     ),
     Property(
         "one of two hands held at once",
         "Each hand needs cards and counts of its own.",
-        "shared_state",
-        lambda pair, questions: [
-            *(building(pair[0], 0) + building(pair[1], 1)),
-            *(_asking(pair[0], 0, questions) + _asking(pair[1], 1, questions)),
-        ],
+        SHARED_STATE,
+        lambda pair, asking: building(pair[0], 0) + building(pair[1], 1) + asking(0) + asking(1),
     ),
 )
 
 
 @cache
-def pairs(named: tuple[Hand, ...], seed: int) -> list[Pair]:
+def drawn_pairs(oracle: Oracle, named: tuple[Hand, ...], seed: int) -> list[Pair]:
     """The drawn pairs, then one led by each category, so that no draw decides a common fault."""
     from pokergrade.poker.strategies import drawn, pairs_of_hands
 
-    leaders = list({category_of(hand): hand for hand in named}.values())
+    leaders = list({oracle.category_of(hand): hand for hand in named}.values())
     chosen = zip(leaders, [*leaders[-1:], *leaders[:-1]], strict=True)
     return [*drawn(pairs_of_hands, seed, _PAIRS), *chosen]
 
@@ -72,63 +64,77 @@ def broken_properties(
 ) -> Mapping[Category, tuple[str, Finding]]:
     """The first property that each `sound` question breaks. `answering` ones are asked with it."""
     broken: dict[Category, tuple[str, Finding]] = {}
-    cases = pairs(tuple(hand.cards for hand in exam.rubric.hands), exam.seed)
-    for rule in PROPERTIES if sound else ():
+    cases = drawn_pairs(exam.rubric.oracle, exam.rubric.named_hands, exam.seed)
+    for prop in PROPERTIES if sound else ():
         found: dict[Category, Finding] = {}
         for pair in cases:
-            for question, finding in _faults(exam.student, rule, pair, answering):
+            for question, finding in _faults(exam, prop, pair, answering):
                 if question in sound and question not in broken:
                     found.setdefault(question, finding)
         for question, finding in found.items():
             # One shrunk case is enough to show a cause that all share.
-            smallest = None if broken else _smallest(exam, rule, question, answering)
+            smallest = None if broken else _smallest(exam, prop, question, answering)
             broken[question] = (
-                rule.name,
-                (smallest or finding).model_copy(update={"diagnosis": rule.diagnosis}),
+                prop.name,
+                (smallest or finding).model_copy(update={"diagnosis": prop.diagnosis}),
             )
     return broken
 
 
 def _smallest(
-    exam: Exam, rule: Property, question: Category, answering: Sequence[Category]
+    exam: Exam, prop: Property, question: Category, answering: Sequence[Category]
 ) -> Finding | None:
     from pokergrade.poker.strategies import pairs_of_hands, shrunk
 
     def fault(pair: Pair) -> Finding | None:
-        return dict(_faults(exam.student, rule, pair, answering)).get(question)
+        return dict(_faults(exam, prop, pair, answering)).get(question)
 
     pair = shrunk(pairs_of_hands, exam.seed, _PAIRS, lambda pair: fault(pair) is not None)
     return fault(pair) if pair else None
 
 
 def _faults(
-    student: Student, rule: Property, pair: Pair, questions: Sequence[Category]
+    exam: Exam, prop: Property, pair: Pair, questions: Sequence[Category]
 ) -> Iterator[tuple[Category, Finding]]:
-    by_id = {question.id: question for question in QUESTIONS}
-    script = rule.script(pair, questions)
+    student, by_id = exam.student, {question.id: question for question in QUESTIONS}
+    categories = [exam.rubric.oracle.category_of(hand) for hand in pair]
+
+    def asking(slot: int) -> list[Call]:
+        return [call(each.id, slot) for each in questions if each <= categories[slot]]
+
+    script = prop.script(pair, asking)
     run = student.run(script)
-    for each, value in zip(run.calls, run.values, strict=False):
-        if (question := by_id.get(each.op)) is not None:
-            hand, other = pair[each.operands[0]], pair[1 - each.operands[0]]
-            if value != (right := question == category_of(hand)):
-                name = student.project.name(each.op)
-                beside = f" The other hand was {show(other)}." if call("hand", 1) in script else ""
-                yield (
-                    question,
-                    Finding(
-                        message=f"`{name}` went wrong on {rule.name}. {rule.lesson}{beside}",
-                        cards=codes(hand),
-                        call=spell(student, call(each.op, 0)),
-                        expected="yes" if right else "no",
-                        given="no" if right else "yes",
-                        frames=written_at(student, each.op),
-                    ),
-                )
+    for asked, value in zip(run.calls, run.values, strict=False):
+        if (question := by_id.get(asked.op)) is None:
+            continue
+        slot = asked.operands[0]
+        if value == (right := question == categories[slot]):
+            continue
+        name = student.project.name(asked.op)
+        wrong = Sentence("`{name}` went wrong on {case}.", name=name, case=prop.name)
+        other = Sentence("The other hand was {cards}.", cards=show(pair[1 - slot]))
+        finding = Finding(
+            message=joined(wrong, prop.lesson, other if call("hand", 1) in script else ""),
+            method=asked.op,
+            cards=codes(pair[slot]),
+            call=spell(student, call(asked.op, 0)),
+            expected="yes" if right else "no",
+            given="no" if right else "yes",
+            frames=written_at(student, asked.op),
+        )
+        yield question, finding
     if run.trouble:
         last = run.calls[-1]
         finding = finding_of(
-            student, run, pair[last.operands[0] if last.op in by_id else 1], rule.name
+            student, run, pair[last.operands[0] if last.op in by_id else 1], prop.name
         )
         yield from (
             (each, finding) for each in ([by_id[last.op]] if last.op in by_id else questions)
         )
+
+
+def pairs(named: tuple[Hand, ...], seed: int) -> list[Pair]:  # ALIAS
+    from pokergrade.poker.five_card import GAME
+    from pokergrade.poker.rules import Rules
+
+    return drawn_pairs(Oracle(GAME, Rules()), named, seed)

@@ -1,26 +1,24 @@
 """Watches the five-card program deal, and rigs its deck to deal chosen hands."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
-from pokergrade.assignments.five_card.dealing import Face, new_deck
+from pokergrade.assignments.five_card.deck import AS_SPECIFIED, new_deck
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.programs import lines_of
-from pokergrade.poker.cards import FULL_DECK, Card, Hand, rank_of, suit_of
+from pokergrade.poker.cards import FULL_DECK, Card, Hand, Pair
 from pokergrade.runner.program import Case, Program
 from pokergrade.runner.transcript import Transcript
 
-Pair = tuple[Hand, Hand]
 _KNOWN_ORDER = tuple(card * 17 % 52 for card in FULL_DECK)
 _NAMES = ("Ada", "Bob", "Cyd", "Dee")
 _ANSWERS = (("",), ("y",), ("1",), _NAMES, ("2",), ("2", *_NAMES))
 _MOST_LINES = 16
-_AS_SPECIFIED: Mapping[Face, Card] = {(rank_of(card), suit_of(card)): card for card in FULL_DECK}
 
 
 @dataclass(frozen=True)
-class Table:
+class RoundPlan:
     """How one round of the program goes."""
 
     lines: tuple[str, ...]
@@ -45,7 +43,7 @@ class Table:
 def hands_in(exam: Exam, run: Transcript, dealt: Sequence[Card] = ()) -> list[Hand]:
     """The full hands that a run built, in the order that they were begun."""
     reader = exam.once(new_deck).reader
-    faces = reader.cards if reader.ops == ("rank", "suit") else _AS_SPECIFIED
+    faces = reader.cards if reader.ops == ("rank", "suit") else AS_SPECIFIED
     added = [piece.text.split() for piece in run.pieces if piece.kind == "added"]
     read = [
         faces.get((_number(rank), _number(suit)))
@@ -68,11 +66,16 @@ def hands_in(exam: Exam, run: Transcript, dealt: Sequence[Card] = ()) -> list[Ha
     return [tuple(hand) for hand in hands if len(hand) == 5]
 
 
+def deals_in(run: Transcript) -> int:
+    """How many times a run called `deal`."""
+    return sum(piece.kind == "enter" and piece.text == "deal" for piece in run.pieces)
+
+
 def _number(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 9 else None
 
 
-def tables(exam: Exam, program: Program) -> Iterator[tuple[Table, Transcript]]:
+def round_plans(exam: Exam, program: Program) -> Iterator[tuple[RoundPlan, Transcript]]:
     """Each longer way to answer its prompts, up to the end of the first round."""
     seen = set()
     for answers in _ANSWERS:
@@ -85,10 +88,10 @@ def tables(exam: Exam, program: Program) -> Iterator[tuple[Table, Transcript]]:
             if (state := tuple(lines_of(run.pieces))) not in seen:
                 seen.add(state)
                 places = [[_KNOWN_ORDER.index(card) for card in hand] for hand in hands[:2]]
-                deals = sum(piece.kind == "enter" and piece.text == "deal" for piece in run.pieces)
+                deals = deals_in(run)
                 rigged = len(places) == 2 and all(at < deals for each in places for at in each)
                 distinct = len({at for each in places for at in each}) == 10
-                yield Table(lines, places if rigged and distinct else None), run
+                yield RoundPlan(lines, places if rigged and distinct else None), run
             if not run.count("wants"):
                 break
         if not count:

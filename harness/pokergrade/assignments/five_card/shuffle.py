@@ -4,23 +4,33 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pokergrade.assignments.five_card.dealing import Face, NewDeck, new_deck
-from pokergrade.assignments.five_card.deck import failed_deal
-from pokergrade.assignments.five_card.shuffle_fairness import MANY_SHUFFLES, fairness
-from pokergrade.checks.exam import Exam
+import numpy as np
+
+from pokergrade.assignments.five_card.deck import Face, NewDeck, failed_deal, new_deck
+from pokergrade.checks.exam import Exam, stopped
 from pokergrade.checks.failures import finding_of, written_at
 from pokergrade.poker.cards import codes
-from pokergrade.result import Finding, Group, Standing, Verdict
+from pokergrade.poker.fairness import Bias, bias_of
+from pokergrade.poker.oracle import Numbers
+from pokergrade.result import Finding, Group, Kind, Sentence, Standing, Verdict, joined
 from pokergrade.rubric import Criterion
 from pokergrade.runner.calls import DEALT, Call, call
 from pokergrade.runner.replies import Value
+from pokergrade.runner.shuffles import shuffles
 from pokergrade.runner.student import CallFailed, Student
 
 SHUFFLES = 12
+MANY_SHUFFLES = 1500
 _FEWEST_CARDS = 24
 _TRIED = f"{SHUFFLES} shuffles of a new deck"
 _FAIR = "makes every order equally likely"
 _SHUFFLING = [call("deck", 0), call("shuffle", 0)]
+_REPEATS = Sentence(
+    "gave the same order in all {count} shuffles. It must depend on chance.", count=SHUFFLES
+)
+_CLINGS = "leaves most cards beside their old neighbours, as a cut or a few swaps do."
+_SHADES = (0.25, 0.6, 0.8, 0.92, 1.08, 1.2, 1.4, 2)
+"""The ratios at which a heat map's digits step from 0 to 8."""
 
 
 def check_shuffle(exam: Exam, criterion: Criterion) -> Verdict:
@@ -31,11 +41,9 @@ def check_shuffle(exam: Exam, criterion: Criterion) -> Verdict:
 def shuffle_verdict(exam: Exam) -> Verdict:
     """The check's work, which the check of the program shares."""
     student, deck = exam.student, exam.once(new_deck)
-    name, here = f"`{student.project.name('shuffle')}`", written_at(student, "shuffle")
     if len(set(deck.faces)) < _FEWEST_CARDS:
         message = "The shuffle cannot be judged until a new deck deals its cards."
-        cause = failed_deal(student, deck) or Finding(message=message)
-        return Verdict(standing="blocked", findings=(cause,))
+        return stopped("blocked", failed_deal(student, deck) or Finding(message=message))
     orders = []
     for _ in range(SHUFFLES):
         faces, run = deck.reader.deal(student, _SHUFFLING, len(deck.faces))
@@ -43,50 +51,40 @@ def shuffle_verdict(exam: Exam) -> Verdict:
             return _forfeit(student, finding_of(student, run))
         if lost := Counter(deck.faces) - Counter(faces):
             cards = sorted(deck.reader.cards[face] for face in lost if face in deck.reader.cards)
-            message = f"{name} loses cards. After one shuffle, these were no longer in the deck."
             idea = "shuffle_loses_cards" if len(set(faces)) < len(faces) else None
-            finding = Finding(message=message, cards=codes(cards), frames=here, diagnosis=idea)
-            return _forfeit(student, finding)
+            finding = _fault(
+                student, "loses cards. After one shuffle, these were no longer in the deck."
+            )
+            evidence = {"cards": codes(cards), "diagnosis": idea}
+            return _forfeit(student, finding.model_copy(update=evidence))
         orders.append(faces)
     if _counts(student, deck, _SHUFFLING) != _counts(student, deck, _SHUFFLING[:1]):
-        message = f"{name} changes the number of cards that the deck holds or counts."
-        return _forfeit(student, Finding(message=message, frames=here))
+        miscounts = "changes the number of cards that the deck holds or counts."
+        return _forfeit(student, _fault(student, miscounts))
     pairs = _before_and_after(student, deck, orders)
     if all(before == after for before, after in pairs):
-        message = f"{name} leaves the deck in the order that it was in."
-        return _forfeit(student, Finding(message=message, frames=here))
-    faults = {
-        "gives a different order each time": all(order == orders[0] for order in orders)
-        and f"{name} gave the same order in all {SHUFFLES} shuffles. It must depend on chance.",
-        "parts neighbouring cards": all(_mostly_together(*pair) for pair in pairs)
-        and f"{name} leaves most cards beside their old neighbours, as a cut or a few swaps do.",
-    }
-    groups = [Group(name="keeps the cards"), Group(name="changes the order")]
-    groups += [Group(name=group, failed=int(bool(fault))) for group, fault in faults.items()]
-    findings = tuple(Finding(message=fault, frames=here) for fault in faults.values() if fault)
-    if findings:
-        return Verdict(
-            tried=_TRIED, groups=(*groups, Group(name=_FAIR, failed=1)), findings=findings
-        )
+        return _forfeit(student, _fault(student, "leaves the deck in the order that it was in."))
+    repeats = all(order == orders[0] for order in orders)
+    clings = all(_mostly_together(*pair) for pair in pairs)
+    groups = (
+        Group(name="keeps the cards"),
+        Group(name="changes the order"),
+        Group(name="gives a different order each time", failed=int(repeats)),
+        Group(name="parts neighbouring cards", failed=int(clings)),
+    )
+    faults = [_REPEATS] * repeats + [_CLINGS] * clings
+    if findings := tuple(_fault(student, fault) for fault in faults):
+        unfair = Group(name=_FAIR, failed=1)
+        return Verdict(tried=_TRIED, groups=(*groups, unfair), findings=findings)
     if len(set(deck.faces)) < len(deck.faces):
-        return Verdict(tried=_TRIED, groups=tuple(groups))
+        return Verdict(tried=_TRIED, groups=groups)
     return _with_fairness(student, deck, groups)
 
 
-def _with_fairness(student: Student, deck: NewDeck, groups: list[Group]) -> Verdict:
-    try:
-        found = fairness(student, deck)
-    except CallFailed as stumble:
-        return _forfeit(student, finding_of(student, stumble.run, about="one of many shuffles"))
-    if found is None:
-        return Verdict(tried=_TRIED, groups=tuple(groups), cut_short=True)
-    return Verdict(
-        standing="forfeit" if found.loses_cards else "scored",
-        tried=f"{MANY_SHUFFLES:,} shuffles of a new deck",
-        groups=(*groups, Group(name=_FAIR, failed=int(bool(found.fault)))),
-        findings=(found.fault,) if found.fault else (),
-        notes=(found.note,) if found.note else (),
-    )
+def _fault(student: Student, does: Sentence | str) -> Finding:
+    """A finding that says what `shuffle` does."""
+    message = Sentence("`{name}` {does}", name=student.project.name("shuffle"), does=does)
+    return Finding(message=message, method="shuffle", frames=written_at(student, "shuffle"))
 
 
 def _counts(student: Student, deck: NewDeck, before: list[Call]) -> list[Value]:
@@ -121,3 +119,78 @@ def _mostly_together(before: Sequence[Face], after: Sequence[Face]) -> bool:
     """A fair shuffle keeps about two of the 51 pairs of neighbours, and 30 once in 10**23."""
     kept = set(map(frozenset, pairwise(before))) & set(map(frozenset, pairwise(after)))
     return len(kept) >= 0.6 * len(before)
+
+
+def _with_fairness(student: Student, deck: NewDeck, groups: tuple[Group, ...]) -> Verdict:
+    """The part of the check that takes many shuffles."""
+    size = len(deck.faces)
+    try:
+        found = shuffles(student, MANY_SHUFFLES, size, by_text=deck.reader.ops == ("text",))
+    except CallFailed as failed:
+        return _forfeit(student, finding_of(student, failed.run, about="one of many shuffles"))
+    if found is None:
+        return Verdict(tried=_TRIED, groups=groups, cut_short=True)
+    lossy = int(np.count_nonzero((np.sort(found.orders, axis=1) != np.arange(size)).any(axis=1)))
+    from_clock = not lossy and found.clock_readings >= MANY_SHUFFLES
+    fault = (
+        _loses_cards(student, lossy) if lossy else _unfairness(student, found.orders, from_clock)
+    )
+    return Verdict(
+        standing="forfeit" if lossy else "scored",
+        tried=f"{MANY_SHUFFLES:,} shuffles of a new deck",
+        groups=(*groups, Group(name=_FAIR, failed=int(bool(fault)))),
+        findings=(fault,) if fault else (),
+        notes=(_note_on_clock(student, found.clock_readings),) if from_clock else (),
+    )
+
+
+def _loses_cards(student: Student, times: int) -> Finding:
+    counts = {"failed": times, "tried": MANY_SHUFFLES}
+    return _fault(student, "sometimes loses a card.").model_copy(update=counts)
+
+
+def _unfairness(student: Student, orders: Numbers, from_clock: bool) -> Finding | None:
+    # Seeds taken from the clock may repeat. That is told in a note, and is not counted as bias.
+    distinct = np.unique(orders, axis=0)
+    if bias := bias_of(distinct):
+        return _biased(student, bias)
+    if 2 * len(distinct) < MANY_SHUFFLES and not from_clock:
+        few = "gave only {orders:,} different orders in {count:,} shuffles."
+        return _fault(student, Sentence(few, orders=len(distinct), count=MANY_SHUFFLES))
+    return None
+
+
+def _biased(student: Student, bias: Bias) -> Finding:
+    if bias.neighbours_only:
+        return _fault(student, "is not fair: it parts some pairs of cards less often than others.")
+    uneven = Sentence(
+        "is not fair: in {count:,} shuffles, cards went to some places far more often than to "
+        "others.",
+        count=MANY_SHUFFLES,
+    )
+    if bias.cause:
+        why = ""
+    elif np.trace(bias.ratios) > 1.3 * len(bias.ratios):
+        why = "Cards stay near their old places too often, as after too few swaps."
+    else:
+        why = "Check where your loop and your random range start and stop."
+    heat = tuple("".join(map(str, row)) for row in np.digitize(bias.ratios, _SHADES).tolist())
+    return _fault(student, joined(uneven, why)).model_copy(
+        update={"heat": heat, "diagnosis": bias.cause}
+    )
+
+
+def _note_on_clock(student: Student, readings: int) -> Finding:
+    if readings >= 10 * MANY_SHUFFLES:
+        message = (
+            "The clock is read over and over in each shuffle. If that is for a seed, a real clock "
+            "gives every swap the same number, and the cards are hardly mixed. Seed once, when "
+            "the program starts."
+        )
+    else:
+        message = (
+            "Each shuffle reads the clock, most likely for a seed. Two shuffles in the same moment "
+            "may then come out alike. Seed once, when the program starts."
+        )
+    here = written_at(student, "shuffle")
+    return Finding(message=message, kind=Kind.ADVICE, method="shuffle", frames=here)

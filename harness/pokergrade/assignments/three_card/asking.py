@@ -1,34 +1,98 @@
-"""Asks `classify` about three-card hands, setting aside a result on whose hands it halts."""
+"""The two ways to ask about three cards: by calling `classify`, and by running the program."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
-from pokergrade.assignments.three_card.answers import NO_ANSWER, UNASKED, AnswerBook
-from pokergrade.assignments.three_card.reading import refusal_in, said_in
+from pokergrade.assignments.three_card.dialogue import Conversation
+from pokergrade.assignments.three_card.reading import (
+    SILENT,
+    UNCLEAR,
+    Said,
+    meanings_of,
+    refusal_in,
+    said_in,
+)
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.failures import finding_of, shown, spell, written_at
-from pokergrade.checks.survey import Answered
+from pokergrade.checks.hands import UNASKED, AnsweredBatch, Asker
+from pokergrade.checks.programs import failed_run, lines_of, screen_of, without_boilerplate
 from pokergrade.checks.wording import vocabulary
 from pokergrade.poker.cards import Hand
-from pokergrade.poker.cases import Batch
-from pokergrade.poker.oracle import Numbers, category_of
-from pokergrade.result import Finding
+from pokergrade.poker.oracle import Numbers
+from pokergrade.poker.tiers import Batch
+from pokergrade.result import Finding, Kind, Sentence
 from pokergrade.runner.calls import call
-from pokergrade.runner.replies import Answered as Returned
-from pokergrade.runner.replies import Overran, Raised, Reply
+from pokergrade.runner.replies import Answered, Overran, Raised, Reply, Trouble
+from pokergrade.runner.transcript import Transcript
 
-_AT_ONCE = 4000
+NO_ANSWER = UNASKED + 1
+DRAWS_AGAIN = Said(UNCLEAR, words=frozenset({"again"}))
+"""The answer of a program that silently replaces a duplicate card."""
+_COST_OF_A_PROCESS = 4
+"""How many times as long as a call a run of the program may take."""
+_CALLS_AT_ONCE = 4000
+_RUNS_AT_ONCE = 2000
+
+
+class AnswerIndex:
+    """Numbers each distinct answer, after `UNASKED` and `NO_ANSWER`."""
+
+    def __init__(self) -> None:
+        self._numbers = {Said(SILENT): NO_ANSWER}
+        self.said = [Said(SILENT), Said(SILENT)]
+
+    def number(self, said: Said) -> int:
+        """The number of an answer."""
+        if said not in self._numbers:
+            self._numbers[said] = len(self.said)
+            self.said.append(said)
+        return self._numbers[said]
+
+    def meanings(self, answered: Sequence[AnsweredBatch]) -> Numbers:
+        """The result that each number stands for, read together as a person would."""
+        counts: Counter[tuple[int, int]] = Counter()
+        for batch, answers in answered:
+            counts.update(zip(answers.tolist(), batch.category.tolist(), strict=True))
+        return np.array(meanings_of(self.said, counts))
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One hand, asked afresh."""
+
+    finding: Finding
+    """The evidence. It has a message only if there was trouble."""
+    trouble: Trouble | None = None
+    """Why there was no answer."""
+
+
+class ResultAsker(Asker, Protocol):
+    """Gives the number of each hand's answer."""
+
+    by_program: bool
+    index: AnswerIndex
+    halted: dict[int, Finding]
+    """Why the hands of some results were not all asked."""
+
+    def replay(self, hand: Hand, about: str) -> Replay:
+        """One hand, in a new process."""
 
 
 class ClassifyAsker:
-    """The `ThreeAsker` of a submission with `classify`."""
+    """Calls `classify`, and sets aside a result on whose hands it halts."""
 
     by_program = False
 
     def __init__(self, exam: Exam) -> None:
         self._student = exam.student
+        self._oracle = exam.rubric.oracle
         self._vocabulary = vocabulary(exam.rubric)
         self._numbers: dict[Reply, int] = {}
-        self.book = AnswerBook()
+        self.index = AnswerIndex()
         self.halted: dict[int, Finding] = {}
 
     def ask(self, batch: Batch, seconds_a_hand: float, *, must_finish: bool) -> Numbers | None:
@@ -51,27 +115,29 @@ class ClassifyAsker:
                 self._set_aside(batch.hand(rows[len(replies)]), isinstance(exchange.ended, Overran))
         return answers
 
-    def hopeless(self, first: Answered) -> bool:
+    def hopeless(self, first: AnsweredBatch) -> bool:
         """True when it never returns a result's name."""
-        return not any(self.book.said[n].names_something for n in first[1] if n > NO_ANSWER)
+        return not any(self.index.said[n].names_something for n in first[1] if n > NO_ANSWER)
 
-    def evidence(self, hand: Hand, about: str) -> Finding:
+    def replay(self, hand: Hand, about: str) -> Replay:
         """One hand, in a new process."""
         self._student.restart()
         run = self._student.run([call("classify", *hand)])
         if run.trouble:
-            return finding_of(self._student, run, hand, about)
-        return Finding(
+            return Replay(finding_of(self._student, run, hand, about), run.trouble)
+        evidence = Finding(
             message="",
+            method="classify",
             call=spell(self._student, run.calls[0]),
             given=shown(run.values[0]),
             frames=written_at(self._student, "classify"),
             output=run.output,
         )
+        return Replay(evidence)
 
     def _waiting(self, batch: Batch, answers: Numbers) -> Numbers:
         waiting = (answers == UNASKED) & ~np.isin(batch.category, list(self.halted))
-        return np.flatnonzero(waiting)[:_AT_ONCE]
+        return np.flatnonzero(waiting)[:_CALLS_AT_ONCE]
 
     def _number(self, reply: Reply) -> int:
         if reply not in self._numbers:
@@ -80,27 +146,101 @@ class ClassifyAsker:
 
     def _read(self, reply: Reply) -> int:
         match reply:
-            case Returned(value):
-                return self.book.number(said_in(str(value or "").splitlines(), self._vocabulary))
+            case Answered(value):
+                return self.index.number(said_in(str(value or "").splitlines(), self._vocabulary))
             case Raised() if refusal := refusal_in(reply, self._vocabulary):
-                return self.book.number(refusal)
+                return self.index.number(refusal)
         return NO_ANSWER
 
     def _set_aside(self, hand: Hand, overran: bool) -> None:
-        student, right = self._student, category_of(hand)
-        student.restart()
-        run = student.trace([call("classify", *hand)]) if overran else None
-        finding = (
-            finding_of(student, run, hand, right.phrase)
-            if run
-            else self.evidence(hand, right.phrase)
-        )
-        message = (
-            finding.message or f"`{student.project.name('classify')}` stopped on {right.phrase}."
-        )
-        self.halted[right] = finding.model_copy(update={"sentence": message})
+        student, right = self._student, self._oracle.category_of(hand)
+        if overran:
+            student.restart()
+            run = student.trace([call("classify", *hand)])
+            self.halted[right] = finding_of(student, run, hand, right.phrase)
+            return
+        replay = self.replay(hand, right.phrase)
+        name = student.project.name("classify")
+        message = Sentence("`{name}` stopped on {about}.", name=name, about=right.phrase)
+        halt = replay.finding.model_copy(update={"sentence": message, "kind": Kind.CRASHED})
+        self.halted[right] = replay.finding if replay.trouble else halt
 
 
 def _is_halt(reply: Reply) -> bool:
     recursed = isinstance(reply, Raised) and reply.kind == "RecursionError"
     return recursed or isinstance(reply, Overran)
+
+
+class ProgramAsker:
+    """Runs the program once for each hand."""
+
+    by_program = True
+
+    def __init__(self, exam: Exam, conversation: Conversation) -> None:
+        self._exam = exam
+        self._program, self._trial = conversation.program, conversation.trial
+        self._words = vocabulary(exam.rubric)
+        self.index = AnswerIndex()
+        self.failed_late: tuple[Hand, Transcript] | None = None
+        """A run that printed its result, and then crashed or hung."""
+        self.halted: dict[int, Finding] = {}
+
+    def ask(self, batch: Batch, seconds_a_hand: float, *, must_finish: bool) -> Numbers | None:
+        """The number of each hand's answer."""
+        numbers: list[int] = []
+        pace = None if must_finish else seconds_a_hand * _COST_OF_A_PROCESS
+        for start in range(0, len(batch.hands), _RUNS_AT_ONCE):
+            hands = [tuple(hand) for hand in batch.hands[start : start + _RUNS_AT_ONCE].tolist()]
+            runs = self._program.run([self._trial.dialogue.case(hand) for hand in hands], pace)
+            if len(runs) < len(hands):
+                return None
+            numbers += map(self._number, hands, runs)
+        return np.array(numbers, np.int32)
+
+    def hopeless(self, first: AnsweredBatch) -> bool:
+        """True when every run fails."""
+        return bool((first[1] == NO_ANSWER).all())
+
+    def replay(self, hand: Hand, about: str) -> Replay:
+        """One run."""
+        case = self._trial.dialogue.case(hand)
+        [run] = self._program.run([case])
+        if run.trouble and self._number(hand, run) == NO_ANSWER:
+            return Replay(
+                failed_run(self._exam, self._program, case, run, hand, about), run.trouble
+            )
+        lines = self.reply(run)
+        naming = [line for line in lines if self._words.claims(line)] or lines[-1:]
+        given = f'"{" / ".join(naming)[:200]}"' if naming else "no result"
+        return Replay(Finding(message="", given=given, output=screen_of(self._exam, run)))
+
+    def reply(self, run: Transcript) -> list[str]:
+        """The lines of a run that are about its hand."""
+        return without_boilerplate(
+            self._trial.boilerplate, self._trial.dialogue.reply(run, self._words)
+        )
+
+    def _number(self, hand: Hand, run: Transcript) -> int:
+        said = said_in(self.reply(run), self._words)
+        if isinstance(run.trouble, Raised) and (refusal := refusal_in(run.trouble, self._words)):
+            return self.index.number(refusal)
+        if run.trouble and said.names_something and len(set(hand)) == len(hand):
+            self.failed_late = self.failed_late or (hand, run)
+        if run.trouble and not said.names_something:
+            return NO_ANSWER
+        again = len(set(hand)) < len(hand) and not said.names_something and self._wants_another(run)
+        return self.index.number(DRAWS_AGAIN if again else said)
+
+    def _wants_another(self, run: Transcript) -> bool:
+        """Whether it stopped for another card before it had any result."""
+        return (
+            bool(run.pieces)
+            and run.pieces[-1].kind in ("more", "wants")
+            and not self._ends_as_usual(run)
+        )
+
+    def _ends_as_usual(self, run: Transcript) -> bool:
+        """As it does after a legal hand, such as with "Play again?"."""
+        usual = self._trial.transcripts[-1]
+        last_lines = (lines_of(each.pieces)[-1:] for each in (run, usual))
+        return usual.pieces[-1:] == run.pieces[-1:] and next(last_lines) == next(last_lines)

@@ -7,37 +7,43 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from pokergrade.assignments.three_card.reading import Said, said_in
-from pokergrade.checks.card_text import shows
-from pokergrade.checks.exam import Exam
-from pokergrade.checks.programs import in_every, lines_of, without
-from pokergrade.checks.wording import Vocabulary, vocabulary
+from pokergrade.checks.exam import Exam, stopped
+from pokergrade.checks.programs import (
+    common_lines,
+    failed_run,
+    find_programs,
+    lines_of,
+    no_program,
+    screen_of,
+    without_boilerplate,
+)
+from pokergrade.checks.wording import Vocabulary, shows, vocabulary
 from pokergrade.poker.cards import Hand, parse_hand
-from pokergrade.poker.categories import Three
-from pokergrade.poker.oracle import category_of
+from pokergrade.poker.three_card import ThreeCard
+from pokergrade.result import Finding, Kind, Verdict
 from pokergrade.runner.program import STOP, Case, Program
-from pokergrade.runner.replies import Overran, Raised
+from pokergrade.runner.project import Unbuilt
+from pokergrade.runner.replies import Blocked, Overran, Raised
 from pokergrade.runner.transcript import Transcript
 
 # Two legal hands of each result. None holds a number that a menu is likely to accept.
 PROBES = tuple(
-    map(
-        parse_hand,
-        (
-            *("7D 7H 7S", "JD JS JH", "9D 9S 4H", "5S QD QH", "QS KS AS", "QH KH AH", "5H 6H 7H"),
-            *(
-                "9D 10D JD",
-                "2H 6H 10H",
-                "3S 8S JS",
-                "5D 6S 7H",
-                "8S 9H 10D",
-                "2D 6S 10H",
-                "4H 9S QD",
-            ),
-        ),
+    parse_hand(cards)
+    for two in (
+        ("7D 7H 7S", "JD JS JH"),
+        ("9D 9S 4H", "5S QD QH"),
+        ("QS KS AS", "QH KH AH"),
+        ("5H 6H 7H", "9D 10D JD"),
+        ("2H 6H 10H", "3S 8S JS"),
+        ("5D 6S 7H", "8S 9H 10D"),
+        ("2D 6S 10H", "4H 9S QD"),
     )
+    for cards in two
 )
-_RIGHT = [category_of(hand) for hand in PROBES]
-NAMED = sum(right is not Three.NOTHING for right in _RIGHT)
+_NAMED = len(PROBES) - 2
+"""The probes whose result must be named, which are all but those with nothing."""
+_FLAWLESS = (_NAMED, True, True)
+_PLAIN = Vocabulary({})
 _TYPED = {"lines": "\n", "spaces": " ", "commas": ","}
 _DRAWN = ("drawn", "second draw", "rank, suit", "suit, rank")
 _USUAL_ANSWERS = ("", "1", "y", "2", "n", "Ada")
@@ -81,23 +87,21 @@ class Dialogue:
         pieces = transcript.pieces[starts[skip] :] if len(starts) > skip else ()
         first = lines_of(takewhile(lambda piece: piece.kind != "more", pieces))
         # Having called the cards illegal, a program may draw others and name those.
-        return first if said_in(first, words).result == Three.ILLEGAL_INPUT else lines_of(pieces)
+        return (
+            first if said_in(first, words).result == ThreeCard.ILLEGAL_INPUT else lines_of(pieces)
+        )
 
 
 @dataclass(frozen=True)
-class Trial:
+class DialogueTrial:
     """How a dialogue went on the probe hands."""
 
     dialogue: Dialogue
     transcripts: Sequence[Transcript]
     boilerplate: Counter[str]
     said: Sequence[Said]
-
-    @property
-    def agreed(self) -> int:
-        """How many results it named rightly."""
-        pairs = zip(self.said, _RIGHT, strict=False)
-        return sum(said.result == right for said, right in pairs if right is not Three.NOTHING)
+    agreed: int
+    """How many results it named rightly."""
 
     @property
     def shows_cards(self) -> bool:
@@ -114,7 +118,7 @@ class Trial:
         printed = ["\n".join(lines_of(run.pieces)) for run in self.transcripts]
         one_more = [[card + 1 for card in hand] for hand in PROBES]
         shifted = 2 * sum(map(shows, one_more, printed)) > len(PROBES)
-        unlike = len(set(printed)) > 1 and (shifted or 4 * self.agreed < 3 * NAMED)
+        unlike = len(set(printed)) > 1 and (shifted or 4 * self.agreed < 3 * _NAMED)
         return bounds[:1] in (["51"], ["53"]) or (unlike and not self.shows_cards)
 
     @property
@@ -123,7 +127,7 @@ class Trial:
         first, runs = self.transcripts[0], self.transcripts
         if self.misdrawn:
             return False
-        if 3 * self.agreed >= NAMED:
+        if 3 * self.agreed >= _NAMED:
             return True
         if self.dialogue.after and not self.agreed:
             return False  # Our blind answer to a later prompt may have called the round off.
@@ -154,16 +158,72 @@ class Trial:
         return self.took_cards, self.shows_cards, self.agreed, varied, sound
 
 
-_PLAIN = Vocabulary({})
+@dataclass(frozen=True)
+class Conversation:
+    """A program that takes our cards."""
+
+    program: Program
+    trial: DialogueTrial
 
 
-def best_dialogue(exam: Exam, program: Program) -> Trial:
+def find_conversation(exam: Exam) -> Conversation | Verdict:
+    """How to talk to the program, or the verdict on all that needs it when there is no way."""
+    if not (paths := find_programs(exam)):
+        return stopped("forfeit", no_program(exam))
+    found = []
+    for path in paths:
+        found.append(_conversation_with(exam, path))
+        if _merit(found[-1]) == _FLAWLESS:
+            break
+    return max(found, key=_merit)
+
+
+def _merit(conversation: Conversation | Verdict) -> tuple[int, bool, bool]:
+    if isinstance(conversation, Verdict):
+        return -1, False, False
+    runs = conversation.trial.transcripts
+    return (
+        conversation.trial.agreed,
+        conversation.trial.shows_cards,
+        not any(run.trouble for run in runs),
+    )
+
+
+def _conversation_with(exam: Exam, path: str) -> Conversation | Verdict:
+    program = Program(exam.student, path)
+    try:
+        trial = _best_dialogue(exam, program)
+    except Unbuilt as unbuilt:
+        return stopped("blocked", unbuilt.cause)
+    first, case = trial.transcripts[0], trial.dialogue.case(PROBES[0])
+    if all(isinstance(run.trouble, Blocked) for run in trial.transcripts):
+        return stopped("blocked", failed_run(exam, program, case, first))
+    if trial.took_cards:
+        return Conversation(program, trial)
+    if not any(map(first.count, ("typed", "draw", "more", "wants"))):
+        [again] = program.run([trial.dialogue.case(PROBES[0], reseed=1)])
+        if first.trouble:
+            return stopped("forfeit", failed_run(exam, program, case, first))
+        if again.screen() == first.screen():
+            message = "The program neither reads three cards nor draws them at random."
+            return stopped("forfeit", Finding(message=message, output=screen_of(exam, first)))
+    message = (
+        "The grader could not tell how this program takes its cards, so a person should run it."
+    )
+    if first.count("draw") or first.count("more"):
+        message += " If it draws them, check that it draws numbers from exactly 0 to 51."
+    return stopped(
+        "manual", Finding(message=message, kind=Kind.UNCLEAR, output=screen_of(exam, first))
+    )
+
+
+def _best_dialogue(exam: Exam, program: Program) -> DialogueTrial:
     """The first under which it names most results rightly, or else the best of all."""
-    words, trials = vocabulary(exam.rubric), []
+    trials = []
     for dialogue in _dialogues(program, exam.rubric.menu_input):
         for variant in _variants(program, dialogue):
-            trials.append(_trial(program, variant, words))
-            if 4 * trials[-1].agreed >= 3 * NAMED:
+            trials.append(_trial(exam, program, variant))
+            if 4 * trials[-1].agreed >= 3 * _NAMED:
                 return trials[-1]
             if any(isinstance(run.trouble, Overran) for run in trials[-1].transcripts):
                 break
@@ -212,20 +272,25 @@ def _variants(program: Program, dialogue: Dialogue) -> Iterator[Dialogue]:
             waiting += [replace(each, after=(*each.after, answer)) for answer in answers]
 
 
-def _trial(program: Program, dialogue: Dialogue, words: Vocabulary) -> Trial:
+def _trial(exam: Exam, program: Program, dialogue: Dialogue) -> DialogueTrial:
+    words = vocabulary(exam.rubric)
     transcripts = program.run([dialogue.case(hand) for hand in PROBES])
     replies = [dialogue.reply(run, words) for run in transcripts]
     boilerplate = _boilerplate(
         [reply for reply, run in zip(replies, transcripts, strict=True) if not run.trouble]
         or replies
     )
-    said = [said_in(without(boilerplate, reply), words) for reply in replies]
-    return Trial(dialogue, transcripts, boilerplate, said)
+    said = [said_in(without_boilerplate(boilerplate, reply), words) for reply in replies]
+    rights = map(exam.rubric.oracle.category_of, PROBES)
+    agreed = sum(
+        each.result == right != ThreeCard.NOTHING for each, right in zip(said, rights, strict=False)
+    )
+    return DialogueTrial(dialogue, transcripts, boilerplate, said, agreed)
 
 
 def _boilerplate(replies: Sequence[Sequence[str]]) -> Counter[str]:
     """The lines in all replies but those of one result, on which a program may stop early."""
-    shared = in_every(replies)
+    shared = common_lines(replies)
     for start in range(0, len(replies), 2) if len(replies) == len(PROBES) else ():
-        shared |= in_every([*replies[:start], *replies[start + 2 :]])
+        shared |= common_lines([*replies[:start], *replies[start + 2 :]])
     return shared

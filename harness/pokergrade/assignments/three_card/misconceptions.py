@@ -1,114 +1,167 @@
 """What each misconception predicts of the three-card results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
-from pokergrade.checks.diagnosis.fitting import Answers, Fit, Prediction, fit
-from pokergrade.checks.diagnosis.shapes import Shapes
-from pokergrade.poker.categories import RESULTS, Three
-from pokergrade.poker.groups import Traits
-from pokergrade.poker.oracle import Hands, Mask, Numbers, categorise, equal_pairs
-
-Tests = dict[Three, Mask]
-"""The hands that pass the test for each result, whether or not an earlier one takes them."""
+from pokergrade.assignments.spec import Diagnoser
+from pokergrade.assignments.three_card.results import charged_to, expected_answer, result_answers
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.hands import MOST_NAMED_HANDS
+from pokergrade.checks.misconceptions import (
+    FailingCategory,
+    Fit,
+    HandAnswers,
+    Prediction,
+    constant_tests,
+    diagnosed_hands,
+    example_hand,
+    fit,
+    mistaken_flushes,
+    mistaken_positions,
+    mistaken_royals,
+    mistaken_straights,
+)
+from pokergrade.poker.cards import codes
+from pokergrade.poker.oracle import Category, CategoryTests, Mask, Oracle, Traits
+from pokergrade.poker.three_card import RESULTS, ThreeCard
+from pokergrade.result import Finding, Verdict
 
 # Each result, with a weaker one whose test its hands pass too.
 _OVERLAPS = (
-    (Three.STRAIGHT_FLUSH, Three.FLUSH),
-    (Three.STRAIGHT_FLUSH, Three.STRAIGHT),
-    (Three.ROYAL_STRAIGHT_FLUSH, Three.STRAIGHT_FLUSH),
-    (Three.ROYAL_STRAIGHT_FLUSH, Three.FLUSH),
-    (Three.ROYAL_STRAIGHT_FLUSH, Three.STRAIGHT),
-    (Three.THREE_OF_A_KIND, Three.ONE_PAIR),
+    (ThreeCard.STRAIGHT_FLUSH, ThreeCard.FLUSH),
+    (ThreeCard.STRAIGHT_FLUSH, ThreeCard.STRAIGHT),
+    (ThreeCard.ROYAL_STRAIGHT_FLUSH, ThreeCard.STRAIGHT_FLUSH),
+    (ThreeCard.ROYAL_STRAIGHT_FLUSH, ThreeCard.FLUSH),
+    (ThreeCard.ROYAL_STRAIGHT_FLUSH, ThreeCard.STRAIGHT),
+    (ThreeCard.THREE_OF_A_KIND, ThreeCard.ONE_PAIR),
 )
 
 
-def three_card_fits(answers: Answers) -> list[Fit]:
+def _gather(exam: Exam, failing: set[Category]) -> list[FailingCategory]:
+    found = result_answers(exam)
+    if isinstance(found, Verdict):
+        return []
+    hands, right, numbers = diagnosed_hands(found.tiers)
+    given = found.meanings[numbers]
+    answered = np.asarray(given <= ThreeCard.NOTHING)
+    answers = HandAnswers(hands, right, given, answered, failed=~answered)
+    fits = _fits(exam.rubric.oracle, answers) if len(hands) > MOST_NAMED_HANDS else []
+    gathered = []
+    for result in (each for each in RESULTS if each in failing):
+        never_given = not ((right == result) & (given == result)).any()
+        own = (charged_to(right, given) == result) | ((right == result) & never_given)
+        own_fits = [each for each in fits if (each.hands & own).any()]
+        gathered.append(FailingCategory(result, answers, own_fits))
+    return gathered
+
+
+def _fits(oracle: Oracle, answers: HandAnswers) -> list[Fit]:
     """The misconceptions that account for the wrong results."""
-    fits = fit(answers, _predictions(answers), np.zeros(len(answers.hands), bool))
+    fits = fit(answers, _predictions(oracle, answers), np.zeros(len(answers.hands), bool))
     unexplained = answers.wrong & ~np.logical_or.reduce(
         [each.hands for each in fits], initial=False
     )
     # A broken test for a flush or a straight also hides the results that are built from it.
     shaky = any(
-        unexplained[answers.right == part].mean() > 0.2 for part in (Three.FLUSH, Three.STRAIGHT)
+        unexplained[answers.right == part].mean() > 0.2
+        for part in (ThreeCard.FLUSH, ThreeCard.STRAIGHT)
     )
-    built = (Three.STRAIGHT_FLUSH, Three.ROYAL_STRAIGHT_FLUSH)
+    built = (ThreeCard.STRAIGHT_FLUSH, ThreeCard.ROYAL_STRAIGHT_FLUSH)
     return [each for each in fits if not (shaky and each.about in built)]
 
 
-def _first_match(tests: Tests, order: Sequence[Three] = RESULTS) -> Numbers:
-    return np.select([tests[each] for each in order], list(map(int, order)), int(Three.NOTHING))
-
-
-def _runs(shapes: Shapes, straight: Mask, flush: Mask) -> list[Tests]:
+def _built_from(traits: Traits, straight: Mask, flush: Mask) -> list[CategoryTests]:
     """A mistaken test may feed all the results that need it, or just some."""
-    both, plain = (
-        {Three.STRAIGHT_FLUSH: straight & flush},
-        {Three.FLUSH: flush, Three.STRAIGHT: straight},
-    )
-    royal = {Three.ROYAL_STRAIGHT_FLUSH: straight & flush & shapes.ace_high}
+    plain: CategoryTests = {ThreeCard.FLUSH: flush, ThreeCard.STRAIGHT: straight}
+    both: CategoryTests = {ThreeCard.STRAIGHT_FLUSH: straight & flush}
+    royal: CategoryTests = {ThreeCard.ROYAL_STRAIGHT_FLUSH: straight & flush & traits.royal_ranks}
     return [plain | both | royal, plain | both, plain, both]
 
 
-def _predictions(answers: Answers) -> Iterator[Prediction]:
-    hands = answers.hands
-    shapes, pairs = Shapes(Traits(hands)), equal_pairs(hands % 13)
-    right: Tests = {
-        Three.ILLEGAL_INPUT: equal_pairs(hands) > 0,
-        Three.THREE_OF_A_KIND: pairs == 3,
-        Three.ONE_PAIR: pairs > 0,
-        **_runs(shapes, shapes.straight, shapes.flush)[0],
-    }
+def _predictions(oracle: Oracle, answers: HandAnswers) -> Iterator[Prediction]:
+    hands, first_match = answers.hands, oracle.game.first_match
+    traits = Traits(hands, oracle)
+    right = oracle.game.tests(traits)
 
-    def predict(name: str, changed: Tests, about: Three | None = None) -> Prediction:
-        return Prediction(name, _first_match(right | changed), about)
+    def predict(name: str, changed: CategoryTests, about: ThreeCard | None = None) -> Prediction:
+        return Prediction(name, first_match(right | changed), about)
 
     for stronger, weaker in _OVERLAPS:
         order = [each for each in RESULTS if each is not weaker]
         order.insert(order.index(stronger), weaker)
-        yield Prediction("check_order", _first_match(right, order), stronger)
-    for name, constant in (("never_true", shapes.none), ("always_true", ~shapes.none)):
-        for changed in _runs(shapes, constant, shapes.flush)[:2]:
-            yield predict(name, changed, Three.STRAIGHT)
-        for changed in _runs(shapes, shapes.straight, constant)[:2]:
-            yield predict(name, changed, Three.FLUSH)
+        yield Prediction(
+            "check_order", first_match({each: right[each] for each in order}), stronger
+        )
+    for name, constant in constant_tests(traits):
+        for changed in _built_from(traits, constant, traits.flush)[:2]:
+            yield predict(name, changed, ThreeCard.STRAIGHT)
+        for changed in _built_from(traits, traits.straight, constant)[:2]:
+            yield predict(name, changed, ThreeCard.FLUSH)
         yield from (predict(name, {result: constant}, result) for result in RESULTS)
-    for name, straight in shapes.straights():
-        yield from (predict(name, changed) for changed in _runs(shapes, straight, shapes.flush))
+    for name, straight in mistaken_straights(traits):
+        yield from (
+            predict(name, changed) for changed in _built_from(traits, straight, traits.flush)
+        )
     # Sorting the cards' numbers sorts them by suit first, so the ranks are still out of order.
     by_number = np.sort(hands, axis=1) % 13
     looks_sorted = np.asarray((np.diff(by_number.astype(int), axis=1) > 0).all(axis=1))
-    for straight in (looks_sorted, looks_sorted | shapes.ace_high):
-        yield predict("assumes_sorted", {Three.STRAIGHT: straight & shapes.straight})
-    for name, flush in shapes.flushes():
-        yield from (predict(name, changed) for changed in _runs(shapes, shapes.straight, flush))
-    for name, royal in shapes.royals():
-        yield predict(name, {Three.ROYAL_STRAIGHT_FLUSH: royal})
-    for name, pair in shapes.positions(np.asarray(answers.right == Three.ONE_PAIR), answers.wrong):
-        yield predict(name, {Three.ONE_PAIR: pair})
+    for straight in (looks_sorted, looks_sorted | traits.ace_high):
+        yield predict("assumes_sorted", {ThreeCard.STRAIGHT: straight & traits.straight})
+    for name, flush in mistaken_flushes(traits):
+        yield from (
+            predict(name, changed) for changed in _built_from(traits, traits.straight, flush)
+        )
+    for name, royal in mistaken_royals(traits):
+        yield predict(name, {ThreeCard.ROYAL_STRAIGHT_FLUSH: royal})
+    pairs = np.asarray(answers.right == ThreeCard.ONE_PAIR)
+    for name, pair in mistaken_positions(traits, pairs, answers.wrong):
+        yield predict(name, {ThreeCard.ONE_PAIR: pair})
     equal = [hands[:, one] == hands[:, other] for one, other in combinations(range(3), 2)]
     for compared in (*combinations(equal, 2), *combinations(equal, 1)):
-        yield predict("duplicates_missed", {Three.ILLEGAL_INPUT: np.logical_or.reduce(compared)})
-    yield predict("duplicates_missed", {Three.ILLEGAL_INPUT: np.logical_and.reduce(equal)})
-    yield predict("same_rank_is_duplicate", {Three.ILLEGAL_INPUT: pairs > 0})
-    yield from (predict("rank_suit_swapped", changed) for changed in _swapped(hands))
+        yield predict(
+            "duplicates_missed", {ThreeCard.ILLEGAL_INPUT: np.logical_or.reduce(compared)}
+        )
+    yield predict("duplicates_missed", {ThreeCard.ILLEGAL_INPUT: np.logical_and.reduce(equal)})
+    yield predict("same_rank_is_duplicate", {ThreeCard.ILLEGAL_INPUT: right[ThreeCard.ONE_PAIR]})
+    yield from (predict("rank_suit_swapped", changed) for changed in _swapped(oracle, traits))
 
 
-def _swapped(hands: Hands) -> Iterator[Tests]:
+def _swapped(oracle: Oracle, traits: Traits) -> Iterator[CategoryTests]:
     """Matching suits taken for matching ranks, and the other way round."""
-    suits, ranks = equal_pairs(hands // 13), equal_pairs(hands % 13)
-    matching: Tests = {Three.THREE_OF_A_KIND: suits == 3, Three.ONE_PAIR: suits > 0}
-    run = np.asarray(categorise(hands // 13 + np.array([0, 13, 26], np.uint8)) == Three.STRAIGHT)
+    hands, suits, ranks = traits.hands, traits.suit_pairs, traits.rank_pairs
+    matching: CategoryTests = {ThreeCard.THREE_OF_A_KIND: suits == 3, ThreeCard.ONE_PAIR: suits > 0}
+    run = Traits(hands // 13, oracle).straight
     never = np.zeros(len(hands), bool)
-    flushes: Tests = {
-        Three.FLUSH: ranks == 3,
-        Three.STRAIGHT_FLUSH: never,
-        Three.ROYAL_STRAIGHT_FLUSH: never,
+    flushes: CategoryTests = {
+        ThreeCard.FLUSH: ranks == 3,
+        ThreeCard.STRAIGHT_FLUSH: never,
+        ThreeCard.ROYAL_STRAIGHT_FLUSH: never,
     }
     yield matching
-    yield {Three.THREE_OF_A_KIND: matching[Three.THREE_OF_A_KIND]}
-    yield matching | flushes | {Three.STRAIGHT: run}
-    yield matching | flushes | {Three.STRAIGHT: run, Three.STRAIGHT_FLUSH: run & (ranks == 3)}
+    yield {ThreeCard.THREE_OF_A_KIND: matching[ThreeCard.THREE_OF_A_KIND]}
+    yield matching | flushes | {ThreeCard.STRAIGHT: run}
+    yield (
+        matching | flushes | {ThreeCard.STRAIGHT: run, ThreeCard.STRAIGHT_FLUSH: run & (ranks == 3)}
+    )
+
+
+def _example(exam: Exam, failing: FailingCategory, found: Fit) -> Finding:
+    """A hand of the result that the message speaks of is the best to show."""
+    own = found.hands & (failing.answers.right == found.about)
+    hand = example_hand(exam.rubric, failing.answers, own if own.any() else found.hands)
+    answers = result_answers(exam)
+    assert not isinstance(answers, Verdict)
+    expected = expected_answer(exam.rubric.oracle.category_of(hand))
+    finding = answers.asker.replay(hand, "").finding
+    return finding.model_copy(update={"cards": codes(hand), "expected": expected})
+
+
+DIAGNOSER = Diagnoser(
+    gather=_gather,
+    example=_example,
+    # One function gives every result, so none is named and all share its state.
+    culprit=lambda exam, result: "Your code",
+    blames_shared_state=lambda exam, result, hand: True,
+)

@@ -1,1 +1,1 @@
-"""Tells which mistaken idea explains a submission's wrong answers."""
+# ALIAS

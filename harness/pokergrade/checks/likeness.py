@@ -5,22 +5,24 @@ from collections.abc import Iterator
 import numpy as np
 
 from pokergrade.poker.cards import RANKS, SUIT_NAMES, Hand
-from pokergrade.poker.cases import plainness
-from pokergrade.poker.oracle import Hands, Mask, equal_pairs, rank_sets, run_of
+from pokergrade.poker.oracle import Hands, Mask, Oracle, Traits
+from pokergrade.poker.tiers import plainness
 
 _MOST_TRAITS = 3
 _TELLING = 0.7
 """A trait is worth telling if at most this share of the passing hands has it too."""
-_SPLITS = {10: "all of one suit", 6: "four and one", 4: "three and two"}
+_SPLITS = {(5, 0): "all of one suit", (4, 1): "four and one", (3, 2): "three and two"}
 _PLACES = ("first", "second", "third", "fourth", "fifth")
 _RANK_NAMES = {"A": "an ace", "J": "a jack", "Q": "a queen", "K": "a king", "8": "an 8"}
 _COUNTS = {2: "the pair is the two", 3: "the three of a kind is the three", 4: "the four are the"}
 
 
-def in_common(failing: Hands, passing: Hands) -> str | None:
+def in_common(oracle: Oracle, failing: Hands, passing: Hands) -> str | None:
     """A sentence on the few traits that every failing hand has and that rule out most others."""
     hands, count = np.concatenate([failing, passing]), len(failing)
-    shared = {name: has[count:] for name, has in _traits(hands) if has[:count].all()}
+    shared = {
+        name: has[count:] for name, has in _descriptions(Traits(hands, oracle)) if has[:count].all()
+    }
     left = np.ones(len(passing), bool)
     told: list[str] = []
     while shared and left.any() and len(told) < _MOST_TRAITS:
@@ -32,10 +34,8 @@ def in_common(failing: Hands, passing: Hands) -> str | None:
     return f"It goes wrong only when {', and '.join(told)}." if told else None
 
 
-def nearest(hand: Hand, passing: Hands) -> Hand | None:
+def nearest(hand: Hand, passing: Hands) -> Hand:
     """The passing hand that is most like a failing one: in ranks, then in suits, then in order."""
-    if not len(passing):
-        return None
     own, ranks = np.array(hand), np.sort(passing % 13, axis=1).astype(int)
     in_hand = (passing[:, :, None] % 13 == np.arange(13)).sum(axis=1)
     changed = np.abs(in_hand - np.bincount(own % 13, minlength=13)).sum(axis=1)
@@ -47,19 +47,20 @@ def nearest(hand: Hand, passing: Hands) -> Hand | None:
     return tuple(passing[best].tolist())
 
 
-def _traits(hands: Hands) -> Iterator[tuple[str, Mask]]:
+def _descriptions(traits: Traits) -> Iterator[tuple[str, Mask]]:
     """Of two that tell the same, the earlier is told."""
-    ranks, suits, size = hands % 13, hands // 13, hands.shape[1]
+    hands, size = traits.hands, traits.size
+    ranks, suits = hands % 13, hands // 13
     ace_high = np.sort((ranks + 12) % 13, axis=1)
     for suit, name in enumerate(SUIT_NAMES):
         yield f"the cards are all {name}", (suits == suit).all(axis=1)
     for suit, name in enumerate(SUIT_NAMES):
         yield f"the cards are not all {name}", ~(suits == suit).all(axis=1)
-    in_a_row = np.isin(rank_sets(hands), [run_of(lowest, size) for lowest in range(15 - size)])
-    yield "the ranks are in a row", in_a_row
-    yield "the ranks run up to the ace", in_a_row & (ace_high[:, 0] == 13 - size)
-    for pairs, split in _SPLITS.items() if size == 5 else ():
-        yield f"the suits are {split}", np.asarray(equal_pairs(suits) == pairs)
+    yield "the ranks are in a row", traits.straight
+    yield "the ranks run up to the ace", traits.straight & traits.ace_high
+    longest_suits = np.sort((suits[:, :, None] == np.arange(4)).sum(axis=1), axis=1)[:, [-1, -2]]
+    for split, name in _SPLITS.items():
+        yield f"the suits are {name}", (longest_suits == split).all(axis=1)
     counts = (ranks[:, :, None] == np.arange(13)).sum(axis=1)
     for count, words in _COUNTS.items():
         only = (counts.max(axis=1) == count) & (np.count_nonzero(counts == count, axis=1) == 1)

@@ -1,4 +1,6 @@
-"""Seeded random numbers that are the same under every version of NumPy and Python."""
+"""Ways to make sets of hands: every order, every suit, or at random from a seed."""
+
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,8 +8,8 @@ from numpy.typing import NDArray
 from pokergrade.poker.oracle import Hands, Numbers
 
 
-class Chance:
-    """The SplitMix64 generator, many numbers at a time."""
+class SeededRandom:
+    """SplitMix64, whose numbers are the same under every version of NumPy and Python."""
 
     def __init__(self, seed: int) -> None:
         self._drawn = (seed << 32) % 2**63
@@ -37,3 +39,26 @@ class Chance:
         """The same hands, each with the four suits exchanged at random."""
         suits = np.take_along_axis(self.permutations(len(hands), 4), hands // 13, axis=1)
         return (suits * 13 + hands % 13).astype(np.uint8)
+
+
+def with_suits(ranks: Numbers, suits: Numbers) -> Hands:
+    """Each row of ranks under each row of suits."""
+    return (ranks[:, None] + 13 * suits[None]).reshape(-1, ranks.shape[1]).astype(np.uint8)
+
+
+def in_each_suit(hands: Hands) -> Hands:
+    """Each hand four times, with its suits rotated."""
+    return np.concatenate([(hands + 13 * turn) % 52 for turn in range(4)])
+
+
+def in_every_order(hands: Hands) -> Hands:
+    """Each hand in each order of its cards."""
+    size = hands.shape[1]
+    return hands[:, list(permutations(range(size)))].reshape(-1, size)
+
+
+def distinct(hands: Hands) -> Hands:
+    """Each hand once."""
+    _, first = np.unique(hands @ 52 ** np.arange(hands.shape[1], dtype=np.int64), return_index=True)
+    kept: Hands = hands[first]
+    return kept

@@ -1,0 +1,307 @@
+"""The check of each of the nine five-card questions."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from itertools import tee
+
+import numpy as np
+
+from pokergrade.assignments.five_card.properties import broken_properties
+from pokergrade.checks.exam import Exam, stopped
+from pokergrade.checks.failures import depends_on_case, finding_of, spell, written_at
+from pokergrade.checks.hands import (
+    FAILED,
+    RIGHT,
+    WRONG,
+    AnsweredBatch,
+    GroupCounts,
+    Miss,
+    TierAnswers,
+    TierReplies,
+    ask_tiers,
+)
+from pokergrade.checks.misconceptions import SHARED_STATE
+from pokergrade.poker.cards import Hand, codes
+from pokergrade.poker.five_card import QUESTIONS, FiveCard
+from pokergrade.poker.oracle import Category, Mask, Numbers, Oracle
+from pokergrade.poker.tiers import Batch
+from pokergrade.result import Finding, Group, Kind, Sentence, Standing, Verdict, joined
+from pokergrade.rubric import Criterion
+from pokergrade.runner.calls import Call, building, call
+from pokergrade.runner.parallel import in_parallel
+from pokergrade.runner.questions import BUILDING, NO, UNASKED, UNBUILT, YES, Halt, ask_about
+from pokergrade.runner.replies import Overran
+from pokergrade.runner.student import Student
+
+_CARRIED_OVER = (
+    "It is right when this is the only hand, so something is carried over from earlier hands."
+)
+
+
+@dataclass(frozen=True)
+class HaltedStep:
+    """A step that was set aside, and the calls that led to it."""
+
+    halt: Halt
+    hand: Hand
+    calls: Sequence[Call]
+
+
+def _right_answers(batch: Batch) -> Numbers:
+    """The right reply to each question on each hand, down to its category."""
+    own = np.eye(len(FiveCard), len(QUESTIONS), dtype=bool)
+    return np.where(own, np.uint8(YES), np.uint8(NO)).take(batch.category, axis=0)
+
+
+def wrong_answers(batch: Batch, answers: Numbers) -> Mask:
+    """For each hand and question, whether it was asked and not rightly answered."""
+    wrong: Mask = (answers[:, 1:] != UNASKED) & (answers[:, 1:] != _right_answers(batch))
+    return wrong
+
+
+def _calls_up_to(hand: Hand, answers: Numbers, column: int) -> list[Call]:
+    """The calls that repeat one hand as far as one step, without any that failed on the way."""
+    earlier = [q for q in QUESTIONS[: max(column - 1, 0)] if answers[q + 1] in (YES, NO)]
+    asked = [] if column == BUILDING else [*earlier, FiveCard(column - 1)]
+    return building(hand) + [call(question.id, 0) for question in asked]
+
+
+class QuestionAsker:
+    """Asks in the program's order, and sets aside a method that hangs or ends the process."""
+
+    def __init__(self, student: Student, oracle: Oracle) -> None:
+        self._oracle = oracle
+        self._student = student
+        self.halted: dict[int, HaltedStep] = {}
+        """By column."""
+
+    def ask(self, batch: Batch, seconds_a_hand: float, *, must_finish: bool) -> Numbers | None:
+        """A row for each hand: how building it went, then each question's reply."""
+        answers = np.zeros((len(batch.hands), len(QUESTIONS) + 1), np.uint8)
+        depths = np.minimum(batch.category + 1, len(QUESTIONS))
+        start = 0
+        while start < len(answers) and BUILDING not in self.halted:
+            answers[start:], halt = ask_about(
+                self._student, batch.hands[start:], depths[start:], set(self.halted), seconds_a_hand
+            )
+            if halt is None:
+                break
+            if halt.too_slow and not must_finish:
+                return None
+            start += halt.row
+            hand = batch.hand(start)
+            calls = _calls_up_to(hand, answers[start], halt.column)
+            self.halted[halt.column] = HaltedStep(halt, hand, calls)
+        return answers
+
+    def ask_in_parallel(
+        self, batches: Iterable[Batch], seconds_a_hand: float, cores: int
+    ) -> TierReplies:
+        """Each batch gets a new driver, so that a small leak does not add up over millions.
+
+        Once a step is set aside, the batches that were begun meanwhile are asked again without it,
+        so the answers are the same on any number of cores.
+        """
+        known = dict(self.halted)
+
+        def ask(student: Student, batch: Batch) -> tuple[Numbers | None, dict[int, HaltedStep]]:
+            asker = QuestionAsker(student, self._oracle)
+            asker.halted |= known
+            return asker.ask(batch, seconds_a_hand, must_finish=False), asker.halted
+
+        begun, waiting = tee(batches)
+        with closing(in_parallel(self._student, ask, begun, cores)) as outcomes:
+            for answers, halted in outcomes:
+                self.halted |= halted
+                yield next(waiting), answers
+                if len(halted) > len(known):
+                    break
+        if len(self.halted) > len(known):
+            yield from self.ask_in_parallel(waiting, seconds_a_hand, cores)
+
+    def hopeless(self, first: AnsweredBatch) -> bool:
+        """Hands that pile up in one list make every method wrong, and ever slower."""
+        batch, answers = first
+        wrong = wrong_answers(batch, answers)
+        if BUILDING in self.halted or not np.isin(answers[:, 1:], (YES, NO)).any():
+            return True
+        if not wrong.any(axis=0).all():
+            return False
+        rows = np.flatnonzero(wrong.any(axis=1))[-1:]
+        self._student.restart()
+        alone = Batch.of(self._oracle, batch.hands[rows])
+        again = QuestionAsker(self._student, self._oracle).ask(alone, 1, must_finish=False)
+        return again is not None and not wrong_answers(alone, again).any()
+
+
+@dataclass(frozen=True)
+class QuestionAnswers:
+    """All that the nine checks share."""
+
+    tiers: TierAnswers
+    halted: Mapping[int, HaltedStep]
+    broken: Mapping[Category, tuple[str, Finding]]
+    sound: Sequence[FiveCard]
+    """The questions that are right about everything."""
+
+
+def question_answers(exam: Exam) -> QuestionAnswers:
+    """Properties judge only questions that are right so far, so that one fault costs once."""
+    asker = QuestionAsker(exam.student, exam.rubric.oracle)
+    found = ask_tiers(exam, asker, exhaustively=partial(asker.ask_in_parallel, cores=exam.cores))
+    wrong = np.any([wrong_answers(*each).any(axis=0) for each in found.batches], axis=0)
+    replies = np.concatenate([answers for _, answers in found.batches[:2]])
+    answering = [
+        question
+        for question in QUESTIONS
+        if not {BUILDING, question + 1} & set(asker.halted)
+        and np.isin(replies[:, question + 1], (UNASKED, YES, NO)).all()
+    ]
+    sound = [question for question in answering if not wrong[question]]
+    broken = broken_properties(exam, sound, answering)
+    return QuestionAnswers(
+        found, asker.halted, broken, [each for each in sound if each not in broken]
+    )
+
+
+def check_question(exam: Exam, criterion: Criterion) -> Verdict:
+    """A question says yes on its own category, and no on every lower one."""
+    student, answers = exam.student, exam.once(question_answers)
+    question, tried = FiveCard[criterion.check.upper()], answers.tiers.tried
+    if halted := answers.halted.get(question + 1) or answers.halted.get(BUILDING):
+        return stopped("forfeit", _halt_finding(exam, halted))
+    answered = answers.tiers.of(criterion)
+    outcomes = [(batch, _outcomes(batch, rows, question)) for batch, rows in answered]
+    counts = GroupCounts(exam.rubric, criterion, outcomes)
+    groups, findings = counts.groups(), []
+    for miss in counts.misses():
+        replies = answered[miss.place[0]][1][miss.place[1]]
+        findings.append(_miss_finding(student, question, miss, replies))
+    if question in answers.broken:
+        name, finding = answers.broken[question]
+        groups.append(Group(name=name, failed=1))
+        findings.append(finding)
+    blocked = not any(group.passed for group in groups if group.side == "yes")
+    standing: Standing = (
+        "blocked" if blocked and findings[0] in student.project.causes else "scored"
+    )
+    return Verdict(
+        standing=standing,
+        tried=tried,
+        groups=tuple(groups),
+        findings=tuple(findings),
+        notes=() if findings else tuple(_wrong_alone(student, question, answers.tiers)),
+        cut_short=answers.tiers.cut_short,
+    )
+
+
+def _outcomes(batch: Batch, answers: Numbers, question: FiveCard) -> Numbers:
+    replies, own = answers[:, question + 1], batch.category == int(question)
+    outcomes = _meanings(right=NO, wrong=YES).take(replies)
+    outcomes[own] = _meanings(right=YES, wrong=NO).take(replies[own])
+    return outcomes
+
+
+def _meanings(right: int, wrong: int) -> Numbers:
+    """The outcome that each byte of reply stands for."""
+    meanings = np.full(256, FAILED, np.uint8)
+    meanings[[UNASKED, right, wrong]] = UNASKED, RIGHT, WRONG
+    return meanings
+
+
+def _miss_finding(student: Student, question: FiveCard, miss: Miss, replies: Numbers) -> Finding:
+    """Repeat the hand in a new process, for its traceback and what it prints."""
+    right, name = miss.side == "yes", student.project.name(question.id)
+    calls = _calls_up_to(miss.hand, replies, question + 1)
+    student.restart()
+    run = student.run(calls)
+    right_alone = not run.trouble and run.values[-1] == right
+    if right_alone and replies[BUILDING] == UNBUILT:
+        run = student.run(calls)
+    expected = "yes" if right else "no"
+    if run.trouble and run.calls[-1].op != question.id:
+        finding = finding_of(student, run, miss.hand if right_alone else ())
+        if right_alone:
+            finding = finding.saying(joined(finding.sentence, _CARRIED_OVER))
+        diagnosis = SHARED_STATE if right_alone else None
+        return finding.model_copy(update={"cards": (), "diagnosis": diagnosis})
+    if run.trouble:
+        finding = finding_of(student, run, miss.hand, miss.about)
+        counts = {"failed": miss.failed, "tried": miss.tried, "expected": expected}
+        return finding.model_copy(update=counts) if depends_on_case(run.trouble) else finding
+    if miss.outcome == FAILED:
+        given, template = "no answer", "`{name}` failed on {about}."
+    else:
+        given, template = "no" if right else "yes", "`{name}` said {given} to {about}."
+    seen = None if right_alone else student.inspect(calls)
+    message = joined(
+        Sentence(template, name=name, given=given, about=miss.about),
+        _CARRIED_OVER if right_alone else miss.elsewhere,
+        seen.meaning if seen else "",
+    )
+    return Finding(
+        message=message,
+        method=question.id,
+        cards=codes(miss.hand),
+        call=spell(student, calls[-1]),
+        expected=expected,
+        given=given,
+        frames=seen.frames if seen else written_at(student, question.id),
+        output=run.output,
+        failed=miss.failed,
+        tried=miss.tried,
+        diagnosis=SHARED_STATE if right_alone else None,
+    )
+
+
+def _halt_finding(exam: Exam, halted: HaltedStep) -> Finding:
+    student, last = exam.student, halted.calls[-1]
+    about = exam.rubric.oracle.category_of(halted.hand).phrase
+    name, here = student.project.name(last.op), written_at(student, last.op)
+    if halted.halt.too_slow:
+        message = Sentence(
+            "`{name}` is too slow to be judged: each hand took a large part of a second.", name=name
+        )
+        return Finding(message=message, kind=Kind.OVERRAN, method=last.op, frames=here)
+    student.restart()
+    if isinstance(halted.halt.ended, Overran) and halted.halt.column != BUILDING:
+        run = student.trace(halted.calls)
+    else:
+        run = student.run(halted.calls)
+    if run.trouble:
+        return finding_of(student, run, halted.hand, about)
+    message = Sentence("`{name}` stopped the program on {about}.", name=name, about=about)
+    return Finding(
+        message=joined(message, _CARRIED_OVER),
+        kind=Kind.CRASHED,
+        method=last.op,
+        cards=codes(halted.hand),
+        frames=here,
+    )
+
+
+def _wrong_alone(student: Student, question: FiveCard, found: TierAnswers) -> Iterator[Finding]:
+    """The program always asks the better questions first, so relying on them costs nothing."""
+    batch = found.batches[0][0]
+    hands = [
+        batch.hand(row)[::step]
+        for row in np.flatnonzero(batch.category == question)[:3]
+        for step in (1, -1)
+    ]
+    for hand in hands:
+        if student.run([*building(hand), call(question.id, 0)]).values[-1:] != [True]:
+            yield Finding(
+                message=Sentence(
+                    "`{name}` is right only after the better questions have been asked, perhaps "
+                    "because one of them sorts the hand. That costs nothing here, but it fails "
+                    "when it is asked alone.",
+                    name=student.project.name(question.id),
+                ),
+                kind=Kind.ADVICE,
+                method=question.id,
+                cards=codes(hand),
+                frames=written_at(student, question.id),
+            )
+            return

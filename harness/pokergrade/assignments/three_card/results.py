@@ -1,0 +1,218 @@
+"""The check of each of the seven three-card results."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from pokergrade.assignments.three_card.asking import (
+    DRAWS_AGAIN,
+    NO_ANSWER,
+    ClassifyAsker,
+    ProgramAsker,
+    ResultAsker,
+)
+from pokergrade.assignments.three_card.dialogue import find_conversation
+from pokergrade.assignments.three_card.reading import MISNAMED, UNCLEAR
+from pokergrade.checks.exam import Exam, stopped
+from pokergrade.checks.failures import depends_on_case
+from pokergrade.checks.hands import (
+    FAILED,
+    RIGHT,
+    UNASKED,
+    WRONG,
+    GroupCounts,
+    Miss,
+    SecondTier,
+    TierAnswers,
+    ask_tiers,
+)
+from pokergrade.checks.misconceptions import SHARED_STATE
+from pokergrade.poker.cards import codes
+from pokergrade.poker.oracle import Category, Numbers, Oracle
+from pokergrade.poker.three_card import RESULTS, ThreeCard, program_sweep
+from pokergrade.poker.tiers import Batch
+from pokergrade.result import Finding, Kind, Sentence, Standing, Verdict, joined
+from pokergrade.rubric import Criterion
+
+
+@dataclass(frozen=True)
+class ResultAnswers:
+    """All that the seven checks share."""
+
+    asker: ResultAsker
+    tiers: TierAnswers
+    meanings: Numbers
+    """The result that each numbered answer stands for."""
+
+    @classmethod
+    def of(
+        cls, exam: Exam, asker: ResultAsker, second: SecondTier | None = None
+    ) -> "ResultAnswers":
+        """Ask every tier."""
+        found = ask_tiers(exam, asker, second=second)
+        return cls(asker, found, asker.index.meanings([*found.batches, *found.own.values()]))
+
+
+def through_classify(exam: Exam) -> ResultAnswers | None:
+    """None when there is no such function, or it never returns a result's name."""
+    if not exam.student.project.answers_calls:
+        return None
+    answers = ResultAnswers.of(exam, ClassifyAsker(exam))
+    return None if answers.asker.hopeless(answers.tiers.batches[0]) else answers
+
+
+def through_program(exam: Exam) -> ResultAnswers | Verdict:
+    """A verdict when the program cannot be asked."""
+    conversation = exam.once(find_conversation)
+    if isinstance(conversation, Verdict):
+        return conversation
+    return ResultAnswers.of(
+        exam, ProgramAsker(exam, conversation), _program_tier(exam.rubric.oracle, exam.seed)
+    )
+
+
+@cache
+def _program_tier(oracle: Oracle, seed: int) -> SecondTier:
+    tried = "{count:,} runs of the program, with every set of ranks"
+    return SecondTier(Batch.of(oracle, program_sweep(seed)), tried)
+
+
+def result_answers(exam: Exam) -> ResultAnswers | Verdict:
+    """From `classify` where it serves, and otherwise from the program."""
+    return exam.once(through_classify) or exam.once(through_program)
+
+
+def check_result(exam: Exam, criterion: Criterion) -> Verdict:
+    """A wrong answer is charged to whichever of the right and the given result is tested first."""
+    answers = result_answers(exam)
+    if isinstance(answers, Verdict):
+        return answers
+    verdict = _judge(exam, criterion, answers)
+    names_the_rest = set(answers.meanings.tolist()) >= set(RESULTS[1:])
+    if criterion.check == RESULTS[0].id and verdict.standing == "forfeit" and names_the_rest:
+        # The program may turn duplicates away before it calls `classify`.
+        by_program = exam.once(through_program)
+        if isinstance(by_program, ResultAnswers) and by_program is not answers:
+            second = _judge(exam, criterion, by_program)
+            return verdict if second.findings and second.standing != "manual" else second
+    return verdict
+
+
+def _judge(exam: Exam, criterion: Criterion, answers: ResultAnswers) -> Verdict:
+    result = ThreeCard[criterion.check.upper()]
+    asker, answered = answers.asker, answers.tiers.of(criterion)
+    halts = [result, ThreeCard.NOTHING] if result is RESULTS[-1] else [result]
+    if halted := [asker.halted[each] for each in halts if each in asker.halted]:
+        return stopped("forfeit", halted[0])
+    outcomes = [
+        (batch, _outcomes(batch, rows, answers.meanings, result)) for batch, rows in answered
+    ]
+    counts = GroupCounts(exam.rubric, criterion, outcomes)
+    findings = [
+        _finding(exam, answers, miss, int(answered[miss.place[0]][1][miss.place[1]]))
+        for miss in counts.misses()
+    ]
+    meant = answers.meanings[
+        np.concatenate([rows[batch.category == result] for batch, rows in answered])
+    ]
+    wrong = [
+        answers.meanings[rows[outcome > RIGHT]]
+        for (_, rows), (_, outcome) in zip(answered, outcomes, strict=True)
+    ]
+    standing: Standing = "scored"
+    if UNCLEAR in np.concatenate(wrong):
+        standing = "manual"
+    elif result not in meant:
+        standing = (
+            "blocked" if findings and findings[0] in exam.student.project.causes else "forfeit"
+        )
+        findings = findings or [_never_given(answers, result)]
+    return Verdict(
+        standing=standing,
+        tried=answers.tiers.tried,
+        groups=tuple(counts.groups()) if standing == "scored" else (),
+        findings=tuple(findings),
+        cut_short=answers.tiers.cut_short,
+    )
+
+
+def charged_to(right: Numbers, given: Numbers) -> Numbers:
+    """The result that a wrong answer costs. The last with a criterion answers for later hands."""
+    return np.asarray(np.minimum(np.minimum(right, given), RESULTS[-1]))
+
+
+def expected_answer(result: Category) -> str:
+    """What a finding says that a hand of this result should get."""
+    return "none of the results" if result is ThreeCard.NOTHING else result.label
+
+
+def _outcomes(batch: Batch, answers: Numbers, meanings: Numbers, result: ThreeCard) -> Numbers:
+    right, given = batch.category, meanings[answers]
+    charged = (charged_to(right, given) == result) & (given != right)
+    tests = [answers == UNASKED, ~charged, answers == NO_ANSWER]
+    return np.select(tests, [UNASKED, RIGHT, FAILED], WRONG).astype(np.uint8)
+
+
+def _finding(exam: Exam, answers: ResultAnswers, miss: Miss, number: int) -> Finding:
+    replay = answers.asker.replay(miss.hand, miss.about)
+    finding = replay.finding
+    if replay.trouble and not depends_on_case(replay.trouble):
+        return finding
+    if not (miss.outcome == FAILED and replay.trouble):
+        kind, message = _wrong_answer(answers, miss, number)
+        finding = finding.model_copy(update={"sentence": message, "kind": kind})
+    if miss.outcome == WRONG and _differs_alone(exam, answers, miss, number):
+        message = Sentence(
+            "The answer for {about} changes once other hands have been asked.", about=miss.about
+        )
+        finding = finding.saying(message).model_copy(
+            update={"diagnosis": SHARED_STATE, "given": None}
+        )
+    evidence = {
+        "cards": codes(miss.hand),
+        "expected": expected_answer(exam.rubric.oracle.category_of(miss.hand)),
+        "failed": miss.failed,
+        "tried": miss.tried,
+    }
+    return finding.model_copy(update=evidence)
+
+
+def _wrong_answer(answers: ResultAnswers, miss: Miss, number: int) -> tuple[Kind, Sentence | str]:
+    meant = int(answers.meanings[number])
+    if miss.outcome == FAILED:
+        return Kind.WRONG, Sentence("There was no answer for {about}.", about=miss.about)
+    if answers.asker.index.said[number] == DRAWS_AGAIN:
+        return (
+            Kind.UNCLEAR,
+            "The program never keeps a duplicate card, so a person should read how it handles one.",
+        )
+    if meant == UNCLEAR:
+        return Kind.UNCLEAR, Sentence(
+            "The grader cannot be sure what the answer for {about} means, so a person should "
+            "read it.",
+            about=miss.about,
+        )
+    taken = "a five-card hand" if meant == MISNAMED else ThreeCard(meant).phrase
+    took = Sentence("Your code took {about} for {taken}.", about=miss.about, taken=taken)
+    return Kind.WRONG, joined(took, miss.elsewhere)
+
+
+def _differs_alone(exam: Exam, answers: ResultAnswers, miss: Miss, number: int) -> bool:
+    """Whether `classify` answers otherwise in a new process."""
+    if answers.asker.by_program:
+        return False
+    exam.student.restart()
+    alone = answers.asker.ask(Batch.of(exam.rubric.oracle, [miss.hand]), 1, must_finish=True)
+    return alone is not None and alone[0] > NO_ANSWER and alone[0] != number
+
+
+def _never_given(answers: ResultAnswers, result: ThreeCard) -> Finding:
+    batch, _ = answers.tiers.batches[0]
+    hand = batch.hand(int(np.flatnonzero(batch.category == result)[0]))
+    message = Sentence(
+        "Your code never finds {result}: an earlier result takes all its hands.",
+        result=result.phrase,
+    )
+    finding = answers.asker.replay(hand, result.phrase).finding.saying(message)
+    return finding.model_copy(update={"cards": codes(hand), "expected": result.label})

@@ -1,1 +1,0 @@
-"""Matches wrong answers to misconceptions."""
