@@ -1,14 +1,34 @@
 """What every folder of tests shares."""
 
+import gc
 import os
 import shutil
 
 import pytest
 
+from compiled import remembering
+from pokergrade.runner.cpp.compiler import Bench
 from samples import ROOT
 
 # The compiled headers stay out of the developer's own cache.
 os.environ["XDG_CACHE_HOME"] = str(ROOT / "build" / "cache")
+pytest.register_assert_rewrite("grader")
+
+
+def pytest_collection_finish():
+    # Every test module is loaded by now, and the collector need not walk through them again.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compile_each_input_once(tmp_path_factory):
+    """All workers share what is compiled. Nothing is kept from one session to the next."""
+    own = tmp_path_factory.getbasetemp()
+    store = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "compiled"
+    store.mkdir(exist_ok=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Bench, "compile", remembering(Bench.compile, store))
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import yaml
 
 from pokergrade import check
 from pokergrade.poker.categories import QUESTIONS, RESULTS
-from samples import ROOT, edit, reference
+from samples import ROOT, Fault, edit, reference
 
 COMMAND = [sys.executable, "-m", "pokergrade"]
 FIVE = {question.id for question in QUESTIONS}
@@ -45,10 +46,15 @@ def append(path: Path, text: str) -> None:
     path.write_text(path.read_text(encoding="utf-8") + text + "\n", encoding="utf-8")
 
 
+@cache
+def _built_in(name: str) -> dict:
+    return yaml.safe_load((ROOT / "rubrics" / f"{name}.yaml").read_text(encoding="utf-8"))
+
+
 def rubric_file(folder: Path, assignment: str, only=None, more=(), **keys) -> Path:
     """A built-in rubric with only some of its criteria, some more, and other keys."""
     name = assignment.replace("_", "-")
-    rubric = yaml.safe_load((ROOT / "rubrics" / f"{name}.yaml").read_text(encoding="utf-8"))
+    rubric = _built_in(name)
     kept = [each for each in rubric["criteria"] if only is None or each["id"] in only]
     path = folder / f"{name}.yaml"
     path.write_text(yaml.safe_dump({**rubric, "criteria": [*kept, *more], **keys}))
@@ -58,6 +64,20 @@ def rubric_file(folder: Path, assignment: str, only=None, more=(), **keys) -> Pa
 def graded(submission: Path, assignment: str, only=None, **keys):
     """The result under a built-in rubric, narrowed to keep the test quick."""
     return check(submission, rubric=rubric_file(submission.parent, assignment, only, **keys))
+
+
+def confirm_fault(fault: Fault, folder: Path):
+    """Grade a fault's behaviour, see that it gets its verdict, and return the result."""
+    criteria = _built_in(fault.assignment.replace("_", "-"))["criteria"]
+    behaviour = {each["id"] for each in criteria if each.get("group", "behaviour") == "behaviour"}
+    result = graded(fault.build(folder / "work"), fault.assignment, behaviour)
+    assert lost(result) == fault.loses
+    assert [each.id for each in result.diagnoses] == [fault.diagnosis] * bool(fault.diagnosis)
+    for diagnosis in result.diagnoses:
+        assert set(diagnosis.criteria) | {"program"} == fault.loses | {"program"}
+    for name in fault.loses:
+        assert criterion(result, name).score is not None and criterion(result, name).findings
+    return result
 
 
 def sampled(cases, every):

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -9,6 +10,7 @@ import yaml
 ROOT = Path(__file__).resolve().parent.parent
 ASSIGNMENTS = ("five_card", "three_card")
 LANGUAGES = ("python", "cpp")
+KINDS = ("faults", "biased", "programs")
 
 
 def reference(assignment: str, language: str = "python") -> Path:
@@ -76,7 +78,7 @@ def faults(language: str = "python", kind: str = "faults") -> list[Fault]:
     """Every fault of either assignment that has edits for this language."""
     found = []
     for path in sorted((ROOT / "fixtures" / kind).glob("*/*.yaml")):
-        fields = yaml.safe_load(path.read_text(encoding="utf-8"))
+        fields = _read(path)
         if language in fields:
             fault = Fault(
                 assignment=path.parent.name,
@@ -88,3 +90,18 @@ def faults(language: str = "python", kind: str = "faults") -> list[Fault]:
             )
             found.append(fault)
     return found
+
+
+def fault_named(name: str) -> Fault:
+    """One fault, by the name that its test has, such as `five_card-python-ace_not_low`."""
+    return next(fault for fault in every_fault() if str(fault) == name)
+
+
+def every_fault() -> list[Fault]:
+    """The faults of every kind, in both languages."""
+    return [fault for language in LANGUAGES for kind in KINDS for fault in faults(language, kind)]
+
+
+@cache
+def _read(path: Path) -> dict:
+    return yaml.safe_load(path.read_text(encoding="utf-8"))

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from grader import FIVE, copy_of, criterion, graded, lost, pokergrade, rubric_file
-from samples import faults
+from samples import fault_named
 
 QUICK = {"call_seconds": 0.5, "load_seconds": 2, "memory_mb": 128}
 TWO_PAIR = "return count_groups(self.cards, 2) == 2"
@@ -15,9 +15,8 @@ slow = pytest.mark.slow
 
 
 def test_cards_are_legible_on_an_old_terminal(tmp_path):
-    [fault] = [f for f in faults() if (f.assignment, f.name) == ("five_card", "ace_not_low")]
-    rubric = rubric_file(tmp_path, "five_card", {"straight"})
-    folder = fault.build(tmp_path / "José's work")
+    rubric = rubric_file(tmp_path, "three_card", {"straight"})
+    folder = fault_named("three_card-python-ace_not_low").build(tmp_path / "José's work")
     done = pokergrade("check", folder, "--rubric", rubric, env={"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 1
     assert "\\u" not in done.stdout and "No sandbox" in done.stdout

@@ -1,18 +1,30 @@
 """The portable path gives the verdicts that the tables hold for Linux.
 
-A process for each case is slow, so this takes an even sample of the tables.
+A process for each case is slow, so this takes the samples that lean most on the system.
 """
 
 import pytest
 
-from grader import lost
+from grader import confirm_fault, lost, rubric_file
 from pokergrade import check
-from samples import ASSIGNMENTS, LANGUAGES, correct, faults, reference
+from samples import ASSIGNMENTS, LANGUAGES, ROOT, fault_named, reference
 
 pytestmark = pytest.mark.slow
-STYLES = [each for a in ASSIGNMENTS for language in LANGUAGES for each in correct(a, language)]
-KINDS = ("faults", "biased", "programs")
-FAULTS = [each for kind in KINDS for language in LANGUAGES for each in faults(language, kind)]
+STYLES = [
+    "five_card/python/chatty",
+    "five_card/cpp/seeds_in_shuffle",
+    "three_card/python/program_menu",
+    "three_card/cpp/posix_random",
+    "three_card/cpp/play_again",
+]
+FAULTS = [
+    "five_card-python-shuffle_fixed_seed",
+    "five_card-python-crashes_on_high_card",
+    "five_card-cpp-crash_on_rare_branch",
+    "five_card-cpp-never_shuffles",
+    "three_card-python-ace_not_low",
+    "three_card-cpp-crash_on_rare_branch",
+]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -22,14 +34,14 @@ def test_the_reference_gets_full_marks(assignment, language):
     assert (result.score, result.notes, result.sandboxed) == (result.max_score, (), False)
 
 
-@pytest.mark.parametrize("folder", STYLES[::4], ids=lambda folder: "-".join(folder.parts[-3:]))
-def test_a_correct_solution_keeps_every_behaviour_point(folder):
-    result = check(folder, rubric=folder.parts[-3].replace("_", "-"))
-    assert (lost(result, "behaviour"), result.cut_short) == (set(), False)
+@pytest.mark.parametrize("style", STYLES)
+def test_a_correct_solution_keeps_every_behaviour_point(style, tmp_path):
+    # The references show that the second tier can be finished. Here it is given up early.
+    rubric = rubric_file(tmp_path, style.partition("/")[0], limits={"hand_milliseconds": 0.1})
+    result = check(ROOT / "fixtures" / "correct" / style, rubric=rubric)
+    assert lost(result, "behaviour") == set()
 
 
-@pytest.mark.parametrize("fault", FAULTS[::6], ids=str)
-def test_a_fault_costs_exactly_its_criteria(fault, tmp_path):
-    result = check(fault.build(tmp_path), rubric=fault.assignment.replace("_", "-"))
-    assert lost(result, "behaviour") == fault.loses
-    assert [each.id for each in result.diagnoses] == [fault.diagnosis] * bool(fault.diagnosis)
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_costs_exactly_its_criteria(name, tmp_path):
+    confirm_fault(fault_named(name), tmp_path)
