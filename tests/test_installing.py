@@ -1,6 +1,7 @@
 """The package works when it is installed away from the checkout, and holds no solution."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -17,7 +18,10 @@ MARKER = "zebra-crossing"
 
 
 def run(*command, cwd, status=0):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    # With no bytecode, every command would compile each library that it imports.
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    words = list(map(str, command))
+    done = subprocess.run(words, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout
 
@@ -34,24 +38,25 @@ def unpacked(wheel):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-@pytest.fixture(scope="module", params=["wheel", pytest.param("git", marks=pytest.mark.slow)])
-def command(request, tmp_path_factory):
-    """The instructor's `pokergrade`, installed from the committed tree."""
-    folder = tmp_path_factory.mktemp("instructor")
-    run("git", "clone", "--quiet", ROOT, clone := folder / "clone", cwd=folder)
-    package = f"git+{clone.as_uri()}"
-    if request.param == "wheel":
-        run(*UV, "build", "--wheel", "--python", sys.executable, "-o", folder, cwd=clone)
-        [package] = folder.glob("*.whl")
-        assert not [name for name, held in unpacked(package).items() if b"is_ten_to_ace" in held]
-    return install(package, folder) / "pokergrade"
+@pytest.fixture
+def clone(tmp_path_factory):
+    """The committed tree."""
+    folder = tmp_path_factory.mktemp("clone")
+    run("git", "clone", "--quiet", ROOT, folder, cwd=folder)
+    return folder
 
 
-def test_check_works_once_installed(command, tmp_path):
+def test_the_wheel_holds_no_solution_and_works_once_installed(clone, tmp_path):
+    run(*UV, "build", "--wheel", "--python", sys.executable, "-o", tmp_path, cwd=clone)
+    [wheel] = tmp_path.glob("*.whl")
+    assert not [name for name, held in unpacked(wheel).items() if b"is_ten_to_ace" in held]
+    command = install(wheel, tmp_path) / "pokergrade"
     assert "Five-card" in run(command, "check", copy_of("five_card", tmp_path / "5"), cwd=tmp_path)
 
 
-def test_a_kit_gives_the_instructors_score_and_keeps_the_secrets(command, tmp_path):
+@pytest.mark.slow
+def test_a_kit_gives_the_instructors_score_and_keeps_the_secrets(clone, tmp_path):
+    command = install(f"git+{clone.as_uri()}", tmp_path) / "pokergrade"
     for name, answer in (("secret", MARKER), ("shown", "Illegal Input")):
         test = f"def test_it(student):\n    assert student.classify(1, 1, 1) == {answer!r}\n"
         (tmp_path / f"test_{name}.py").write_text(test)

@@ -112,11 +112,18 @@ def test_exhaustive_finds_a_fault_on_one_triple(tmp_path):
     assert flush.tried == "all 140,608 ordered triples"
 
 
+ONE_PAIR = "return countGroups(cards, count, 2) == 1"
+ONE_HAND = f"""int found = 0;
+    for (const Card& card : cards)
+        for (int code : {{20, 53, 73, 91, 120}})
+            found += card.getRank() * 10 + card.getSuit() == code;
+    {ONE_PAIR} || found == 5"""
+
+
 @pytest.mark.slow
 def test_exhaustive_finds_a_fault_on_one_hand(tmp_path):
-    old = "return count_groups(self.cards, 2) == 1"
-    one = "{(c.rank, c.suit) for c in self.cards} == {(2, 0), (5, 3), (7, 3), (9, 1), (12, 0)}"
-    folder = copy_of("five_card", tmp_path, ("poker_hand.py", old, f"{old} or {one}"))
-    result = check(folder, exhaustive=True)
+    change = ("PokerHand.cpp", ONE_PAIR, ONE_HAND)
+    folder = copy_of("five_card", tmp_path / "work", change, language="cpp")
+    result = check(folder, rubric=rubric_file(tmp_path, "five_card", FIVE), exhaustive=True)
     assert lost(result, "behaviour") == {"one_pair"}
     assert criterion(result, "one_pair").tried == "all 2,598,960 hands"

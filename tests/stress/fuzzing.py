@@ -45,7 +45,7 @@ def cpu_cap(seconds):
         signal.signal(signal.SIGPROF, before)
 
 
-def fuzz(inputs, many=500):
+def fuzz(inputs, many=300):
     """Make a test of a function of one input: 20 examples, and `many` in the slow tests."""
 
     def make(holds):

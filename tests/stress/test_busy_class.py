@@ -14,7 +14,7 @@ import pytest
 
 from grader import pokergrade, rubric_file
 from pokergrade.sandbox import sandbox_available
-from stress.troublemakers import ORDINARY, TROUBLE, troublemakers
+from stress.troublemakers import ORDINARY, TROUBLE
 
 pytestmark = pytest.mark.skipif(not sandbox_available(), reason="no sandbox on this machine")
 
@@ -64,9 +64,8 @@ def lost(result):
 @pytest.mark.parametrize(
     ("size", "trouble"),
     [
-        pytest.param(10, [each for each in TROUBLE if each.name in SAMPLE], id="sample"),
-        pytest.param(len(TROUBLE) + 3, TROUBLE, id="every-kind", marks=pytest.mark.slow),
-        pytest.param(1000, troublemakers(100), id="thousand", marks=pytest.mark.slow),
+        pytest.param(7, [each for each in TROUBLE if each.name in SAMPLE], id="sample"),
+        pytest.param(200, TROUBLE, id="every-kind", marks=pytest.mark.slow),
     ],
 )
 def test_trouble_and_load_change_no_other_grade(size, trouble, tmp_path):

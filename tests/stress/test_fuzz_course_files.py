@@ -68,7 +68,7 @@ def test_the_samples_are_valid():
     assert all(read(extensions, each.encode()) for each in EXTENSIONS)
 
 
-@fuzz(spliced([RUBRIC], odd_text | st.sampled_from(YAML)), many=300)
+@fuzz(spliced([RUBRIC], odd_text | st.sampled_from(YAML)))
 def test_the_text_of_a_rubric(text):
     confirm_rubric(text)
 
@@ -76,7 +76,7 @@ def test_the_text_of_a_rubric(text):
 values = altered([yaml.safe_load(RUBRIC)])
 
 
-@fuzz(st.tuples(values, st.dictionaries(st.sampled_from(KEYS), json_values, max_size=1)), many=300)
+@fuzz(st.tuples(values, st.dictionaries(st.sampled_from(KEYS), json_values, max_size=1)))
 def test_the_values_of_a_rubric(parts):
     rubric, more = parts
     confirm_rubric(json.dumps(rubric | more if isinstance(rubric, dict) else rubric))

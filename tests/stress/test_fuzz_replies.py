@@ -153,7 +153,7 @@ def test_cards_in_output(text):
 HANDS = ["2S 5S 9S JS KS", "2H 2D 9C JD KH", "3H 4D 5C 6D 7H", "AH 4C 8D JC QH", "QC QD QS 3C 3D"]
 
 
-@fuzz(st.lists(printed, min_size=4, max_size=4), many=300)
+@fuzz(st.lists(printed, min_size=4, max_size=4))
 def test_a_five_card_programs_output(outputs):
     hands = list(map(parse_hand, HANDS))
     rounds = [

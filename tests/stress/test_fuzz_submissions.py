@@ -165,7 +165,7 @@ SAVED = [
 ]
 
 
-@fuzz(spliced(SAVED, st.binary(max_size=3)), many=300)
+@fuzz(spliced(SAVED, st.binary(max_size=3)))
 def test_the_bytes_of_a_source(content):
     with holding("project2.py", content) as path:
         confirm(read_submission(path))

@@ -13,6 +13,7 @@ from stress.oversized import CASES
 COSTLY = [
     *("zip bomb", "names", "folders", "archive size", "roster cells", "workbook bomb"),
     *("notebook size", "notebook text", "notebook values"),
+    *("tar bomb", "tar name", "rubric depth", "rubric merges", "roster rows"),
 ]
 
 

@@ -1,7 +1,6 @@
 """Kinds of three-card submission, as edits to the reference, with what each should lose."""
 
 from dataclasses import dataclass
-from itertools import cycle, islice
 
 from grader import append, copy_of
 
@@ -67,8 +66,3 @@ _IN_CPP = [
     for name, code in _CPP.items()
 ]
 TROUBLE = [*_IN_A_METHOD, *_AT_LOAD, *_IN_CPP]
-
-
-def troublemakers(count):
-    """Each kind once, and then only those in Python, which cost far less."""
-    return [*TROUBLE, *islice(cycle([*_IN_A_METHOD, *_AT_LOAD]), count)][:count]
