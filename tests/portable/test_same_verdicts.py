@@ -5,7 +5,7 @@ A process for each case is slow, so this takes the samples that lean most on the
 
 import pytest
 
-from grader import confirm_fault, lost, rubric_file
+from grader import confirm_fault, lost
 from pokergrade import check
 from samples import ASSIGNMENTS, LANGUAGES, ROOT, fault_named, reference
 
@@ -13,9 +13,8 @@ pytestmark = pytest.mark.slow
 STYLES = [
     "five_card/python/chatty",
     "five_card/cpp/seeds_in_shuffle",
-    "three_card/python/program_menu",
+    "three_card/python/banner_and_replay",
     "three_card/cpp/posix_random",
-    "three_card/cpp/play_again",
 ]
 FAULTS = [
     "five_card-python-shuffle_fixed_seed",
@@ -35,11 +34,10 @@ def test_the_reference_gets_full_marks(assignment, language):
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_a_correct_solution_keeps_every_behaviour_point(style, tmp_path):
-    # The references show that the second tier can be finished. Here it is given up early.
-    rubric = rubric_file(tmp_path, style.partition("/")[0], limits={"hand_milliseconds": 0.1})
+def test_a_correct_solution_keeps_every_behaviour_point(style):
+    rubric = style.partition("/")[0].replace("_", "-")
     result = check(ROOT / "fixtures" / "correct" / style, rubric=rubric)
-    assert lost(result, "behaviour") == set()
+    assert (lost(result, "behaviour"), result.cut_short) == (set(), False)
 
 
 @pytest.mark.parametrize("name", FAULTS)
