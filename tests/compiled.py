@@ -15,22 +15,22 @@ _CACHED_BY_THE_PRODUCT = {"driver.cpp", "c++-header"}
 
 
 def remembering(compile_, store: Path):
-    """`Bench.compile`, with each success kept in `store`. Whatever fails is always run."""
+    """`Toolchain.compile`, with each success kept in `store`. Whatever fails is always run."""
 
-    def compile_once(bench, *arguments):
+    def compile_once(toolchain, *arguments):
         words = list(map(str, arguments))
         if _CACHED_BY_THE_PRODUCT & set(words) or not (output := _output(words)):
-            return compile_(bench, *arguments)
-        inputs = _inputs(bench.folder, [word for word in words if word != output])
-        compiler = (bench.compiler.command, bench.compiler.flags)
-        confinement = (bench.seconds, bench.sandboxed, os.environ.get("POKERGRADE_USER"))
+            return compile_(toolchain, *arguments)
+        inputs = _inputs(toolchain.folder, [word for word in words if word != output])
+        compiler = (toolchain.compiler.command, toolchain.compiler.flags)
+        confinement = (toolchain.seconds, toolchain.sandboxed, os.environ.get("POKERGRADE_USER"))
         key = repr((compiler, confinement, words, inputs))
-        kept, made = store / hashlib.sha256(key.encode()).hexdigest(), bench.folder / output
+        kept, made = store / hashlib.sha256(key.encode()).hexdigest(), toolchain.folder / output
         if kept.exists():
             outcome, content = pickle.loads(kept.read_bytes())
             made.write_bytes(content)
             return outcome
-        outcome = compile_(bench, *arguments)
+        outcome = compile_(toolchain, *arguments)
         if outcome.status == 0:
             draft = kept.with_suffix(f".{os.getpid()}")
             draft.write_bytes(pickle.dumps((outcome, made.read_bytes())))

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from compiled import remembering
-from pokergrade.runner.cpp.compiler import Bench
+from pokergrade.runner.cpp.compiler import Toolchain
 from samples import ROOT
 
 # The compiled headers stay out of the developer's own cache.
@@ -27,7 +27,7 @@ def compile_each_input_once(tmp_path_factory):
     store = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "compiled"
     store.mkdir(exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Bench, "compile", remembering(Bench.compile, store))
+        patch.setattr(Toolchain, "compile", remembering(Toolchain.compile, store))
         yield
 
 
