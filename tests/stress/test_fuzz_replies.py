@@ -15,8 +15,7 @@ from pokergrade.checks.programs import lines_of
 from pokergrade.checks.wording import vocabulary
 from pokergrade.poker.cards import parse_hand
 from pokergrade.result import Finding
-from pokergrade.runner.objects import Failure
-from pokergrade.runner.objects.python import PythonObjects
+from pokergrade.runner.objects import PythonObjects, RequestFailed
 from pokergrade.runner.python.loading import follow
 from pokergrade.runner.replies import Crashed, Raised, Reply, Trouble, parse_line, read_reply
 from pokergrade.runner.session import Exchange
@@ -82,8 +81,8 @@ def test_an_account_of_loading(events):
 def test_a_reply_about_an_object(exchange):
     try:
         assert "value" in PythonObjects(replying(*exchange), None).perform("find", ["Card"])
-    except Failure as failure:
-        assert isinstance(failure.trouble, Trouble)
+    except RequestFailed as failed:
+        assert isinstance(failed.failure, Trouble)
 
 
 @fuzz(spliced([b"0123\n3210\n1032\n0\n", b'0123\n{"blocked": 0}\n'], odd_bytes))
