@@ -7,8 +7,8 @@ import pytest
 from grader import copy_of, rubric_file
 from pokergrade import UsageError
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.authoring.bundle import rubric_files
-from pokergrade.authoring.kit.documents import papers
+from pokergrade.authoring.bundle import bundle_rubric
+from pokergrade.authoring.kit.documents import kit_documents
 from pokergrade.rubric import BUILT_IN
 from samples import ROOT
 
@@ -51,12 +51,12 @@ def scattered(tmp_path):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_built_in_rubric_is_unchanged(name, tmp_path):
-    assert saved(rubric_files(name, hidden=False), tmp_path) == load_rubric(name)
+    assert saved(bundle_rubric(name, hidden=False), tmp_path) == load_rubric(name)
 
 
 @pytest.mark.parametrize("hidden", [False, True])
 def test_files_from_anywhere_come_along(hidden, scattered, tmp_path):
-    original, files = load_rubric(scattered), rubric_files(str(scattered), hidden=hidden)
+    original, files = load_rubric(scattered), bundle_rubric(str(scattered), hidden=hidden)
     shutil.rmtree(tmp_path / "course")
     copy = saved(files, tmp_path / "copy")
     kept = [c for c in original.criteria if c.check != "pytest" and (hidden or not c.hidden)]
@@ -81,25 +81,27 @@ def test_files_from_anywhere_come_along(hidden, scattered, tmp_path):
 def test_hidden_tests_that_students_would_get_are_refused(old, new, said, scattered):
     scattered.write_text(scattered.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(UsageError, match=said):
-        rubric_files(str(scattered), hidden=False)
+        bundle_rubric(str(scattered), hidden=False)
 
 
 def test_a_rubric_with_nothing_visible_is_refused(tmp_path):
     path = rubric_file(tmp_path, "three_card", [], [{"id": "flush", "points": 1, "hidden": True}])
     with pytest.raises(UsageError, match="hides every criterion"):
-        rubric_files(str(path), hidden=False)
+        bundle_rubric(str(path), hidden=False)
 
 
 @pytest.mark.parametrize("language", ["python", pytest.param("cpp", marks=pytest.mark.slow)])
 def test_a_solution_is_refused_as_a_starter(language, tmp_path):
     copy_of("three_card", tmp_path / "mine", language=language)
     with pytest.raises(UsageError, match="it is a solution"):
-        rubric_files(str(rubric_file(tmp_path, "three_card", starter="mine")), hidden=False)
+        bundle_rubric(str(rubric_file(tmp_path, "three_card", starter="mine")), hidden=False)
 
 
 @pytest.mark.slow
 def test_a_starter_and_bindings_come_along(tmp_path):
-    copy = saved(rubric_files(str(ROOT / "docs/own-interface/rubric.yaml"), hidden=False), tmp_path)
+    copy = saved(
+        bundle_rubric(str(ROOT / "docs/own-interface/rubric.yaml"), hidden=False), tmp_path
+    )
     assert [name.rpartition(".")[2] for name in copy.binding] == ["py", "cpp"]
     assert (tmp_path / copy.starter / "cards.h").is_file()
 
@@ -110,11 +112,11 @@ LATE = {"deadline": "2026-03-04", "time_zone": "Europe/Paris", "per_day": "10%",
 def test_a_late_policy_comes_along_without_its_extensions(tmp_path):
     (tmp_path / "zebra.csv").write_text("student,days\nzebra,2\n")
     path = rubric_file(tmp_path, "three_card", ["flush"], late=LATE | {"extensions": "zebra.csv"})
-    files = rubric_files(str(path), hidden=True)
+    files = bundle_rubric(str(path), hidden=True)
     assert list(files) == ["rubric.yaml"] and b"zebra" not in files["rubric.yaml"]
     original = load_rubric(path)
     assert saved(files, tmp_path / "copy").late.rule() == original.late.rule()
-    text = papers(original, "python", "x.whl")
+    text = kit_documents(original, "python", "x.whl")
     assert (
         "**Due on Wednesday 4 March 2026 at 23:59 CET.** Each started day after the deadline "
         "costs 10% of the maximum, up to 5 points." in text["ASSIGNMENT.md"]
@@ -129,4 +131,4 @@ def test_extensions_in_the_starter_are_refused(tmp_path):
     late = LATE | {"extensions": "start/more.csv"}
     path = rubric_file(tmp_path, "three_card", ["flush"], starter="start", late=late)
     with pytest.raises(UsageError, match="lie in the starter"):
-        rubric_files(str(path), hidden=False)
+        bundle_rubric(str(path), hidden=False)

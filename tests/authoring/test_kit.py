@@ -33,12 +33,12 @@ def everything(folder):
 
 @pytest.mark.parametrize("assignment", ["five_card", "three_card"])
 @pytest.mark.parametrize("language", ["python", "cpp"])
-def test_a_kit_shows_the_starter_and_its_papers(assignment, language, tmp_path):
+def test_a_kit_shows_the_starter_and_its_documents(assignment, language, tmp_path):
     text = handout(tmp_path, assignment.replace("_", "-"), language)
     names = {path.name for path in starter(assignment, language).glob("*.*")}
     hidden = {".pokergrade", ".github", ".gitlab-ci.yml", ".gitignore"}
-    papers = {"ASSIGNMENT.md", "README.md", "pytest.ini"}
-    assert {path.name for path in (tmp_path / "kit").iterdir()} == names | papers | hidden
+    documents = {"ASSIGNMENT.md", "README.md", "pytest.ini"}
+    assert {path.name for path in (tmp_path / "kit").iterdir()} == names | documents | hidden
     assert all(f"`{name}`" in text for name in names)
     if assignment == "five_card":
         code = "".join((tmp_path / "kit" / name).read_text() for name in names)

@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from course.classroom import in_process
 from grader import copy_of, pokergrade, rubric_file
 from pokergrade import UsageError, check
 from pokergrade.authoring.kit.packing import pack_work
@@ -47,7 +48,8 @@ def test_the_kit_its_archive_and_the_instructor_agree(kit, tmp_path, monkeypatch
     shutil.copytree(kit, tmp_path / "class/folder")
     shutil.copy(pack_work(kit, None, None).path, tmp_path / "class/archive.zip")
     (tmp_path / "class/folder/.pokergrade/rubric.yaml").write_text("assignment: edited")
-    pokergrade("grade", "class", "--rubric", "three-card.yaml", "--out", "out", cwd=tmp_path)
+    rubric = tmp_path / "three-card.yaml"
+    in_process("grade", tmp_path / "class", "--rubric", rubric, "--out", tmp_path / "out")
     results = [json.loads(check(path).to_json()) for path in (".", "submission.zip")]
     results += [json.loads(p.read_text("utf-8")) for p in tmp_path.glob("out/students/*/*.json")]
     assert len(results) == 4 and 0 < results[0]["score"] < results[0]["max_score"]

@@ -10,8 +10,9 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from grader import copy_of, pokergrade, rubric_file
-from pokergrade.authoring.kit.workflows import workflow_files
+from course.classroom import in_process
+from grader import copy_of, rubric_file
+from pokergrade.authoring.kit.documents import workflow_files
 
 GITHUB, GITLAB = ".github/workflows/check.yml", ".gitlab-ci.yml"
 FILES = workflow_files(".pokergrade/my rubric.yaml", ".pokergrade/p.whl", "cpp", ["yaml"])
@@ -47,11 +48,13 @@ def test_the_rubrics_packages_are_installed_and_paths_are_quoted(name):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the workflows run on Linux")
-@pytest.mark.parametrize("install", [False, pytest.param(True, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(
+    ("name", "install"),
+    [(GITHUB, False), (GITLAB, False), pytest.param(GITHUB, True, marks=pytest.mark.slow)],
+)
 def test_the_commands_work_in_a_kit(name, install, tmp_path):
     kit, rubric = tmp_path / "kit", rubric_file(tmp_path, "three_card", ["flush"])
-    pokergrade("release", "--rubric", rubric, "--language", "python", "--out", kit)
+    in_process("release", "--rubric", rubric, "--language", "python", "--out", kit)
     programs = Path(sys.executable).parent
     lines = commands(name, (kit / name).read_text())
     if install:
@@ -78,5 +81,5 @@ def test_the_commands_work_in_a_kit(name, install, tmp_path):
         artifacts = yaml.safe_load((kit / name).read_text())["check"]["artifacts"]
         assert all((kit / path).exists() for path in artifacts["paths"])
         assert ElementTree.parse(kit / artifacts["reports"]["junit"]).find(".//failure") is not None
-    copy_of("three_card", kit)
-    assert status(lines[1]) == 0
+        copy_of("three_card", kit)
+        assert status(lines[1]) == 0

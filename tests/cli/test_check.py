@@ -6,7 +6,8 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from grader import THREE, copy_of, pokergrade, rubric_file
+from course.classroom import in_process
+from grader import copy_of, pokergrade, rubric_file
 from pokergrade import UsageError, check
 from pokergrade.sandbox import sandbox_available
 from samples import faults, reference
@@ -39,8 +40,8 @@ def test_every_output_gives_the_same_score(tmp_path):
 
 def test_a_criterion_for_a_person_does_not_fail_the_check(tmp_path):
     viva = {"id": "viva", "check": "manual", "points": 5}
-    rubric = rubric_file(tmp_path, "three_card", THREE, [viva])
-    done = pokergrade("check", reference("three_card"), "--rubric", rubric)
+    rubric = rubric_file(tmp_path, "three_card", ["flush"], [viva])
+    done = in_process("check", reference("three_card"), "--rubric", rubric)
     assert done.returncode == 0
     assert "provisional" in done.stdout.lower()
 
@@ -77,21 +78,21 @@ def test_only_never_names_a_hidden_criterion(tmp_path):
         (["grade", ".", "--rubric", "five-card", "--out", "."], "a folder of its own"),
     ],
 )
-def test_a_mistake_exits_with_2_and_says_why(arguments, said, tmp_path):
+def test_a_mistake_exits_with_2_and_says_why(arguments, said, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "bad.yaml").write_text("assignment: five-card\ncriteria:\n- id: flush\n  point: 1")
-    done = pokergrade(*arguments, cwd=tmp_path)
+    done = in_process(*arguments)
     assert done.returncode == 2
     assert said in done.stderr
 
 
-def test_a_new_rubric_is_valid_and_has_a_schema(tmp_path):
-    assert (
-        pokergrade("rubric", "new", "hw.yaml", "--from", "three-card", cwd=tmp_path).returncode == 0
-    )
-    assert "is valid" in pokergrade("rubric", "validate", "hw.yaml", cwd=tmp_path).stdout
-    assert "criteria" in json.loads(pokergrade("rubric", "schema").stdout)["properties"]
+def test_a_new_rubric_is_valid_and_has_a_schema(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert in_process("rubric", "new", "hw.yaml", "--from", "three-card").returncode == 0
+    assert "is valid" in in_process("rubric", "validate", "hw.yaml").stdout
+    assert "criteria" in json.loads(in_process("rubric", "schema").stdout)["properties"]
 
 
 def test_doctor_says_whether_there_is_a_sandbox():
-    done = pokergrade("doctor")
+    done = in_process("doctor")
     assert (done.returncode == 0) == ("ALLOWED" not in done.stdout) == sandbox_available()

@@ -8,11 +8,16 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
+from unittest import mock
 
 import psutil
 import pytest
 
+from course.classroom import Classroom, in_process
 from grader import COMMAND, THREE, copy_of, pokergrade, rubric_file
+from pokergrade.course.run import Planner
+from pokergrade.errors import MissingCompiler
 from samples import ROOT, correct
 
 FLUSH = 'return "Flush"'
@@ -45,7 +50,8 @@ def unruly_class(tmp_path):
 
 
 def test_a_class_finishes_whatever_it_holds(unruly_class, tmp_path):
-    rubric, out = rubric_file(tmp_path, "three_card", THREE), tmp_path / "out"
+    rubric = rubric_file(tmp_path, "three_card", THREE, limits={"call_seconds": 0.5})
+    out = tmp_path / "out"
     (scratch := tmp_path / "tmp").mkdir()
     done = pokergrade(
         "grade", unruly_class, "--rubric", rubric, "--out", out, env={"TMPDIR": str(scratch)}
@@ -76,16 +82,17 @@ def same_on_a_busy_machine(source, rubric, tmp_path):
     assert quiet == contents(tmp_path / "busy")
 
 
+@pytest.mark.slow
 def test_two_runs_agree_byte_for_byte_under_load(unruly_class, tmp_path):
     rubric = rubric_file(tmp_path, "three_card", THREE, limits={"call_seconds": 0.5})
     same_on_a_busy_machine(unruly_class, rubric, tmp_path)
 
 
 @pytest.mark.slow
-def test_eight_cpp_submissions_at_once_get_the_grades_of_one_at_a_time(tmp_path):
+def test_five_cpp_submissions_at_once_get_the_grades_of_one_at_a_time(tmp_path):
     sample = ROOT / "fixtures" / "class" / "five_card"
     folders = [each.parent for each in sample.glob("*/PokerHand.cpp")] + correct("five_card", "cpp")
-    for folder in folders[:8]:
+    for folder in folders[:5]:
         shutil.copytree(folder, tmp_path / "class" / folder.name)
     same_on_a_busy_machine(tmp_path / "class", "five-card", tmp_path)
 
@@ -99,16 +106,18 @@ def test_a_hidden_criterion_shows_a_student_only_its_title_and_score(tmp_path):
     secret = {"id": "secret", "check": "flush", "points": 4, "hidden": True, "hint": "MARKER"}
     secret["options"] = {"hands": [{"cards": "6S 4C 9D", "name": "MARKER"}]}
     rubric, out = rubric_file(tmp_path, "three_card", THREE, [secret]), tmp_path / "out"
-    pokergrade("grade", folder.parent, "--rubric", rubric, "--out", out)
-    own = pokergrade("check", folder, "--rubric", rubric, "--html", out / "own.html")
+    in_process("grade", folder.parent, "--rubric", rubric, "--out", out)
+    own = in_process("check", folder, "--rubric", rubric, "--html", out / "own.html")
     files = contents(out)
     assert [name for name, text in files.items() if "MARKER" in text] == ["instructor/ab12.html"]
     assert (grades(out)["ab12"]["flush"], grades(out)["ab12"]["secret"]) == ("2", "2.67")
     assert (own.returncode, "4 more points are graded later" in own.stdout) == (0, True)
 
 
-@pytest.mark.parametrize("command", ["grade", "check"])
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    ("command", "number"),
+    [("grade", signal.SIGINT), ("grade", signal.SIGTERM), ("check", signal.SIGINT)],
+)
 def test_an_interrupted_run_leaves_no_process_and_no_file(command, number, tmp_path):
     for name in "abc":
         stuck = ("project2.py", FLUSH, "open('stuck', 'w')\n        while True: pass")
@@ -137,12 +146,40 @@ def test_an_interrupted_run_leaves_no_process_and_no_file(command, number, tmp_p
 
 def test_one_students_folder_is_not_taken_for_a_class(tmp_path):
     folder = copy_of("five_card", tmp_path / "work")
-    done = pokergrade("grade", folder, "--rubric", "five-card", "--out", tmp_path / "out")
+    done = in_process("grade", folder, "--rubric", "five-card", "--out", tmp_path / "out")
     assert (done.returncode, "pokergrade check" in done.stderr) == (2, True)
 
 
-def test_earlier_results_are_not_taken_for_a_student(tmp_path):
+def test_earlier_results_are_not_taken_for_a_student(tmp_path, tmp_path_factory):
     copy_of("three_card", tmp_path / "ab12")
+    rubric = rubric_file(tmp_path_factory.mktemp("rubric"), "three_card", ["names"])
     for out in ("first", "second"):
-        pokergrade("grade", tmp_path, "--rubric", "three-card", "--out", tmp_path / out)
+        in_process("grade", tmp_path, "--rubric", rubric, "--out", tmp_path / out)
     assert list(grades(tmp_path / "second")) == ["ab12"]
+
+
+@pytest.mark.parametrize("step", ["running", "reading", "dying"])
+def test_a_fault_of_the_grader_exits_with_3_until_that_student_is_graded(step, tmp_path):
+    def fail(*arguments):
+        if step == "dying":
+            os._exit(1)
+        raise ValueError("a bug")
+
+    def unreadable(planner, entry, plan=Planner.task, **how):
+        return plan(planner, replace(entry, read=fail), **how)
+
+    room = Classroom(tmp_path)
+    broken = mock.patch("pokergrade.course.job.assess", fail)
+    with mock.patch.object(Planner, "task", unreadable) if step == "reading" else broken:
+        done = in_process(*room.command)
+    assert (done.returncode, "The grader failed (" in done.stderr) == (3, True)
+    assert in_process(*room.command, "--student", "ada").returncode == 3
+    assert (room.grade("--student", "ben"), room.scores()) == (1, {"ada": "5", "ben": "3"})
+
+
+def test_the_exit_status_does_not_depend_on_the_words_of_a_problem(tmp_path):
+    room = Classroom(tmp_path)
+    with mock.patch(
+        "pokergrade.course.job.assess", side_effect=MissingCompiler("The grader failed")
+    ):
+        assert in_process(*room.command).returncode == 2

@@ -1,14 +1,40 @@
 """A small class and its folder of results, for the tests of the gradebook."""
 
 import csv
+import io
 import json
+import os
 import re
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from unittest import mock
 
-from grader import append, copy_of, pokergrade, rubric_file
+import pytest
+
+from grader import append, copy_of, rubric_file
+from pokergrade.cli import main
 
 FLUSH = 'return "Flush"'
 NO_FLUSH = ("project2.py", FLUSH, 'return "High Card"')
 VIVA = {"id": "viva", "check": "manual", "points": 5}
+
+
+def in_process(*arguments) -> subprocess.CompletedProcess:
+    """Run the command without the cost of a new interpreter, which is most of a small run's."""
+    stdout, stderr, argv = io.StringIO(), io.StringIO(), ["pokergrade", *map(str, arguments)]
+    with (
+        mock.patch.object(sys, "argv", argv),
+        mock.patch.dict(os.environ),
+        mock.patch("pokergrade.cli._handle_signals"),
+        redirect_stdout(stdout),
+        redirect_stderr(stderr),
+        pytest.raises(SystemExit) as ending,
+    ):
+        main()
+    return subprocess.CompletedProcess(
+        argv, ending.value.code, stdout.getvalue(), stderr.getvalue()
+    )
 
 
 class Classroom:
@@ -33,12 +59,12 @@ class Classroom:
 
     def grade(self, *more):
         """How many submissions were run."""
-        self.done = pokergrade(*self.command, *more)
+        self.done = in_process(*self.command, *more)
         assert self.done.returncode == 0, self.done.stderr
         return int(re.search(r"Code was run for (\d+)", self.done.stdout)[1])
 
     def adjust(self, *arguments):
-        return pokergrade("adjust", self.out, *arguments)
+        return in_process("adjust", self.out, *arguments)
 
     def scores(self):
         with open(self.out / "grades.csv", encoding="utf-8", newline="") as file:

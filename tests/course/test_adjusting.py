@@ -4,15 +4,15 @@ import shutil
 
 import pytest
 
-from course.classroom import FLUSH, VIVA, Classroom
-from grader import copy_of, pokergrade
+from course.classroom import FLUSH, VIVA, Classroom, in_process
+from grader import copy_of
 from pokergrade import UsageError
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.course.class_list import Receipt
 from pokergrade.course.gradebook import open_gradebook
 from pokergrade.course.late import load_deadlines
-from pokergrade.course.marking import Change, record
-from pokergrade.course.policy import outdated
+from pokergrade.course.marking import Change, save_marks
+from pokergrade.course.staleness import outdated
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def attention(room, student):
 def test_marks_show_at_once_survive_a_regrade_and_are_flagged_when_the_work_changes(room):
     assert "Viva" in attention(room, "ben") and room.result("ben")["provisional"]
     assert room.adjust("BEN", "viva", "4,5", "--comment", "Clear <b>answers</b>").returncode == 0
-    record(room.out, "ben", [Change("flush", "1")])
+    save_marks(room.out, "ben", [Change("flush", "1")])
     assert (room.scores()["ben"], room.result("ben")["provisional"]) == ("8.5", False)
     assert "Clear &lt;b&gt;answers" in room.report("ben") and not attention(room, "ben")
 
@@ -47,7 +47,7 @@ def test_marks_show_at_once_survive_a_regrade_and_are_flagged_when_the_work_chan
     assert "`flush` was made before the submission changed" in attention(room, "ben")
     assert "submission changed" not in room.report("ben") + str(room.result("ben"))
 
-    record(room.out, "ben", [Change("flush"), Change("viva", "4.5")])
+    save_marks(room.out, "ben", [Change("flush"), Change("viva", "4.5")])
     assert (room.scores()["ben"], attention(room, "ben")) == ("9.5", "")
     history = room.adjust("ben").stdout.partition("History:")[2]
     assert [line.split("  ")[2][:9] for line in history.splitlines()[1:]] == [
@@ -56,7 +56,7 @@ def test_marks_show_at_once_survive_a_regrade_and_are_flagged_when_the_work_chan
 
 
 def test_a_mark_keeps_its_points_and_is_flagged_when_the_rubric_changes(room):
-    record(room.out, "ben", [Change("flush", "2"), Change("viva", "5")])
+    save_marks(room.out, "ben", [Change("flush", "2"), Change("viva", "5")])
     room.ask(flush=1)
     room.grade()
     assert room.scores()["ben"] == "4"
@@ -68,9 +68,9 @@ def test_a_mark_keeps_its_points_and_is_flagged_when_the_rubric_changes(room):
 
 
 def test_a_penalty_for_lateness_can_be_given_and_withdrawn(room):
-    assert record(room.out, "ada", [Change("late", "1.5")]).score == 3.5
-    assert record(room.out, "ada", [Change("late", "9")]).score == 0
-    assert record(room.out, "ada", [Change("late")]).penalties == ()
+    assert save_marks(room.out, "ada", [Change("late", "1.5")]).score == 3.5
+    assert save_marks(room.out, "ada", [Change("late", "9")]).score == 0
+    assert save_marks(room.out, "ada", [Change("late")]).penalties == ()
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_penalty_for_lateness_can_be_given_and_withdrawn(room):
 )
 def test_a_mistake_stores_nothing(room, student, change, said):
     with pytest.raises(UsageError, match=said):
-        record(room.out, student, [Change("viva", "1"), change])
+        save_marks(room.out, student, [Change("viva", "1"), change])
     with open_gradebook(room.out) as book:
         assert book.history("ada") == []
 
@@ -93,7 +93,7 @@ def test_the_command_names_its_mistakes(room):
     for arguments, said in ((["flush", "-1"], "from 0 to 2"), (["flush"], "Give the points")):
         done = room.adjust("ada", *arguments)
         assert (done.returncode, said in done.stderr) == (2, True)
-    assert "holds no gradebook" in pokergrade("adjust", room.source, "ada").stderr
+    assert "holds no gradebook" in in_process("adjust", room.source, "ada").stderr
 
 
 def test_a_fix_is_laid_over_shown_and_flagged_when_the_work_changes(tmp_path):
@@ -115,9 +115,9 @@ def test_a_fix_is_laid_over_shown_and_flagged_when_the_work_changes(tmp_path):
 
 
 def test_a_mark_made_again_keeps_its_comment_until_it_is_withdrawn(room):
-    record(room.out, "ada", [Change("flush", "1", "Keep this.")])
-    assert record(room.out, "ada", [Change("flush", "2")]).criteria[0].comment == "Keep this."
-    assert record(room.out, "ada", [Change("flush")]).criteria[0].comment == ""
+    save_marks(room.out, "ada", [Change("flush", "1", "Keep this.")])
+    assert save_marks(room.out, "ada", [Change("flush", "2")]).criteria[0].comment == "Keep this."
+    assert save_marks(room.out, "ada", [Change("flush")]).criteria[0].comment == ""
 
 
 def test_a_late_penalty_by_hand_is_flagged_when_an_extension_follows(tmp_path):
@@ -126,7 +126,7 @@ def test_a_late_penalty_by_hand_is_flagged_when_an_extension_follows(tmp_path):
     room = Classroom(tmp_path, late=policy)
     room.grade()
     assert room.scores()["ada"] == "3"
-    assert record(room.out, "ada", [Change("late", "1")]).attention == ()
+    assert save_marks(room.out, "ada", [Change("late", "1")]).attention == ()
     (tmp_path / "more.csv").write_text("student,days,submitted\nada,2,2026-03-06 11:00\n")
     assert room.grade() == 0 and "before the deadline" in attention(room, "ada")
 
@@ -135,15 +135,13 @@ def test_regrading_one_student_follows_a_new_roster_and_download(tmp_path):
     room, roster = Classroom(tmp_path), tmp_path / "roster.csv"
     roster.write_text("Username,Name\nada,Ada Q\nben,Ben R\ncy,Cy S\ndee,Dee T\n")
     room.grade("--roster", roster)
-    record(room.out, "cy", [Change("late", "1")])
+    save_marks(room.out, "cy", [Change("late", "1")])
     roster.write_text("Username,Name\nnew,New P\nada,Ada Q\nben,Ben R\ncy,Cy S\ndee,Dee T\n")
     room.hand_in("Cy S")
     copy_of("three_card", room.out / "fixes" / "dee")
     room.grade("--roster", roster, "--student", "dee")
     with open_gradebook(room.out) as book:
-        found = {
-            each.student: (each.receipt.row, each.receipt.missing) for each in book.enrolments()
-        }
+        found = {each.student: (each.receipt.row, each.receipt.missing) for each in book.records()}
     assert found == {
         "new": (0, True),
         **{name: (row, False) for row, name in enumerate(["ada", "ben", "Cy S", "dee"], start=1)},

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import pytest
 
-from course.classroom import FLUSH, NO_FLUSH, Classroom
-from grader import pokergrade, rubric_file
+from course.classroom import FLUSH, NO_FLUSH, Classroom, in_process
+from grader import rubric_file
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.course.gradebook import open_gradebook
 from pokergrade.grading import Settings
-from pokergrade.grading.keys import asked_digest, assessment_key
+from pokergrade.grading.keys import asked_digest, assessment_key, harness_digest
 from pokergrade.intake import Source, Submission
 from samples import ROOT
 
@@ -96,11 +96,20 @@ def test_the_compiler_matters_to_cpp_alone(tmp_path):
     assert key(tmp_path / "c", work=cpp) != key(tmp_path / "d", work=cpp, compiler="clang++")
 
 
+def test_every_kind_of_file_in_the_harness_counts(tmp_path, monkeypatch):
+    monkeypatch.setattr("importlib.resources.files", lambda package: tmp_path)
+    digests = []
+    for name in ("check.py", "messages.yaml", "check.pyc", ".check.py.swp"):
+        (tmp_path / name).write_text("changed")
+        digests.append(harness_digest.__wrapped__())
+    assert digests[0] != digests[1] == digests[2] == digests[3]
+
+
 def test_a_grader_error_is_never_reused(tmp_path):
     room = Classroom(tmp_path, compiler="no-such-compiler")
     shutil.copytree(ROOT / "reference" / "three_card" / "cpp", room.source / "cy")
-    assert pokergrade(*room.command).returncode == 2
-    assert "Code was run for 1." in pokergrade(*room.command).stdout
+    assert in_process(*room.command).returncode == 2
+    assert "Code was run for 1." in in_process(*room.command).stdout
     assert room.scores()["cy"] == ""
 
 
@@ -119,7 +128,7 @@ def test_one_student_is_regraded_alone_unless_the_questions_changed(tmp_path):
     room.hand_in("ben")
     room.hand_in("ada", NO_FLUSH)
     assert (room.grade("--student", "BEN"), room.scores()) == (1, {"ada": "5", "ben": "5"})
-    done = pokergrade(*room.command, "--student", "ben", "--seed", 1)
+    done = in_process(*room.command, "--student", "ben", "--seed", 1)
     assert (done.returncode, "Leave out `--student`" in done.stderr) == (2, True)
 
 
@@ -137,5 +146,5 @@ def test_a_gradebook_that_cannot_be_read_is_left_as_it_is(damage, said, tmp_path
         database.execute(damage)
     if not damage:
         path.write_bytes(b"These are not the bytes of a database. " * 100)
-    before, done = path.read_bytes(), pokergrade(*room.command)
+    before, done = path.read_bytes(), in_process(*room.command)
     assert (done.returncode, said in done.stderr, path.read_bytes()) == (2, True, before)

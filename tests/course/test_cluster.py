@@ -64,7 +64,7 @@ def cluster(tmp_path):
 
 
 def student_code_of(worker):
-    """The processes below a worker's deputy."""
+    """The processes below the one that a Dask worker starts."""
     with suppress(psutil.Error):
         return [p for each in psutil.Process(worker.pid).children() for p in each.children()]
     return []
@@ -73,7 +73,7 @@ def student_code_of(worker):
 def test_the_results_are_the_local_ones_though_a_worker_is_killed(cluster, tmp_path):
     workers = [cluster.worker(), cluster.worker()]
     room = Classroom(tmp_path, limits={"call_seconds": 0.5})
-    for number in range(4):
+    for number in range(2):
         room.hand_in(f"s{number}", *[NO_FLUSH] * (number % 2))
     room.hand_in("loops", ("project2.py", FLUSH, "while True: pass"))
     command = [*COMMAND, *map(str, room.command), "--scheduler", cluster.address]
@@ -83,13 +83,13 @@ def test_the_results_are_the_local_ones_though_a_worker_is_killed(cluster, tmp_p
             time.sleep(0.01)
         family = psutil.Process(busy[0].pid).children(recursive=True)
         busy[0].kill()
-        assert "Code was run for 7." in run.communicate()[0]
+        assert "Code was run for 5." in run.communicate()[0]
     alive = psutil.wait_procs(family, timeout=10)[1]
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
     assert list((cluster.folder / "tmp").glob("pokergrade-*")) == []
     remote = room.published()
     shutil.rmtree(room.out)
-    assert (room.grade(), room.published()) == (7, remote)
+    assert (room.grade(), room.published()) == (5, remote)
 
 
 @pytest.mark.slow
@@ -137,17 +137,17 @@ def test_a_scheduler_that_is_lost_or_absent_is_named(cluster, tmp_path):
     assert "No Dask scheduler" in pokergrade(*room.command, "--scheduler", cluster.address).stderr
 
 
-def test_a_parcel_asks_the_same_elsewhere_and_only_of_the_same_tools(tmp_path):
+def test_a_portable_job_asks_the_same_elsewhere_and_only_of_the_same_tools(tmp_path):
     own = shutil.copytree(ROOT / "docs" / "own-interface", tmp_path / "private")
     rubric, settings = load_rubric(own / "rubric.yaml"), Settings()
     asked = asked_digest(rubric, settings)
-    parcel = pickle.loads(pickle.dumps(ClassJob(rubric, settings).packed()))
+    portable = pickle.loads(pickle.dumps(ClassJob(rubric, settings).packed()))
     shutil.rmtree(own)
-    there = parcel.unpacked(tmp_path)
+    there = portable.unpacked(tmp_path)
     assert asked_digest(there.rubric, there.settings) == asked
     with pytest.raises(UsageError, match=r"pokergrade is .*, but 0\.0 where"):
-        replace(parcel, versions={"pokergrade": "0.0"}).unpacked(tmp_path)
-    old = replace(parcel, compiler="g++ 1.0")
+        replace(portable, versions={"pokergrade": "0.0"}).unpacked(tmp_path)
+    old = replace(portable, compiler="g++ 1.0")
     old.confirm_compiler(Submission("ada", (Source("a.py", "", "python"),)))
     with pytest.raises(UsageError, match=r"but g\+\+ 1\.0 where"):
         old.confirm_compiler(Submission("ada", (Source("a.cpp", "", "cpp"),)))

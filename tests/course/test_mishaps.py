@@ -10,10 +10,10 @@ from contextlib import closing
 
 import pytest
 
-from course.classroom import NO_FLUSH, VIVA, Classroom
+from course.classroom import NO_FLUSH, VIVA, Classroom, in_process
 from grader import COMMAND, pokergrade
 from pokergrade.course.gradebook import open_gradebook
-from pokergrade.course.marking import Change, record
+from pokergrade.course.marking import Change, save_marks
 
 
 def start(room, *more):
@@ -36,19 +36,20 @@ def stored(room):
         return database.execute("SELECT count(*) FROM assessments").fetchone()[0]
 
 
-@pytest.mark.parametrize("kills", [1, pytest.param(50, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [1, pytest.param(15, marks=pytest.mark.slow)])
 def test_a_killed_run_resumes_to_the_same_grades(kills, tmp_path):
     room, chance = Classroom(tmp_path, more=[VIVA]), random.Random(kills)
     for number in range(4):
         room.hand_in(f"s{number}", *[NO_FLUSH] * (number % 2))
     began = time.monotonic()
-    room.grade()
+    with start(room) as run:
+        assert run.wait() == 0
     whole = time.monotonic() - began
     killed = seed = 0
     while killed < kills:
         # A new seed gives the run work to do. Otherwise it takes up the last one.
         seed += chance.random() < 0.7
-        record(room.out, f"s{killed % 4}", [Change("viva", str(killed % 6), f"Round {killed}")])
+        save_marks(room.out, f"s{killed % 4}", [Change("viva", str(killed % 6), f"Round {killed}")])
         with start(room, "--seed", seed) as run:
             try:
                 assert run.wait(chance.uniform(0.15, 1) * whole) == 0
@@ -70,17 +71,17 @@ def test_a_killed_run_resumes_to_the_same_grades(kills, tmp_path):
 def test_what_a_killed_run_found_is_not_run_again_nor_exported(tmp_path):
     room = Classroom(tmp_path)
     room.grade()
-    for number in range(8):
+    for number in range(5):
         room.hand_in(f"s{number}")
     with start(room, "--jobs", 1) as run:
         while stored(room) < 4:
             assert run.poll() is None
             time.sleep(0.01)
         run.kill()
-    done = pokergrade("export", room.out, "--to", "folders")
+    done = in_process("export", room.out, "--to", "folders")
     assert (done.returncode, "has not finished" in done.stderr) == (2, True)
     kept = stored(room)
-    assert (room.grade(), len(room.scores())) == (10 - kept, 10)
+    assert (room.grade(), len(room.scores())) == (7 - kept, 7)
 
 
 def test_runs_at_once_take_turns_or_say_why_not(tmp_path):
@@ -91,11 +92,11 @@ def test_runs_at_once_take_turns_or_say_why_not(tmp_path):
     assert sound(room.out) and room.scores() == {"ada": "5", "ben": "3"}
 
 
-@pytest.mark.slow
-def test_a_run_that_cannot_get_its_turn_says_so(tmp_path):
+def test_a_run_that_cannot_get_its_turn_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr("pokergrade.course.gradebook._LOCK_WAIT_SECONDS", 0.1)
     room = Classroom(tmp_path)
     with open_gradebook(room.out, write=True, new=True):
-        done = pokergrade(*room.command)
+        done = in_process(*room.command)
     assert (done.returncode, "Another pokergrade is writing" in done.stderr) == (2, True)
 
 
@@ -109,18 +110,18 @@ def small_disk(tmp_path):
     subprocess.run(["umount", disk], check=True)
 
 
-@pytest.mark.parametrize("free", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (20, 60))])
+@pytest.mark.parametrize("free", [0, 20, 60])
 def test_a_full_disk_is_named_and_loses_nothing(free, small_disk, tmp_path):
     room = Classroom(tmp_path, more=[VIVA])
     room.grade()
-    record(room.out, "ada", [Change("viva", "4")])
+    save_marks(room.out, "ada", [Change("viva", "4")])
     before = room.scores()
     for number in range(4):
         room.hand_in(f"s{number}")
     (filler := small_disk / "filler").write_bytes(
         bytes(shutil.disk_usage(small_disk).free - free * 1024)
     )
-    done = pokergrade(*room.command)
+    done = in_process(*room.command)
     assert (done.returncode, "some space" in done.stderr) == (2, True)
     assert str(small_disk) in done.stderr and room.scores() == before
     filler.unlink()

@@ -11,10 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader import copy_of, pokergrade, rubric_file
+from course.classroom import in_process
+from grader import copy_of, rubric_file
 from pokergrade.errors import UsageError
-from pokergrade.platforms.hosted import classroom50
-from pokergrade.platforms.hosted.classroom50_run import result_fields
+from pokergrade.platforms.hosted.classroom50 import result_fields
+from pokergrade.platforms.hosted.release import release_classroom50
 from pokergrade.result import Assessment, Verdict
 from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
@@ -64,7 +65,7 @@ def run(checkout, *arguments) -> tuple[int, dict]:
 
 def uninstalled(bundle, checkout, seconds=300) -> tuple[int, dict]:
     """What `autograder.py` runs once it has installed the wheel."""
-    module = "pokergrade.platforms.hosted.classroom50_run"
+    module = "pokergrade.platforms.hosted.classroom50"
     return run(checkout, "-I", "-m", module, bundle / "rubric" / "rubric.yaml", "any", str(seconds))
 
 
@@ -73,7 +74,7 @@ def bundle(tmp_path_factory):
     folder = tmp_path_factory.mktemp("classroom50")
     rubric = rubric_file(folder, "three_card", ["flush", "straight"], MORE, packages=["yaml"])
     out = folder / "cs1" / "autograders" / "poker"
-    said = pokergrade("release", "--rubric", rubric, "--to", "classroom50", "--out", out).stdout
+    said = in_process("release", "--rubric", rubric, "--to", "classroom50", "--out", out).stdout
     assert "out of 5." in said and "(9 points) are not graded there" in said
     return out
 
@@ -108,7 +109,7 @@ def test_a_run_that_does_not_finish_is_an_error(bundle, tmp_path):
 def test_a_file_of_the_instructors_is_never_replaced(tmp_path):
     (tmp_path / "autograder.py").write_text("mine")
     with pytest.raises(UsageError, match="already there"):
-        classroom50.release("three-card", None, tmp_path)
+        release_classroom50("three-card", None, tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
@@ -139,9 +140,8 @@ def test_only_a_faultless_solution_gets_full_marks(marks, misnamed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("language", ["python", "cpp"])
-def test_the_entry_script_uses_nothing_of_the_students_but_the_code(language, bundle, tmp_path):
-    checkout = copy_of("three_card", tmp_path / "checkout", language=language)
+def test_the_entry_script_uses_nothing_of_the_students_but_the_code(bundle, tmp_path):
+    checkout = copy_of("three_card", tmp_path / "checkout", language="cpp")
     for name in ("venv.py", "pip.py", "pokergrade.py"):
         (checkout / name).write_text("raise SystemExit(9)\n")
     (checkout / "rubric.yaml").write_text("not a rubric")

@@ -15,13 +15,18 @@ import jsonschema
 import psutil
 import pytest
 
-from grader import append, copy_of, pokergrade, rubric_file
+from course.classroom import in_process
+from grader import append, copy_of, rubric_file
 from pokergrade import check
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.errors import GraderError, UsageError
-from pokergrade.platforms.hosted import autograding, gradescope
-from pokergrade.platforms.hosted.gradescope_run import results
-from pokergrade.platforms.hosted.supervision import supervised
+from pokergrade.errors import UsageError
+from pokergrade.grading import Settings, assess
+from pokergrade.intake import read_submission
+from pokergrade.platforms.hosted import autograding
+from pokergrade.platforms.hosted.gradescope import results
+from pokergrade.platforms.hosted.release import release_gradescope
+from pokergrade.result.scoring import score
+from pokergrade.sandbox import sandbox_available
 from samples import ASSIGNMENTS, LANGUAGES, faults
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -62,12 +67,23 @@ SCHEMA = {
 MARKER = "marker-7f3a"
 SECRET = {"id": "extra", "check": "straight", "points": 4, "hidden": True, "hint": MARKER}
 VIVA = {"id": "viva", "check": "manual", "points": 5}
+GIVES_UP = """\
+from card import Card
+from poker_hand import PokerHand
+
+hand = PokerHand()
+for rank in (2, 5, 7, 9, 12):
+    hand.add_card(Card(rank, Card.CLUBS))
+if not hand.is_flush():
+    raise SystemExit("The flush was missed.")
+print(hand.is_one_pair())
+"""
 ALWAYS_FLUSH = "def classify(a, b, c):\n    return 'Flush'\n"
 
 
 def unpack(rubric, root: Path, language=None) -> Path:
     """Lay the zip out as Gradescope does."""
-    gradescope.release(str(rubric), language, root / "out")
+    release_gradescope(str(rubric), language, root / "out")
     with zipfile.ZipFile(root / "out" / "autograder.zip") as archive:
         for entry in archive.infolist():
             Path(archive.extract(entry, root / "source")).chmod(entry.external_attr >> 16)
@@ -122,7 +138,7 @@ def test_the_total_is_that_of_grade_and_hidden_criteria_stay_hidden(tmp_path):
     (work / "rubric.yaml").write_text("assignment: three-card\ncriteria: [{id: files, points: 99}]")
     shutil.copytree(work, tmp_path / "class" / "ab12")
     out = tmp_path / "out"
-    pokergrade("grade", tmp_path / "class", "--rubric", rubric, "--out", out, "--no-sandbox")
+    in_process("grade", tmp_path / "class", "--rubric", rubric, "--out", out, "--no-sandbox")
     ours = json.loads((out / "students" / "ab12" / "result.json").read_text())
 
     fields = autograded(root)
@@ -149,17 +165,22 @@ def test_the_total_is_that_of_grade_and_hidden_criteria_stay_hidden(tmp_path):
     ],
 )
 def test_a_submission_that_cannot_be_loaded_gets_a_result(files, said, tmp_path):
-    root = uninstalled(rubric_file(tmp_path, "three_card", ["flush"]), tmp_path / "a", "python")
+    rubric = load_rubric(rubric_file(tmp_path, "three_card", ["flush"]))
+    (work := tmp_path / "submission").mkdir()
     for name, text in files.items():
-        (root / "submission" / name).write_text(text)
-    fields = autograded(root)
+        (work / name).write_text(text)
+    fields = results(
+        *autograding.autograde(work, rubric, autograding.PlatformLimits("python", 300))
+    )
+    jsonschema.validate(fields, SCHEMA)
     assert fields["score"] == named(fields, "Flush")["score"] == 0
     assert said in fields["output"]
 
 
 def test_running_out_of_time_gives_a_result_that_is_no_zero(tmp_path):
     rubric = rubric_file(tmp_path, "three_card", ["flush"], limits={"call_seconds": 600})
-    root = uninstalled(rubric, tmp_path / "a")
+    root = uninstalled(rubric, tmp_path / "a", "python")
+    (root / "submission" / "other.cpp").write_text("int main() {}\n")
     (root / "submission" / "project2.py").write_text(
         "def classify(a, b, c):\n    while True:\n        pass\n"
     )
@@ -169,15 +190,15 @@ def test_running_out_of_time_gives_a_result_that_is_no_zero(tmp_path):
 
 
 def test_a_fault_among_hidden_criteria_changes_nothing_visible(tmp_path, monkeypatch):
-    def assess(submission, rubric, settings, real=autograding.assess):
-        if not next(each for each in rubric.criteria if each.id == "extra").hidden:
+    def assess_part(*arguments, hidden, real=autograding.assess_part):
+        if hidden:
             raise ValueError(MARKER)
-        return real(submission, rubric, settings)
+        return real(*arguments, hidden=hidden)
 
-    monkeypatch.setattr(autograding, "assess", assess)
+    monkeypatch.setattr(autograding, "assess_part", assess_part)
     rubric = load_rubric(rubric_file(tmp_path, "three_card", ["flush"], [SECRET]))
     work = copy_of("three_card", tmp_path / "work")
-    fields = results(*autograding.autograde(work, rubric, autograding.Terms("any", 300)))
+    fields = results(*autograding.autograde(work, rubric, autograding.PlatformLimits("any", 300)))
     assert named(fields, "Flush")["score"] == fields["score"] == 2
     assert "score" not in named(fields, "Extra (grader error")
     assert MARKER not in json.dumps(fields) and "Provisional" not in fields["output"]
@@ -191,18 +212,16 @@ def test_the_rubric_sets_how_much_is_said(feedback, tmp_path):
     assert ("Cards:" in json.dumps(results(result, result))) == (feedback == "full")
 
 
-def test_processes_that_are_too_big_together_lose_the_largest():
-    def task():
-        hog = "import time; held = b'x' * (300 << 20); time.sleep(60)"
-        return subprocess.run([sys.executable, "-c", hog]).returncode
-
-    ours = psutil.Process().memory_info().rss >> 20
-    assert supervised(task, time.monotonic() + 300, ours + 100) == -9
-
-
-def test_a_worker_that_dies_is_the_graders_fault():
-    with pytest.raises(GraderError, match="killed"):
-        supervised(lambda: os._exit(1), time.monotonic() + 300, None)
+def test_hidden_tests_of_a_faulty_class_score_as_in_grade(tmp_path):
+    own_tests = {"id": "own_tests", "points": 10, "hidden": True}
+    rubric = load_rubric(rubric_file(tmp_path, "five_card", ["flush"], [own_tests]))
+    work = copy_of("five_card", tmp_path / "work")
+    append(work / "poker_hand.py", "PokerHand.is_flush = lambda self: False")
+    (work / "test_poker.py").write_text(GIVES_UP)
+    _, whole = autograding.autograde(work, rubric, autograding.PlatformLimits("any", 300))
+    settings = Settings(hidden=True, sandboxed=sandbox_available())
+    assert whole.criteria == score(assess(read_submission(work), rubric, settings), rubric).criteria
+    assert [(each.status, each.score) for each in whole.criteria[1:]] == [("manual", None)]
 
 
 @pytest.mark.parametrize(
@@ -233,11 +252,11 @@ def test_setup_asks_apt_for_only_what_is_missing(language, compiler, asked, tmp_
 
 def test_release_says_what_to_set_and_replaces_nothing(tmp_path):
     rubric = rubric_file(tmp_path, "three_card", more=[VIVA], limits={"memory_mb": 1024})
-    said = pokergrade("release", "--rubric", rubric, "--to", "gradescope", "--out", tmp_path).stdout
+    said = in_process("release", "--rubric", rubric, "--to", "gradescope", "--out", tmp_path).stdout
     assert "points to 25." in said and "other 5 points" in said and "1280 MB" in said
     before = (tmp_path / "autograder.zip").read_bytes()
     with pytest.raises(UsageError, match="already there"):
-        gradescope.release("five-card", None, tmp_path)
+        release_gradescope("five-card", None, tmp_path)
     assert (tmp_path / "autograder.zip").read_bytes() == before
 
 

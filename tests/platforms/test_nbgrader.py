@@ -7,10 +7,12 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from unittest import mock
 
 import pytest
 
-from grader import copy_of, graded, pokergrade, rubric_file
+from course.classroom import in_process
+from grader import copy_of, graded, rubric_file
 from pokergrade import UsageError
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.course.gradebook import open_gradebook
@@ -55,7 +57,8 @@ def solve(path, assignment):
 
 
 def succeed(*arguments):
-    done = pokergrade(*arguments, env={"PATH": os.defpath})
+    with mock.patch.dict(os.environ, PATH=os.defpath):
+        done = in_process(*arguments)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -108,7 +111,12 @@ def test_a_hidden_criterion_is_released_as_its_title_and_points_only(tmp_path):
     text = (tmp_path / "project2.ipynb").read_text(encoding="utf-8")
     marks = [cell["metadata"].get("nbgrader", {}) for cell in json.loads(text)["cells"]]
     assert sum(each.get("points", 0) for each in marks) == 7.5
-    assert "MARKER" not in text and "9H" not in text and "README" not in text
+    assert (
+        "MARKER" not in text
+        and "9H" not in text
+        and "README" not in text
+        and "Hand in `" not in text
+    )
     with pytest.raises(UsageError, match="may hold your own edits"):
         release("three-card", None, tmp_path)
 

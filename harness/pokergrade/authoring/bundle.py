@@ -3,7 +3,6 @@
 from dataclasses import replace
 from decimal import Decimal
 from enum import Enum
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,9 @@ import yaml
 from pokergrade.assignments.rubrics import load_rubric, rubric_as_written
 from pokergrade.errors import MissingCompiler, UsageError
 from pokergrade.grading import Settings, assess, prepare
+from pokergrade.grading.assess import criteria_of
 from pokergrade.grading.check import RUN_NO_CODE
-from pokergrade.grading.supplied import starters
+from pokergrade.grading.rubric_files import add_file, pytest_file, starters, with_copies
 from pokergrade.intake import Submission, read_submission
 from pokergrade.intake.formats import is_header
 from pokergrade.poker.cards import codes
@@ -22,7 +22,6 @@ from pokergrade.result.scoring import score
 from pokergrade.rubric import BUILT_IN, Criterion, NamedHand, Rubric, built_in_path
 from pokergrade.rubric.document import Document
 from pokergrade.rubric.hands import HandFile
-from pokergrade.rubric.options import PytestOptions
 from pokergrade.rubric.section import Section
 from pokergrade.sandbox import sandbox_available
 
@@ -31,7 +30,7 @@ _NOT_BEHAVIOUR = {"own_tests", *RUN_NO_CODE}
 _IDLE_STATEMENT = {"python": "\npass\n", "cpp": "\n;\n"}
 
 
-def rubric_files(rubric: str, *, hidden: bool) -> dict[str, bytes]:
+def bundle_rubric(rubric: str, *, hidden: bool) -> dict[str, bytes]:
     """`rubric.yaml` and the files that it names, by their paths relative to it.
 
     The YAML is written afresh from its values, so no comment or anchor is carried over. Without
@@ -41,13 +40,13 @@ def rubric_files(rubric: str, *, hidden: bool) -> dict[str, bytes]:
     loaded = load_rubric(rubric)
     prepare(loaded, Settings())
     path = built_in_path(rubric) if rubric in BUILT_IN else Path(rubric)
-    kept = [each for each in loaded.criteria if hidden or not each.hidden]
-    left_out = [each for each in loaded.criteria if each not in kept]
+    left_out = [] if hidden else criteria_of(loaded, hidden=True)
+    kept = [each for each in loaded.criteria if each not in left_out]
     _confirm_apart(path, loaded, kept, left_out)
 
-    files: dict[str, bytes] = {}
+    copied, files = with_copies(loaded.model_copy(update={"criteria": tuple(kept)}))
     values = _plain(rubric_as_written(path))
-    values["criteria"] = [_criterion(each, files) for each in kept]
+    values["criteria"] = _plain(copied.criteria)
     if loaded.late:
         _confirm_private(path, loaded)
         values["late"].pop("extensions", None)
@@ -57,37 +56,15 @@ def rubric_files(rubric: str, *, hidden: bool) -> dict[str, bytes]:
         named = [path.parent / name for name in loaded.hand_files]
         texts = [_yaml(_plain(Document(file).parse(HandFile))) for file in named]
         values["hand_files"] = [
-            _place(files, "hands", file.name, text) for file, text in zip(named, texts, strict=True)
+            add_file(files, "hands", file.name, text)
+            for file, text in zip(named, texts, strict=True)
         ]
     if loaded.binding:
-        values["binding"] = [_copy(files, "binding", Path(name)) for name in loaded.binding]
+        values["binding"] = list(copied.binding)
     if loaded.starter:
-        starter = read_submission(Path(loaded.starter))
-        _confirm_unsolved(path, loaded, starter)
-        values["starter"] = "starter"
-        files |= {f"starter/{each.path}": each.text.encode() for each in starter.sources}
-        files |= {f"starter/{name}": content for name, content in starter.data.items()}
+        _confirm_unsolved(path, loaded, read_submission(Path(loaded.starter)))
+        values["starter"] = copied.starter
     return {RUBRIC: _yaml({"schema": 1, **values}), **files}
-
-
-def _criterion(criterion: Criterion, files: dict[str, bytes]) -> Any:
-    values = _plain(criterion)
-    if isinstance(criterion.options, PytestOptions):
-        values["options"]["file"] = _copy(files, "tests", Path(criterion.options.file))
-    return values
-
-
-def _copy(files: dict[str, bytes], folder: str, path: Path) -> str:
-    return _place(files, folder, path.name, path.read_bytes())
-
-
-def _place(files: dict[str, bytes], folder: str, name: str, content: bytes) -> str:
-    """A file keeps its name. One that would meet another of that name goes a folder down."""
-    taken = {path.lower(): held for path, held in files.items()}
-    paths = (f"{folder}/{name}" if n == 1 else f"{folder}/{n}/{name}" for n in count(1))
-    path = next(path for path in paths if path.lower() not in taken or files.get(path) == content)
-    files[path] = content
-    return path
 
 
 def _plain(value: Any) -> Any:
@@ -118,8 +95,8 @@ def _yaml(values: Any) -> bytes:
 
 
 def _test_file(criterion: Criterion) -> Path | None:
-    options = criterion.options
-    return Path(options.file).resolve() if isinstance(options, PytestOptions) else None
+    file = pytest_file(criterion)
+    return file and file.resolve()
 
 
 def _confirm_apart(

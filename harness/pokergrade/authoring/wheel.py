@@ -1,15 +1,16 @@
 """Packs the running harness as a wheel, with no network and no build tools."""
 
 import hashlib
+import io
+import zipfile
 from base64 import urlsafe_b64encode
-from importlib import metadata, resources
-from pathlib import Path
+from collections.abc import Container, Mapping, Sequence
+from importlib import metadata
 
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.authoring.bundle import RUBRIC, rubric_files
-from pokergrade.authoring.zipping import zipped
+from pokergrade.authoring.bundle import RUBRIC, bundle_rubric
 from pokergrade.errors import UsageError
-from pokergrade.intake.litter import is_built, is_litter
+from pokergrade.grading.keys import package_contents
 from pokergrade.rubric import BUILT_IN
 
 _TAG = "py3-none-any"
@@ -39,30 +40,15 @@ def build_wheel() -> tuple[str, bytes]:
     return f"{stem}-{_TAG}.whl", zipped(files)
 
 
-def fingerprint() -> str:
-    """Tells harnesses apart by their code, since many commits share one version number."""
-    whole = hashlib.sha256()
-    for name, content in _package("pokergrade").items():
-        whole.update(name.encode() + hashlib.sha256(content).digest())
-    return whole.hexdigest()
-
-
 def _packages() -> dict[str, bytes]:
-    files = {name: content for each in _PATTERNS for name, content in _package(each).items()}
+    files: dict[str, bytes] = {}
+    for package, patterns in _PATTERNS.items():
+        files |= package_contents(package, patterns)
     # A built-in rubric can be edited in place.
     for name in BUILT_IN:
         if any(criterion.hidden for criterion in load_rubric(name).criteria):
-            files[f"pokergrade_rubrics/{name}.yaml"] = rubric_files(name, hidden=False)[RUBRIC]
+            files[f"pokergrade_rubrics/{name}.yaml"] = bundle_rubric(name, hidden=False)[RUBRIC]
     return files
-
-
-def _package(package: str) -> dict[str, bytes]:
-    root, files = Path(str(resources.files(package))), {}
-    for path in (path for pattern in _PATTERNS[package] for path in root.glob(pattern)):
-        parts = path.relative_to(root).parts
-        if not (any(map(is_litter, parts)) or is_built(path.name)) and path.is_file():
-            files["/".join([package, *parts])] = path.read_bytes()
-    return dict(sorted(files.items()))
 
 
 def _distribution() -> metadata.Distribution:
@@ -78,3 +64,21 @@ def _distribution() -> metadata.Distribution:
 
 def _digest(content: bytes) -> str:
     return urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
+
+
+def requirements(packages: Sequence[str]) -> list[str]:
+    """What pip must install for a rubric's `packages`, which it may know by other names."""
+    installed = metadata.packages_distributions() if packages else {}
+    return sorted({each for name in packages for each in installed.get(name, [name])})
+
+
+def zipped(files: Mapping[str, bytes], *, executable: Container[str] = ()) -> bytes:
+    """The files in the order given, with no dates, and the same modes on every system."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, whose modes `unzip` honours.
+            entry.external_attr = (0o100755 if name in executable else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from pokergrade.cli import adjust, check, doctor, export, grade, pack, release, review, rubric
+from pokergrade.cli import authoring, check, export, grade
 from pokergrade.errors import GraderError, UsageError
 
 app = typer.Typer(
@@ -19,14 +19,14 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(check.check)
-app.command()(pack.pack)
+app.command()(check.pack)
 app.command()(grade.grade)
-app.command(context_settings={"ignore_unknown_options": True})(adjust.adjust)
-app.command()(review.review)
-app.command()(release.release)
+app.command(context_settings={"ignore_unknown_options": True})(grade.adjust)
+app.command()(grade.review)
+app.command()(authoring.release)
 app.command()(export.export)
-app.add_typer(rubric.app, name="rubric")
-app.command()(doctor.doctor)
+app.add_typer(authoring.rubric_app, name="rubric")
+app.command()(check.doctor)
 
 
 def _show_version(wanted: bool) -> None:
@@ -52,9 +52,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
-            signal.signal(getattr(signal, name), _leave_tidily)
+    _handle_signals()
     try:
         app(prog_name="pokergrade")
     except UsageError as error:
@@ -64,6 +62,12 @@ def main() -> None:
             raise
         cause = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
         _fail(f"The grader itself failed. {cause}\nSet POKERGRADE_DEBUG=1 for a traceback.", 3)
+
+
+def _handle_signals() -> None:
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
+            signal.signal(getattr(signal, name), _leave_tidily)
 
 
 def _leave_tidily(number: int, frame: FrameType | None) -> NoReturn:

@@ -1,5 +1,6 @@
-"""`pokergrade check`."""
+"""The commands that a student runs: `check`, `pack` and `doctor`."""
 
+import platform
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import typer
 
 from pokergrade.cli.options import RUBRIC_HELP, Exhaustive, Seed
+from pokergrade.errors import MissingCompiler
 
 KitRubric = Annotated[
     str | None,
@@ -41,7 +43,7 @@ def check(
     from pokergrade.report.terminal import print_summary
     from pokergrade.user_files import save
 
-    path, rubric = locate(path, rubric)
+    path, rubric = _locate(path, rubric)
     submission = read_submission(path)
     with actions.commands_stopped():
         result = check_work(
@@ -65,7 +67,7 @@ def check(
     raise typer.Exit(0 if result.has_every_automatic_point else 1)
 
 
-def locate(path: Path | None, rubric: str | None) -> tuple[Path, str | None]:
+def _locate(path: Path | None, rubric: str | None) -> tuple[Path, str | None]:
     """The work and its rubric, with whatever was not given taken from the kit."""
     from pokergrade.grading.check import find_kit
     from pokergrade.result import visible
@@ -78,3 +80,49 @@ def locate(path: Path | None, rubric: str | None) -> tuple[Path, str | None]:
     if remark := kit.remark or other_version(kit.folder):
         print(f"Note: {visible(remark)}", file=sys.stderr)
     return path or kit.folder, str(kit.rubric)
+
+
+def pack(
+    path: Annotated[
+        Path | None, typer.Argument(help="A folder. By default the kit, or the current folder.")
+    ] = None,
+    rubric: KitRubric = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="By default, submission.zip in that folder."),
+    ] = None,
+) -> None:
+    """Make the archive to hand in. Exits with 1 if a file is missing or misnamed."""
+    from pokergrade.authoring.kit.packing import pack_work
+    from pokergrade.result import visible
+
+    packed = pack_work(*_locate(path, rubric), out)
+    print(visible("\n".join(packed.lines())))
+    raise typer.Exit(1 if packed.faults else 0)
+
+
+def doctor() -> None:
+    """Say what protection this machine gives. Exits with 1 if it cannot sandbox student code."""
+    from pokergrade.grading.probe import probe
+    from pokergrade.runner.cpp.compiler import find_compiler
+    from pokergrade.sandbox import protections, sandbox_available
+
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.release()}\n")
+    for protection in protections():
+        state = f"MISSING. {protection.lack}" if protection.lack else "available"
+        print(f"{protection.name}, which guards {protection.guards}: {state}")
+    try:
+        print(f"C++ compiler: {find_compiler(None).name}")
+    except MissingCompiler as error:
+        print(f"C++ compiler: none, so only Python can be graded. {error}")
+    print("\nA trial run:")
+    attempts = probe(sandboxed=sandbox_available())
+    for attempt, stopped in attempts.items():
+        print(f"  {'stopped' if stopped else 'ALLOWED'}  {attempt}")
+    if sandbox_available() and all(attempts.values()):
+        print("\nStudent code is sandboxed here.")
+        return
+    print(
+        "\nStudent code is NOT sandboxed here. `check` still runs, and `grade` needs --no-sandbox."
+    )
+    raise typer.Exit(1)

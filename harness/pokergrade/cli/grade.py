@@ -1,19 +1,20 @@
-"""`pokergrade grade`."""
+"""The commands that grade and mark a class: `grade`, `adjust` and `review`."""
 
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pokergrade.cli.options import RUBRIC_HELP, Exhaustive, Seed
+from pokergrade.cli.options import RUBRIC_HELP, Exhaustive, Results, Seed
 from pokergrade.errors import UsageError
 
 if TYPE_CHECKING:
-    from pokergrade.course.run import Outcome
+    from pokergrade.course.run import ClassRun
 
 
 def grade(
@@ -52,9 +53,9 @@ def grade(
     from pokergrade.course.cluster import run_on_cluster
     from pokergrade.course.job import confirm_sandbox
     from pokergrade.course.roster.roster import read_roster
-    from pokergrade.course.run import Order, grade_class, run_here
+    from pokergrade.course.run import GradeOptions, grade_class, run_here
     from pokergrade.grading import Settings
-    from pokergrade.grading.supplied import starters
+    from pokergrade.grading.rubric_files import starters
     from pokergrade.lms.listing import list_class
     from pokergrade.rubric import BUILT_IN
     from pokergrade.sandbox.system import usable_cores
@@ -63,7 +64,7 @@ def grade(
     if os.path.realpath(out) == os.path.realpath(source):
         raise UsageError(f"`{out}` holds the submissions. Give `--out` a folder of its own.")
     starter = [file for files in starters(loaded).values() for file in files]
-    order = Order(
+    options = GradeOptions(
         students=list_class(source, ignore=out, assignment=assignment, starter=starter),
         rubric=loaded,
         rubric_file=None if rubric in BUILT_IN else Path(rubric),
@@ -75,10 +76,10 @@ def grade(
         else partial(run_here, jobs or usable_cores()),
     )
     if not scheduler:
-        confirm_sandbox(order.settings)
+        confirm_sandbox(options.settings)
     with _progress_bar() as progress:
-        outcome = grade_class(order, out, progress)
-    raise typer.Exit(_tell(outcome, out))
+        run = grade_class(options, out, progress)
+    raise typer.Exit(_print_run(run, out))
 
 
 @contextmanager
@@ -101,20 +102,77 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
-def _tell(outcome: "Outcome", out: Path) -> int:
+def _print_run(run: "ClassRun", out: Path) -> int:
     """Print what came of a run, and return the exit status."""
-    from pokergrade.course.summary import roundup
-    from pokergrade.course.task import GRADER_FAILED
+    from pokergrade.course.run import describe_run
     from pokergrade.result import Status, visible
 
-    print(visible(roundup(outcome)))
+    print(visible(describe_run(run)))
     print(f"Reports: {(out / 'index.html').absolute()}\nGrades:  {(out / 'grades.csv').absolute()}")
-    for warning in outcome.warnings:
+    for warning in run.warnings:
         typer.echo(f"Warning: {visible(warning)}", err=True)
-    failed = [r for r in outcome.results if any(c.status is Status.ERROR for c in r.criteria)]
+    failed = [r for r in run.results if any(c.status is Status.ERROR for c in r.criteria)]
     if not failed:
         return 0
-    ours = next((each for each in failed if GRADER_FAILED in str(each.problem)), None)
+    ours = next((each for each in failed if each.student in run.grader_failed), None)
     why = (ours or failed[0]).problem or f"The report of `{failed[0].student}` says why."
     typer.echo(f"Error: {len(failed)} could not be graded in full. {why}", err=True)
     return 3 if ours else 2
+
+
+def adjust(
+    results: Results,
+    student: Annotated[str, typer.Argument(help="Their id, login, address or name.")],
+    criterion: Annotated[
+        str | None, typer.Argument(help="The id of a criterion, or of a penalty such as `late`.")
+    ] = None,
+    points: Annotated[
+        str | None, typer.Argument(help="The new mark, or `auto` for the automatic one.")
+    ] = None,
+    comment: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Shown in the student's report.")
+    ] = None,
+) -> None:
+    """Set a mark or add a comment. With neither, show a student's marks and their history."""
+    from pokergrade.course.gradebook import OVERALL, open_gradebook
+    from pokergrade.course.marking import (
+        AUTOMATIC,
+        Change,
+        describe_marks,
+        final_result,
+        find_record,
+        save_marks,
+    )
+    from pokergrade.course.staleness import outdated
+    from pokergrade.result import visible
+
+    if criterion and points is None:
+        raise UsageError(f"Give the points of `{criterion}` too, or `auto` for the automatic mark.")
+    if criterion or comment is not None:
+        save_marks(results, student, [Change(criterion or OVERALL, points or AUTOMATIC, comment)])
+    with open_gradebook(results) as book:
+        record = find_record(book, student)
+        result, history = final_result(book, record), book.history(record.student)
+        print(visible(describe_marks(result, history, whole=not criterion and comment is None)))
+        if why := outdated(book):
+            typer.echo(f"Warning: {visible(why)}", err=True)
+
+
+def review(
+    results: Results,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="By default, any free one.")
+    ] = 0,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the page's address.")
+    ] = False,
+) -> None:
+    """Read submissions and adjust their marks, in a page that only this computer can open."""
+    if find_spec("flask") is None:
+        raise UsageError(
+            "`review` needs Flask. Install pokergrade with its `review` extra, or run "
+            "`pip install flask`."
+        )
+    from pokergrade.review.server import serve
+
+    serve(results, port, browse=not no_browser)

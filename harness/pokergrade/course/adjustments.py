@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from pokergrade.course.records import OVERALL, Adjustment, Enrolment
+from pokergrade.course.gradebook import OVERALL, Adjustment, StudentRecord
 from pokergrade.result import CriterionResult, Penalty, Result, Status, points
 
 LATE = "late"
@@ -19,7 +19,7 @@ def standing(history: Sequence[Adjustment]) -> dict[str, Adjustment]:
     }
 
 
-def adjusted(automatic: Result, enrolment: Enrolment, history: Sequence[Adjustment]) -> Result:
+def adjusted(automatic: Result, record: StudentRecord, history: Sequence[Adjustment]) -> Result:
     """The final result."""
     made = standing(history)
     criteria = tuple(_criterion(each, made.get(each.id)) for each in automatic.criteria)
@@ -37,7 +37,7 @@ def adjusted(automatic: Result, enrolment: Enrolment, history: Sequence[Adjustme
         }
     )
     return result.model_copy(
-        update={"attention": tuple(_attention(result, automatic, enrolment, made))}
+        update={"attention": tuple(_attention(result, automatic, record, made))}
     )
 
 
@@ -85,7 +85,7 @@ def _penalties(automatic: Result, made: Mapping[str, Adjustment]) -> Iterator[Pe
 
 
 def _attention(
-    result: Result, automatic: Result, enrolment: Enrolment, made: Mapping[str, Adjustment]
+    result: Result, automatic: Result, record: StudentRecord, made: Mapping[str, Adjustment]
 ) -> Iterator[str]:
     for status, why in ((Status.ERROR, "The grader failed on"), (Status.MANUAL, "To be marked:")):
         if titles := [each.title for each in result.criteria if each.status is status]:
@@ -93,17 +93,17 @@ def _attention(
             yield whole or f"{why} {', '.join(titles)}."
     yield from (each.message for each in result.penalties if each.waiting)
     for name, each in made.items():
-        if doubt := flag(each, automatic, enrolment):
+        if doubt := flag(each, automatic, record):
             what = "The comment" if name == OVERALL else f"The adjustment of `{name}`"
             yield f"{what} {doubt}."
-    if OVERALL in made and made[OVERALL].work == enrolment.work:
+    if OVERALL in made and made[OVERALL].work == record.work:
         return
     failed = any(each.status is Status.ERROR for each in result.criteria)
     if result.problem and not (result.missing or failed):
         yield result.problem
     if result.cut_short:
         yield "The code was too slow for every case to be tried."
-    yield from (*enrolment.receipt.doubts, *enrolment.doubts)
+    yield from (*record.receipt.doubts, *record.doubts)
 
 
 def charge_of(automatic: Result, name: str) -> str:
@@ -111,10 +111,10 @@ def charge_of(automatic: Result, name: str) -> str:
     return next((each.message for each in automatic.penalties if each.id == name), "")
 
 
-def flag(made: Adjustment, automatic: Result, enrolment: Enrolment) -> str | None:
+def flag(made: Adjustment, automatic: Result, record: StudentRecord) -> str | None:
     """Why an adjustment should be confirmed, as words that follow its name."""
     worth = {each.id: each.max_score for each in automatic.criteria}.get(made.criterion)
-    if made.work != enrolment.work and (made.comment or made.points is not None):
+    if made.work != record.work and (made.comment or made.points is not None):
         return "was made before the submission changed"
     if made.points is None:
         return None

@@ -1,30 +1,42 @@
-"""Runs the tasks of a class on a Dask cluster. Only this process touches the gradebook."""
+"""Runs the tasks of a class on a Dask cluster. Only the coordinator touches the gradebook.
 
+Dask runs tasks in threads, so each thread hands its tasks to a process of its own. Dask's own
+processes import this module, and load no more of the grader than it takes to start that one.
+"""
+
+import atexit
 import logging
 import pickle
+import socket
 import sys
+import threading
 import uuid
 import warnings
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, cast
 
-from pokergrade.course import worker as deputy
-from pokergrade.course.job import ClassJob
-from pokergrade.course.task import Done, Task
 from pokergrade.errors import UsageError
+from pokergrade.sandbox.workers import Worker, WorkerLost, WorkerNotStarted
+
+if TYPE_CHECKING:
+    from pokergrade.course.job import ClassJob, PortableJob, Task, TaskResult
 
 _CONNECT_SECONDS = 30
 _LOOK_SECONDS = 1.0
 _TASKS_A_THREAD = 2
+_TRIES = 2
+_workers: dict[tuple[str, int], Worker[bytes, bytes]] = {}
+"""By run and Dask's thread. Each lives as long as its run, and so loads the hands once."""
 
 
 def run_on_cluster(
-    address: str, commission: ClassJob, tasks: Iterable[Task]
-) -> Generator[tuple[Task, Done | None], None, None]:
+    address: str, job: "ClassJob", tasks: Iterable["Task"]
+) -> Generator[tuple["Task", "TaskResult | None"], None, None]:
     """An `Executor`. Dask gives a lost worker's tasks to another, and workers may join late."""
     run, waiting = uuid.uuid4().hex, iter(tasks)
-    terms = pickle.dumps(commission.packed())
+    packed = pickle.dumps(job.packed())
     running: dict[Any, Task] = {}
     told = False
     with _connected(address) as client:
@@ -36,16 +48,16 @@ def run_on_cluster(
                     told = True
                 room = _TASKS_A_THREAD * max(threads, 1) - len(running)
                 for _, task in zip(range(room), waiting, strict=False):
-                    arguments = (run, terms, pickle.dumps(task))
-                    running[client.submit(deputy.delegate, *arguments, pure=False)] = task
+                    arguments = (run, packed, pickle.dumps(task))
+                    running[client.submit(_run_task, *arguments, pure=False)] = task
                 if not running:
                     return
                 for future in _some_finished(running):
-                    yield running.pop(future), _outcome(future, address)
+                    yield running.pop(future), _answer(future, address)
         finally:
             with suppress(Exception):
                 client.cancel(list(running))
-                client.run(deputy.dismiss, run, on_error="ignore")
+                client.run(_end_run, run, on_error="ignore")
 
 
 @contextmanager
@@ -84,19 +96,18 @@ def _some_finished(running: Iterable[Any]) -> list[Any]:
     return [future for future in running if future.done()]
 
 
-def _outcome(future: Any, address: str) -> Done | None:
+def _answer(future: Any, address: str) -> "TaskResult | None":
     from distributed import KilledWorker
 
     try:
-        outcome = pickle.loads(future.result())
+        answer = pickle.loads(future.result())
     except KilledWorker:
         return None
     except Exception as error:
         raise _lost(address, error) from None
-    if isinstance(outcome, UsageError):
-        raise outcome
-    assert outcome is None or isinstance(outcome, Done)
-    return outcome
+    if isinstance(answer, UsageError):
+        raise answer
+    return cast("TaskResult | None", answer)
 
 
 def _lost(address: str, error: BaseException) -> UsageError:
@@ -105,3 +116,48 @@ def _lost(address: str, error: BaseException) -> UsageError:
         "scheduler runs, and that it and every worker have this pokergrade installed. Then grade "
         "again: what was graded is kept."
     )
+
+
+def _run_task(run: str, packed: bytes, task: bytes) -> bytes:
+    """In Dask's thread: a pickled result or `UsageError`, or None if its process died twice."""
+    key = (run, threading.get_ident())
+    worker = _workers.setdefault(key, Worker(partial(_perform, packed), new_interpreter=True))
+    for _ in range(_TRIES):
+        try:
+            worker.send(task)
+            return worker.receive()
+        except WorkerNotStarted:
+            return _refusal("pokergrade does not start. See the worker's log.")
+        except UsageError as error:
+            return _refusal(error)
+        except WorkerLost:
+            if key not in _workers:  # The run is over.
+                break
+    return pickle.dumps(None)
+
+
+def _end_run(run: str) -> None:
+    for key in [each for each in list(_workers) if each[0] == run]:
+        _workers.pop(key).close()
+
+
+def _refusal(cause: object) -> bytes:
+    return pickle.dumps(UsageError(f"On the worker `{socket.gethostname()}`: {cause}"))
+
+
+def _perform(packed: bytes, pickled_task: bytes) -> bytes:
+    """In the process that the thread started."""
+    from pokergrade.course.job import perform
+
+    (portable, job), task = _unpacked(packed), pickle.loads(pickled_task)
+    portable.confirm_compiler(task.submission)
+    return pickle.dumps(perform(job, task))
+
+
+@cache
+def _unpacked(packed: bytes) -> tuple["PortableJob", "ClassJob"]:
+    from pokergrade.runner.workspace import scratch_folder
+
+    until_exit, portable = ExitStack(), pickle.loads(packed)
+    atexit.register(until_exit.close)
+    return portable, portable.unpacked(until_exit.enter_context(scratch_folder()))

@@ -6,24 +6,93 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from pokergrade.course.records import Adjustment, Course, Enrolment
+from pydantic import Field
+
+from pokergrade.course.class_list import Receipt
+from pokergrade.course.roster.roster import Roster
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source
 from pokergrade.intake.names import folded
 from pokergrade.intake.submission import Cell
 from pokergrade.result import Assessment, Result
+from pokergrade.result.file_fate import FileFate
+from pokergrade.result.record import Record, Text
 
+OVERALL = "(overall)"
+"""In place of a criterion: the submission as a whole."""
 FILE = "gradebook.sqlite"
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"poke", "big")
 _LOCK = ".lock"
-_PATIENCE_SECONDS = 5
+_LOCK_WAIT_SECONDS = 5
 _STAGED_AT_ONCE = 100
 _SCHEMA = Path(__file__).with_name("gradebook.sql")
 _FREE_SPACE = "Free some space, or check that you may write there. Nothing stored is lost."
+
+
+class Course(Record):
+    """What a run was given."""
+
+    title: str
+    system: str
+    """Where the submissions came from. See `ClassList`."""
+    asked: str
+    """The digest of all that decides the findings, but for the submission."""
+    policy_files: dict[str, str]
+    """The digest of the rubric's file and of all that it names, by absolute path."""
+    relative_files: dict[str, str] = Field(default_factory=dict)
+    """The same by their paths from the folder of results, in case they are moved with it."""
+    roster: Roster | None = None
+    files: tuple[FileFate, ...] = ()
+    skipped: tuple[Text, ...] = ()
+    hides: bool = False
+    """Whether students are shown less than the instructor is."""
+
+
+class StudentRecord(Record):
+    """One student's place in the class."""
+
+    receipt: Receipt
+    handed_in: str
+    """The digest of the code as it was handed in."""
+    work: str
+    """The digest of the code that was graded, which differs when there is a fix."""
+    key: str
+    """That of the assessment."""
+    fix: Text = ""
+    """What the fix changes, as a unified diff."""
+    doubts: tuple[Text, ...] = ()
+    """What a person should look at in the fix."""
+    grader_failed: bool = False
+    """Whether the grader's own fault left them without a score."""
+
+    @property
+    def student(self) -> str:
+        """Their id."""
+        return self.receipt.student
+
+
+class Adjustment(Record):
+    """One entry of a student's history. The last about a criterion stands."""
+
+    criterion: str
+    """The id of a criterion or of a penalty, or `OVERALL`."""
+    points: Decimal | None
+    """None leaves the automatic mark."""
+    comment: Text = ""
+    out_of: float | None = None
+    """What the criterion was worth at the time."""
+    charge: Text = ""
+    """For a penalty, the automatic reason at the time."""
+    work: str
+    """The digest of the code that it was made on."""
+    made: datetime
+    by: Text = ""
 
 
 class Gradebook:
@@ -40,10 +109,12 @@ class Gradebook:
         row = self._one("SELECT record FROM course")
         return Course.model_validate_json(row) if row else None
 
-    def enrolments(self) -> list[Enrolment]:
+    def records(self) -> list[StudentRecord]:
         """Every student of the last finished run, in the order of ids."""
         rows = self._database.execute("SELECT enrolment FROM students ORDER BY student")
-        return [Enrolment.model_validate_json(row) for (row,) in rows]
+        return [StudentRecord.model_validate_json(row) for (row,) in rows]
+
+    enrolments = records  # ALIAS
 
     def summaries(self) -> list[Result]:
         """Each student's final result without its evidence, in the order of ids."""
@@ -96,12 +167,10 @@ class Gradebook:
         with self._database:
             self._database.execute("INSERT OR REPLACE INTO assessments VALUES (?, ?, ?)", row)
 
-    def stage(self, enrolment: Enrolment, automatic: Result, summary: Result) -> None:
+    def stage(self, record: StudentRecord, automatic: Result, summary: Result) -> None:
         """Set a student aside for `finish`."""
         packed = zlib.compress(automatic.model_dump_json().encode(), 1)
-        self._unstaged.append(
-            [enrolment.student, enrolment.model_dump_json(), packed, _brief(summary)]
-        )
+        self._unstaged.append([record.student, record.model_dump_json(), packed, _brief(summary)])
         # The first row shows that the run has begun. The rest need not each wait for the disk.
         if self._staged % _STAGED_AT_ONCE == 0:
             self._flush()
@@ -123,8 +192,8 @@ class Gradebook:
             self._database.execute("DELETE FROM students")
             self._database.execute("INSERT INTO students SELECT * FROM staged")
             self._database.execute("DELETE FROM staged")
-            record = course.model_dump_json()
-            self._database.execute("INSERT OR REPLACE INTO course VALUES (1, ?)", [record])
+            row = [course.model_dump_json()]
+            self._database.execute("INSERT OR REPLACE INTO course VALUES (1, ?)", row)
 
     def adjust(self, student: str, adjustments: Iterable[Adjustment], summary: Result) -> None:
         """Add to a student's history, with the result that follows."""
@@ -161,7 +230,7 @@ def open_gradebook(folder: Path, *, write: bool = False, new: bool = False) -> I
     except OSError as error:
         raise UsageError(f"`{folder}` cannot be made: {error.strerror}. {_FREE_SPACE}") from None
     try:
-        with _turn(folder, write), closing(sqlite3.connect(path, timeout=60)) as database:
+        with _write_lock(folder, write), closing(sqlite3.connect(path, timeout=60)) as database:
             _confirm_format(database, path, new)
             yield Gradebook(folder, database)
     except sqlite3.OperationalError as error:
@@ -173,13 +242,20 @@ def open_gradebook(folder: Path, *, write: bool = False, new: bool = False) -> I
         ) from None
 
 
+def finished_course(book: Gradebook) -> Course:
+    """What the last finished run was given, or an error if none has finished."""
+    if (course := book.course()) is None:
+        raise UsageError(f"Grading into `{book.folder}` has not finished. Run `grade` again.")
+    return course
+
+
 @contextmanager
-def _turn(folder: Path, write: bool) -> Iterator[None]:
+def _write_lock(folder: Path, write: bool) -> Iterator[None]:
     """SQLite's lock works on every system, ends with its process, and is not inherited."""
     if not write:
         yield
         return
-    with closing(sqlite3.connect(folder / _LOCK, timeout=_PATIENCE_SECONDS)) as lock:
+    with closing(sqlite3.connect(folder / _LOCK, timeout=_LOCK_WAIT_SECONDS)) as lock:
         try:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")

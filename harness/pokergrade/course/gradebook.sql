@@ -3,7 +3,8 @@
 -- What the last finished run was given.
 CREATE TABLE course (only INTEGER PRIMARY KEY CHECK (only = 1), record TEXT NOT NULL);
 
--- The class as that run left it. `summary` follows from `automatic` and the adjustments.
+-- The class as that run left it. `enrolment` is a `StudentRecord`.
+-- `summary` follows from `automatic` and the adjustments.
 CREATE TABLE students (
     student TEXT PRIMARY KEY, enrolment TEXT NOT NULL, automatic BLOB NOT NULL, summary TEXT NOT NULL
 );

@@ -1,17 +1,27 @@
-"""What every task of a run shares, in a form that can travel to another machine."""
+"""A class's job, and each student's task in it, which a worker can do by itself."""
 
-from collections.abc import Callable, Mapping
+import shutil
+import tempfile
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pokergrade.errors import UsageError
-from pokergrade.grading import Settings
+from pokergrade.course.adjustments import adjusted, summary
+from pokergrade.course.gradebook import Adjustment, StudentRecord
+from pokergrade.course.late import Lateness
+from pokergrade.course.output import student_files
+from pokergrade.errors import MissingCompiler, UsageError
+from pokergrade.grading import Settings, assess, unassessed
 from pokergrade.grading.keys import compiler_version, tool_versions
-from pokergrade.intake import Submission, read_submission
-from pokergrade.rubric import Criterion, Rubric
-from pokergrade.rubric.options import PytestOptions
+from pokergrade.grading.rubric_files import with_copies, with_paths
+from pokergrade.intake import Submission
+from pokergrade.result import Assessment, Result
+from pokergrade.result.scoring import score
+from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import write_files
 from pokergrade.sandbox import protections
+
+_LEAST_FREE_MB = 64
 
 
 @dataclass(frozen=True)
@@ -21,26 +31,16 @@ class ClassJob:
     rubric: Rubric
     settings: Settings
 
-    def packed(self) -> "Parcel":
+    def packed(self) -> "PortableJob":
         """This, with every file that the rubric names."""
-        rubric = self.rubric
-        files: dict[str, bytes] = {}
-
-        def take(path: str) -> str:
-            files[name := f"{len(files)}/{Path(path).name}"] = Path(path).read_bytes()
-            return name
-
-        portable = _with_paths(rubric, take, starter=rubric.starter and "starter")
-        if rubric.starter:
-            sources = read_submission(Path(rubric.starter)).sources
-            files |= {f"starter/{each.path}": each.text.encode() for each in sources}
+        rubric, files = with_copies(self.rubric)
         settings = replace(self.settings, scratch=None)
-        return Parcel(portable, settings, files, tool_versions(rubric), compiler_version(rubric))
+        return PortableJob(rubric, settings, files, tool_versions(rubric), compiler_version(rubric))
 
 
 @dataclass(frozen=True)
-class Parcel:
-    """A commission that needs no file of the machine that it came from."""
+class PortableJob:
+    """A job that needs no file of the machine that it came from."""
 
     rubric: Rubric
     """Its paths are the keys of `files`."""
@@ -50,14 +50,13 @@ class Parcel:
     compiler: str | None
 
     def unpacked(self, scratch: Path) -> ClassJob:
-        """The commission, if this machine would find what the coordinator's would."""
+        """The job, if this machine would find what the coordinator's would."""
         own = tool_versions(self.rubric)
         for name, version in self.versions.items():
             _confirm_same(name, own.get(name), version)
         confirm_sandbox(self.settings)
         write_files(folder := scratch / "rubric", self.files)
-        starter = self.rubric.starter and str(folder / "starter")
-        rubric = _with_paths(self.rubric, lambda name: str(folder / name), starter=starter)
+        rubric = with_paths(self.rubric, lambda _, path: str(folder / path))
         return ClassJob(rubric, replace(self.settings, scratch=scratch))
 
     def confirm_compiler(self, submission: Submission) -> None:
@@ -83,14 +82,96 @@ def _confirm_same(name: str, own: str | None, wanted: str | None) -> None:
         )
 
 
-def _with_paths(rubric: Rubric, moved: Callable[[str], str], *, starter: str | None) -> Rubric:
-    def with_tests(criterion: Criterion) -> Criterion:
-        if not isinstance(options := criterion.options, PytestOptions):
-            return criterion
-        options = options.model_copy(update={"file": moved(options.file)})
-        return criterion.model_copy(update={"options": options})
+@dataclass(frozen=True)
+class Task:
+    """All that is known of a student before their code is run."""
 
-    criteria, binding = map(with_tests, rubric.criteria), map(moved, rubric.binding)
-    return rubric.model_copy(
-        update={"criteria": tuple(criteria), "binding": tuple(binding), "starter": starter}
+    record: StudentRecord
+    submission: Submission
+    found: Assessment | None
+    """What an earlier run found, if that still holds."""
+    lateness: Lateness
+    history: Sequence[Adjustment]
+
+
+@dataclass(frozen=True)
+class TaskResult:
+    """What came of a task."""
+
+    record: StudentRecord
+    found: Assessment | None
+    """None when the task brought it along."""
+    automatic: Result
+    summary: Result
+    files: dict[str, str]
+
+
+Executor = Callable[
+    [ClassJob, Iterable[Task]], Generator[tuple[Task, TaskResult | None], None, None]
+]
+"""Performs tasks, and gives each back as it finishes. None means that it killed its worker."""
+
+
+def perform(job: ClassJob, task: Task) -> TaskResult:
+    """Run the code if need be, then score it and write its reports."""
+    rubric, settings = job.rubric, job.settings
+    try:
+        return _reported(rubric, task, task.found or _assessed(task.submission, rubric, settings))
+    except MissingCompiler as error:
+        return _reported(
+            rubric, task, unassessed("", rubric.criteria, settings, "error", str(error))
+        )
+    except UsageError:
+        raise
+    except Exception as error:
+        return failed(job, task, f"{type(error).__name__}: {error}")
+
+
+def failed(job: ClassJob, task: Task, why: str) -> TaskResult:
+    """The outcome of a task that could not be performed."""
+    rubric = job.rubric
+    task = replace(task, record=task.record.model_copy(update={"grader_failed": True}))
+    return _reported(rubric, task, grader_failure(rubric, job.settings, why))
+
+
+def grader_failure(rubric: Rubric, settings: Settings, why: str) -> Assessment:
+    """No score, and the reason."""
+    problem = f"The grader failed ({why}). This is not the student's doing. Grade it again."
+    return unassessed("", rubric.criteria, settings, "error", problem)
+
+
+def _assessed(submission: Submission, rubric: Rubric, settings: Settings) -> Assessment:
+    """On a full disk a compiler fails as it does on bad code, which must not become a grade."""
+    _confirm_room(settings)
+    found = assess(submission, rubric, settings)
+    _confirm_room(settings)
+    return found
+
+
+def _confirm_room(settings: Settings) -> None:
+    if shutil.disk_usage(settings.scratch or tempfile.gettempdir()).free < _LEAST_FREE_MB << 20:
+        raise UsageError(
+            f"`{tempfile.gettempdir()}` has less than {_LEAST_FREE_MB} MB free. Free some space, "
+            "or set TMPDIR to another folder, and grade again. What was graded is kept."
+        )
+
+
+def _reported(rubric: Rubric, task: Task, found: Assessment) -> TaskResult:
+    receipt, late = task.record.receipt, task.lateness
+    scored = score(found, rubric)
+    automatic = scored.model_copy(
+        update={
+            "student": receipt.student,
+            "name": receipt.name,
+            "attempt": receipt.attempt,
+            "missing": receipt.missing,
+            "submitted": late.submitted,
+            "late": late.late,
+            "penalties": (*scored.penalties, *filter(None, [late.penalty])),
+            "fix": task.record.fix,
+        }
     )
+    result = adjusted(automatic, task.record, task.history)
+    files = student_files(result, task.submission.sources)
+    new = None if found is task.found else found
+    return TaskResult(task.record, new, automatic, summary(result), files)

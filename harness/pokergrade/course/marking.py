@@ -1,4 +1,4 @@
-"""Records a person's marks and comments, and brings the reports up to date."""
+"""Records a person's marks and comments, and shows them with their history."""
 
 import getpass
 from collections.abc import Sequence
@@ -8,13 +8,18 @@ from decimal import Decimal
 from pathlib import Path
 
 from pokergrade.course.adjustments import LATE, adjusted, charge_of, standing, summary
-from pokergrade.course.gradebook import Gradebook, open_gradebook
+from pokergrade.course.gradebook import (
+    OVERALL,
+    Adjustment,
+    Gradebook,
+    StudentRecord,
+    finished_course,
+    open_gradebook,
+)
 from pokergrade.course.output import publish_class, publish_student, student_files
-from pokergrade.course.policy import finished_course
-from pokergrade.course.records import OVERALL, Adjustment, Enrolment
 from pokergrade.course.roster.people import find_student
 from pokergrade.errors import UsageError
-from pokergrade.result import Result, points
+from pokergrade.result import CriterionResult, Result, points
 from pokergrade.rubric.section import suggest
 
 AUTOMATIC = "auto"
@@ -32,39 +37,39 @@ class Change:
     """None keeps the comment that a mark has, unless the mark is withdrawn."""
 
 
-def enrolment_of(book: Gradebook, student: str) -> Enrolment:
+def find_record(book: Gradebook, student: str) -> StudentRecord:
     """The student who has this id, or else this login, address or name."""
     finished_course(book)
-    enrolments = {each.student: each for each in book.enrolments()}
-    return enrolments[find_student(student, [e.receipt for e in enrolments.values()]).student]
+    records = {each.student: each for each in book.records()}
+    return records[find_student(student, [e.receipt for e in records.values()]).student]
 
 
-def final_result(book: Gradebook, enrolment: Enrolment) -> Result:
+def final_result(book: Gradebook, record: StudentRecord) -> Result:
     """A student's result with its evidence and every adjustment."""
-    return adjusted(book.automatic(enrolment.student), enrolment, book.history(enrolment.student))
+    return adjusted(book.automatic(record.student), record, book.history(record.student))
 
 
-def record(out: Path, student: str, changes: Sequence[Change]) -> Result:
+def save_marks(out: Path, student: str, changes: Sequence[Change]) -> Result:
     """Store all the changes or none. The reports and `grades.csv` follow at once."""
     with open_gradebook(out, write=True) as book:
-        return record_in(book, enrolment_of(book, student), changes)
+        return save_marks_in(book, find_record(book, student), changes)
 
 
-def record_in(book: Gradebook, enrolment: Enrolment, changes: Sequence[Change]) -> Result:
+def save_marks_in(book: Gradebook, record: StudentRecord, changes: Sequence[Change]) -> Result:
     """The same, for a caller who holds the gradebook open for writing."""
-    automatic = book.automatic(enrolment.student)
-    history = book.history(enrolment.student)
-    made = [_adjustment(change, automatic, enrolment, history) for change in changes]
-    result = adjusted(automatic, enrolment, [*history, *made])
-    book.adjust(enrolment.student, made, summary(result))
-    files = student_files(result, book.sources(enrolment.work))
-    publish_student(book.folder, enrolment.student, files)
+    automatic = book.automatic(record.student)
+    history = book.history(record.student)
+    made = [_adjustment(change, automatic, record, history) for change in changes]
+    result = adjusted(automatic, record, [*history, *made])
+    book.adjust(record.student, made, summary(result))
+    files = student_files(result, book.sources(record.work))
+    publish_student(book.folder, record.student, files)
     publish_class(book)
     return result
 
 
 def _adjustment(
-    change: Change, automatic: Result, enrolment: Enrolment, history: Sequence[Adjustment]
+    change: Change, automatic: Result, record: StudentRecord, history: Sequence[Adjustment]
 ) -> Adjustment:
     worth = {each.id: each.max_score for each in automatic.criteria}
     known = [*worth, *(each.id for each in automatic.penalties), LATE, OVERALL]
@@ -85,7 +90,7 @@ def _adjustment(
         comment=comment.replace("\r\n", "\n").strip(),
         out_of=worth.get(name),
         charge=charge_of(automatic, name),
-        work=enrolment.work,
+        work=record.work,
         made=datetime.now(timezone.utc).replace(microsecond=0),
         by=_user(),
     )
@@ -111,3 +116,33 @@ def _user() -> str:
         return getpass.getuser()
     except (OSError, KeyError):
         return ""
+
+
+def describe_marks(result: Result, history: Sequence[Adjustment], *, whole: bool) -> str:
+    """The total and the last entry of the history, or for the `whole` every mark and entry."""
+    who = f"{result.name} ({result.student})" if result.name else result.student
+    total = f"{points(result.score)} / {points(result.max_score)}"
+    lines = [f"{who}: {total}{', provisional' if result.provisional else ''}"]
+    if whole:
+        width = max(len(each.id) for each in result.criteria)
+        lines += [f"  {each.id:{width}}  {_mark(each)}" for each in result.criteria]
+        lines += [f"  {each.id:{width}}  -{points(each.points)}" for each in result.penalties]
+        lines.append("History:" if history else "Nothing has been adjusted.")
+    lines += [f"  {history_line(each)}" for each in (history if whole else history[-1:])]
+    return "\n".join([*lines, *(f"Needs a person: {why}" for why in result.attention)])
+
+
+def history_line(made: Adjustment) -> str:
+    """One line of a history."""
+    mark = "automatic" if made.points is None else points(float(made.points))
+    what = "looked at" if made.criterion == OVERALL else f"{made.criterion}: {mark}"
+    said = f', "{" ".join(made.comment.split())}"' if made.comment else ""
+    return f"{made.made.astimezone():%Y-%m-%d %H:%M} {made.by}  {what}{said}"
+
+
+def _mark(criterion: CriterionResult) -> str:
+    earned = criterion.status.value if criterion.score is None else points(criterion.score)
+    return f"{earned} / {points(criterion.max_score)}{', adjusted' if criterion.adjusted else ''}"
+
+
+record_in = save_marks_in  # ALIAS

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pokergrade.course.gradebook import Gradebook
-from pokergrade.course.policy import finished_course
+from pokergrade.course.gradebook import Gradebook, finished_course
 from pokergrade.intake import Source
 from pokergrade.report.grades_csv import render_grades
 from pokergrade.report.html import render_report

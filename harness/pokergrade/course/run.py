@@ -1,38 +1,51 @@
-"""Grades a whole class."""
+"""Grades a whole class: plans each student's task, has it done, and keeps what comes of it."""
 
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from pokergrade.course.class_list import ClassList, Entry, Receipt
-from pokergrade.course.fixes import find_fixes
-from pokergrade.course.gradebook import Gradebook, open_gradebook
-from pokergrade.course.job import ClassJob
-from pokergrade.course.late import load_deadlines
+from pokergrade.course.fixes import find_fixes, laid_over, read_fix
+from pokergrade.course.gradebook import Course, Gradebook, StudentRecord, open_gradebook
+from pokergrade.course.job import (
+    ClassJob,
+    Executor,
+    Task,
+    TaskResult,
+    failed,
+    grader_failure,
+    perform,
+)
+from pokergrade.course.late import Deadlines, load_deadlines
 from pokergrade.course.output import publish_class, publish_student
-from pokergrade.course.planning import Planner
-from pokergrade.course.policy import policy_digests
-from pokergrade.course.pool import run_all
-from pokergrade.course.records import Course, Enrolment
 from pokergrade.course.roster.enrolment import enrol
 from pokergrade.course.roster.people import Directory, find_student
 from pokergrade.course.roster.roster import Roster
-from pokergrade.course.task import Done, Executor, Task, failed, perform
+from pokergrade.course.staleness import relative_to, rubric_digests
 from pokergrade.errors import UsageError
 from pokergrade.grading import Settings, prepare
-from pokergrade.grading.keys import asked_digest
+from pokergrade.grading.keys import asked_digest, assessment_key, digest, work_digest
+from pokergrade.intake import Submission
 from pokergrade.intake.names import folded
-from pokergrade.result import Result, listed
+from pokergrade.report.cohort import is_scored
+from pokergrade.report.wording import counted
+from pokergrade.result import Assessment, Result, listed, points, visible
 from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder
+from pokergrade.sandbox.workers import run_all
 
 _listed = partial(listed, most=8)
+_STALE_FIX = (
+    "The submission has changed since its fix was written, and the fix still replaces those "
+    "files. Edit the fix or remove it."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order:
+class GradeOptions:
     """What an instructor asks of a run."""
 
     students: ClassList
@@ -48,7 +61,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ClassRun:
     """What a run came to."""
 
     results: list[Result]
@@ -57,25 +70,85 @@ class Outcome:
     """How many submissions were run. The findings of the rest were in the gradebook."""
     course: Course
     warnings: list[str]
+    grader_failed: set[str]
+    """The students on whom the grader itself failed."""
+
+
+@dataclass(frozen=True)
+class Planner:
+    """Makes the tasks of one run."""
+
+    book: Gradebook
+    rubric: Rubric
+    settings: Settings
+    asked: str
+    deadlines: Deadlines
+    fixes: Mapping[str, Path]
+
+    def task(self, entry: Entry, *, afresh: bool = False) -> Task:
+        """The task for what a student has now handed in."""
+        student = entry.receipt.student
+        try:
+            submission = entry.read()
+        except Exception as error:
+            why = f"{type(error).__name__}: {error}"
+            nothing = self._keep(Submission(student))
+            record = StudentRecord(receipt=entry.receipt, handed_in=nothing, work=nothing, key="")
+            return self._failed(record, Submission(student), why)
+        receipt, handed_in, diff, doubts = entry.receipt, self._keep(submission), "", []
+        if student in self.fixes and (fix := read_fix(self.fixes[student])):
+            submission, diff = laid_over(submission, fix)
+            receipt = receipt.model_copy(update={"missing": False})
+            first = self.book.fixed_work(student, digest(work_digest(fix.sources)), handed_in)
+            doubts = [_STALE_FIX] if diff and first != handed_in else []
+        record = StudentRecord(
+            receipt=receipt,
+            handed_in=handed_in,
+            work=self._keep(submission) if diff else handed_in,
+            key=assessment_key(submission, self.rubric, self.asked),
+            fix=visible(diff),
+            doubts=tuple(doubts),
+        )
+        found = None if afresh else self.book.assessment(record.key)
+        return self._task(record, submission, found)
+
+    def unchanged(self, record: StudentRecord) -> Task:
+        """The task that scores what the last run found, and runs nothing."""
+        submission = Submission(record.student, self.book.sources(record.work))
+        if found := self.book.assessment(record.key, reusable=False):
+            return self._task(record, submission, found)
+        return self._failed(record, submission, "the submission could not be read")
+
+    def _failed(self, record: StudentRecord, work: Submission, why: str) -> Task:
+        record = record.model_copy(update={"grader_failed": True})
+        return self._task(record, work, grader_failure(self.rubric, self.settings, why))
+
+    def _task(self, record: StudentRecord, work: Submission, found: Assessment | None) -> Task:
+        lateness = self.deadlines.lateness(record.receipt)
+        return Task(record, work, found, lateness, self.book.history(record.student))
+
+    def _keep(self, submission: Submission) -> str:
+        self.book.keep_sources(work := work_digest(submission.sources), submission.sources)
+        return work
 
 
 def run_here(
-    jobs: int, commission: ClassJob, tasks: Iterable[Task]
-) -> Generator[tuple[Task, Done | None], None, None]:
+    jobs: int, job: ClassJob, tasks: Iterable[Task]
+) -> Generator[tuple[Task, TaskResult | None], None, None]:
     """An `Executor`, on so many processes of this machine."""
-    return run_all(partial(perform, commission), tasks, jobs)
+    return run_all(partial(perform, job), tasks, jobs)
 
 
-def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -> Outcome:
+def grade_class(options: GradeOptions, out: Path, progress: Callable[[int, int], None]) -> ClassRun:
     """Grade every student and write all that `out` holds. `progress` is told done and total."""
-    rubric, settings = order.rubric, replace(order.settings, hidden=True)
+    rubric, settings = options.rubric, replace(options.settings, hidden=True)
     asked = asked_digest(rubric, settings)
     with open_gradebook(out, write=True, new=True) as book, scratch_folder() as scratch:
-        last, before = book.course(), book.enrolments()
-        roster = order.roster or (last.roster if last else None)
-        students = enrol(order.students, roster) if roster else order.students
-        entries, kept = _chosen(students.entries, order.only, before)
-        if order.only and not (last and last.asked == asked):
+        last, before = book.course(), book.records()
+        roster = options.roster or (last.roster if last else None)
+        students = enrol(options.students, roster) if roster else options.students
+        entries, kept = _chosen(students.entries, options.only, before)
+        if options.only and not (last and last.asked == asked):
             raise UsageError(
                 f"`{out}` was not graded with this rubric's checks, this seed and depth, and these "
                 "versions of the tools. Leave out `--student`, to grade the whole class alike."
@@ -85,28 +158,35 @@ def grade_class(order: Order, out: Path, progress: Callable[[int, int], None]) -
         _follow_new_ids(book, before, receipts)
         fixes, warnings = find_fixes(out, receipts)
         planner = Planner(book, rubric, settings, asked, deadlines, fixes)
+        digests = rubric_digests(rubric, options.rubric_file)
         course = Course(
             title=rubric.title,
             system=students.system,
             asked=asked,
-            policy_files=policy_digests(filter(None, [order.rubric_file, *deadlines.files])),
+            policy_files=digests,
+            relative_files=relative_to(out, digests),
             roster=roster,
             files=students.files,
             skipped=students.skipped,
             hides=rubric.feedback != "full"
             or any(each.hidden and not each.reveal for each in rubric.criteria),
         )
-        commission = ClassJob(rubric, replace(settings, scratch=scratch))
-        with closing(_performed(order, commission, planner, entries, kept)) as finished:
-            ran = _store(book, commission, finished, lambda done: progress(done, len(receipts)))
-        warnings += [*deadlines.warnings, *_dismiss(book, before, [r.student for r in receipts])]
+        job = ClassJob(rubric, replace(settings, scratch=scratch))
+        with closing(_run_tasks(options, job, planner, entries, kept)) as finished:
+            ran, grader_failed = _store(
+                book, job, finished, lambda done: progress(done, len(receipts))
+            )
+        warnings += [
+            *deadlines.warnings,
+            *_remove_departed(book, before, [r.student for r in receipts]),
+        ]
         book.finish(course)
-        return Outcome(publish_class(book), ran, course, warnings)
+        return ClassRun(publish_class(book), ran, course, warnings, grader_failed)
 
 
 def _chosen(
-    entries: Sequence[Entry], only: Sequence[str], before: Sequence[Enrolment]
-) -> tuple[Sequence[Entry], list[Enrolment]]:
+    entries: Sequence[Entry], only: Sequence[str], before: Sequence[StudentRecord]
+) -> tuple[Sequence[Entry], list[StudentRecord]]:
     """Those whose work is read, and those who keep what the gradebook has.
 
     Nobody keeps it whom the download shows to be new, or to have handed in again.
@@ -118,37 +198,39 @@ def _chosen(
     read, kept = [], []
     for entry in entries:
         old = stored.get(entry.receipt.student)
-        if old and _handing_in(old.receipt) == _handing_in(entry.receipt):
+        if old and _attempt_of(old.receipt) == _attempt_of(entry.receipt):
             kept.append(old.model_copy(update={"receipt": entry.receipt}))
         else:
             read.append(entry)
     return read, kept
 
 
-def _handing_in(receipt: Receipt) -> object:
+def _attempt_of(receipt: Receipt) -> object:
     return receipt.model_dump(include={"submitted", "attempt", "group", "origin", "missing"})
 
 
-def _follow_new_ids(book: Gradebook, before: Sequence[Enrolment], now: Sequence[Receipt]) -> None:
+def _follow_new_ids(
+    book: Gradebook, before: Sequence[StudentRecord], now: Sequence[Receipt]
+) -> None:
     """A missing student is known by the roster's id, which their work may come without."""
     directory, present = Directory(now), {folded(each.student) for each in now}
     for old in before:
         if folded(old.student) not in present and book.history(old.student):
             ids = (old.student, *old.receipt.aliases)
             same = [{each.student for each in directory.holders(key)} for key in ids]
-            if len(heirs := set.intersection(*same)) == 1:
-                book.rename(old.student, heirs.pop())
+            if len(matches := set.intersection(*same)) == 1:
+                book.rename(old.student, matches.pop())
 
 
-def _performed(
-    order: Order,
-    commission: ClassJob,
+def _run_tasks(
+    options: GradeOptions,
+    job: ClassJob,
     planner: Planner,
     entries: Sequence[Entry],
-    kept: Sequence[Enrolment],
-) -> Generator[tuple[Task, Done | None], None, None]:
+    kept: Sequence[StudentRecord],
+) -> Generator[tuple[Task, TaskResult | None], None, None]:
     """First those whose findings are known, as the questions are worked out only if needed."""
-    plan = partial(planner.task, afresh=bool(order.only))
+    plan = partial(planner.task, afresh=bool(options.only))
     unknown: list[Entry] = []
 
     def known() -> Iterator[Task]:
@@ -159,33 +241,37 @@ def _performed(
             else:
                 unknown.append(entry)
 
-    yield from order.executor(commission, known())
+    yield from options.executor(job, known())
     if unknown:
-        prepare(commission.rubric, commission.settings)
-        yield from order.executor(commission, map(plan, unknown))
+        prepare(job.rubric, job.settings)
+        yield from options.executor(job, map(plan, unknown))
 
 
 def _store(
     book: Gradebook,
-    commission: ClassJob,
-    finished: Iterable[tuple[Task, Done | None]],
+    job: ClassJob,
+    finished: Iterable[tuple[Task, TaskResult | None]],
     progress: Callable[[int], None],
-) -> int:
-    """Keep each outcome as it comes, and count those for which code was run."""
+) -> tuple[int, set[str]]:
+    """Keep each result as it comes. Returns how many were run, and whom the grader failed on."""
     book.begin()
-    ran = 0
+    ran, grader_failed = 0, set()
     for count, (task, done) in enumerate(finished, start=1):
-        done = done or failed(commission, task, "its process was killed")
+        done = done or failed(job, task, "its process was killed")
         if done.found:
-            book.keep_assessment(task.enrolment.key, done.found)
+            book.keep_assessment(task.record.key, done.found)
             ran += bool(task.submission.sources)
-        book.stage(task.enrolment, done.automatic, done.summary)
-        publish_student(book.folder, task.enrolment.student, done.files)
+        if done.record.grader_failed:
+            grader_failed.add(done.record.student)
+        book.stage(done.record, done.automatic, done.summary)
+        publish_student(book.folder, task.record.student, done.files)
         progress(count)
-    return ran
+    return ran, grader_failed
 
 
-def _dismiss(book: Gradebook, before: Sequence[Enrolment], now: Collection[str]) -> Iterator[str]:
+def _remove_departed(
+    book: Gradebook, before: Sequence[StudentRecord], now: Collection[str]
+) -> Iterator[str]:
     """Remove the reports of those who have left the class. Their adjustments stay."""
     present = {folded(student) for student in now}
     gone = [each for each in before if folded(each.student) not in present]
@@ -195,3 +281,33 @@ def _dismiss(book: Gradebook, before: Sequence[Enrolment], now: Collection[str])
         yield f"Graded before, but not in this download, and so left out: {_listed(names)}."
     if orphans := sorted(book.adjusted_students() - present):
         yield f"Adjustments are kept, unused, for students who are not here: {_listed(orphans)}."
+
+
+def describe_run(run: ClassRun) -> str:
+    """What was graded, and what is left for a person."""
+    course, handed_in = run.course, [each for each in run.results if not each.missing]
+    origin = (
+        "" if course.system in ("folder", "git", "nbgrader") else f" from {course.system.title()}"
+    )
+    lines = [
+        (
+            f"Results for {counted(len(handed_in), 'submission')}{origin}. Code was run for "
+            f"{run.ran:,}."
+        )
+    ]
+    if scores := [each.score for each in handed_in if is_scored(each)]:
+        mean, most = points(sum(scores) / len(scores)), points(handed_in[0].max_score)
+        lines.append(f"Scored: {len(scores):,}, with a mean of {mean} out of {most}.")
+    fates = Counter(each.fate for each in course.files)
+    counts = {
+        "Late": sum(each.late for each in handed_in),
+        "On the roster, with nothing handed in": len(run.results) - len(handed_in),
+        "Files superseded by a later attempt": fates["superseded"],
+        "Files that belong to no student": fates["unplaced"],
+    }
+    lines += [f"{what}: {count:,}." for what, count in counts.items() if count]
+    if waiting := sum(bool(each.attention) for each in run.results):
+        lines.append(
+            f"In need of a person: {waiting:,}. See the index, or run `pokergrade review`."
+        )
+    return "\n".join(lines)

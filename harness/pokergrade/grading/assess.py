@@ -11,11 +11,11 @@ from pokergrade.checks.exam import Exam
 from pokergrade.checks.files import naming_faults, notes_on_copies
 from pokergrade.grading.cells import name_cells
 from pokergrade.grading.diagnosis.explain import explain
-from pokergrade.grading.supplied import binding, confirm_tests, names_in_tests, starters
+from pokergrade.grading.rubric_files import binding, confirm_tests, names_in_tests, starters
 from pokergrade.intake import Layout, Submission, lay_out
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cases import first_tier
-from pokergrade.result import Assessment, Diagnosis, Finding, Standing, Verdict
+from pokergrade.result import Assessment, Diagnosis, Finding, Kind, Standing, Verdict, joined
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.runner.project import Job, Project
 from pokergrade.runner.python import PythonProject
@@ -52,30 +52,44 @@ def prepare(rubric: Rubric, settings: Settings) -> None:
 
 def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assessment:
     """Hidden criteria are run apart, so that nothing of them can show in a visible one."""
+    visible = assess_part(submission, rubric, settings, hidden=False)
+    if not (settings.hidden and criteria_of(rubric, hidden=True)):
+        return visible
+    return with_hidden(visible, assess_part(submission, rubric, settings, hidden=True))
+
+
+def criteria_of(rubric: Rubric, *, hidden: bool) -> list[Criterion]:
+    """The visible criteria, or the hidden ones."""
+    return [each for each in rubric.criteria if each.hidden == hidden]
+
+
+def assess_part(
+    submission: Submission, rubric: Rubric, settings: Settings, *, hidden: bool
+) -> Assessment:
+    """One run of the code, for the visible criteria or for the hidden ones."""
+    criteria = criteria_of(rubric, hidden=hidden)
     if submission.problem:
-        return unassessed(submission.student, rubric, settings, "forfeit", submission.problem)
+        return unassessed(submission.student, criteria, settings, "forfeit", submission.problem)
     layout = lay_out(submission, starters(rubric))
     if all(source.path in layout.untouched for source in layout.sources):
         problem = "The files hold no code beyond the starter's. Hand in your own work."
-        return unassessed(submission.student, rubric, settings, "forfeit", problem)
-    visible = [criterion for criterion in rubric.criteria if not criterion.hidden]
-    verdicts, diagnoses, project, timed_out = _examine(
-        submission, layout, rubric, visible, settings
+        return unassessed(submission.student, criteria, settings, "forfeit", problem)
+    verdicts, diagnoses, project, timed_out = _run_checks(
+        submission, layout, rubric, criteria, settings
     )
-    if settings.hidden and (hidden := [each for each in rubric.criteria if each.hidden]):
-        more, _, _, also_timed_out = _examine(submission, layout, rubric, hidden, settings)
-        verdicts, timed_out = verdicts | more, timed_out or also_timed_out
-    told = {finding for verdict in verdicts.values() for finding in verdict.findings}
-    notes = [*(Finding(message=note) for note in submission.notes), *notes_on_copies(layout)]
-    notes += layout.notebook.notes
-    misnamed = " ".join(finding.message for finding in naming_faults(layout))
+    notes = [Finding(message=note, kind=Kind.FILES) for note in submission.notes]
+    notes += [*notes_on_copies(layout), *layout.notebook.notes]
+    # A note is a repeat if it would be shown alike, whatever kind or method a check gave it.
+    told = {each.model_dump_json() for verdict in verdicts.values() for each in verdict.findings}
+    notes += [note for note in project.notes if note.model_dump_json() not in told]
+    misnamed = str(joined(*(finding.sentence for finding in naming_faults(layout))))
     assessment = Assessment(
         student=submission.student,
         language=layout.language,
         verdicts=verdicts,
         diagnoses=tuple(diagnoses),
         broken_rules={"file_name": misnamed} if misnamed and not submission.renamed else {},
-        notes=(*notes, *(note for note in project.notes if note not in told)),
+        notes=tuple(notes),
         toolchain=project.toolchain,
         timed_out=timed_out,
         seed=settings.seed,
@@ -85,11 +99,24 @@ def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assess
     return name_cells(assessment, layout).worded()
 
 
+def with_hidden(visible: Assessment, hidden: Assessment) -> Assessment:
+    """Both parts as one. Notes and diagnoses are shown to the student, so the hidden ones go."""
+    return visible.model_copy(
+        update={
+            "verdicts": visible.verdicts | hidden.verdicts,
+            "timed_out": visible.timed_out or hidden.timed_out,
+        }
+    )
+
+
 def unassessed(
-    student: str, rubric: Rubric, settings: Settings, standing: Standing, problem: str
+    student: str,
+    criteria: Sequence[Criterion],
+    settings: Settings,
+    standing: Standing,
+    problem: str,
 ) -> Assessment:
-    """One standing for every criterion, when there is nothing to run or it could not be run."""
-    criteria = [each for each in rubric.criteria if settings.hidden or not each.hidden]
+    """One standing for these criteria, when there is nothing to run or it could not be run."""
     return Assessment(
         student=student,
         verdicts={each.id: Verdict(standing=standing) for each in criteria},
@@ -100,7 +127,7 @@ def unassessed(
     )
 
 
-def _examine(
+def _run_checks(
     submission: Submission,
     layout: Layout,
     rubric: Rubric,

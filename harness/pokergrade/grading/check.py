@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.errors import UsageError
-from pokergrade.grading.assess import Settings, assess
+from pokergrade.grading.assess import Settings, assess, criteria_of
 from pokergrade.intake import Submission, plain_name, read_submission
 from pokergrade.poker.assignments import Assignment
 from pokergrade.result import Assessment, Result
@@ -125,7 +125,7 @@ def _check_only(
     only: Sequence[str], submission: Submission, rubric: Rubric, settings: Settings
 ) -> Result:
     """Checks that run code share its state and its failures, so they all run or none does."""
-    visible = {each.id: each for each in rubric.criteria if not each.hidden}
+    visible = {each.id: each for each in criteria_of(rubric, hidden=False)}
     for name in only:
         if name not in visible:
             raise UsageError(f"There is no criterion `{name}` to check. {suggest(name, visible)}")

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from pokergrade.errors import MissingCompiler
 from pokergrade.grading.assess import Settings
-from pokergrade.grading.supplied import binding, starters
+from pokergrade.grading.rubric_files import binding, pytest_file, starters
 from pokergrade.intake import Source, Submission
+from pokergrade.intake.litter import is_built, is_litter
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.document import read_text
-from pokergrade.rubric.options import PytestOptions
 from pokergrade.runner.python.interpreter import package_files
 
 # Whatever a rubric gains is taken to matter, until it is listed here.
@@ -33,19 +33,29 @@ def digest(*values: object) -> str:
 
 
 @cache
-def tool_digest() -> str:
-    """Of the harness's own code, since two commits may bear one version."""
-    root = Path(str(resources.files("pokergrade")))
-    kinds = (".py", ".cpp", ".h")
-    paths = sorted(path for path in root.rglob("*") if path.suffix in kinds)
-    return digest(*(hashlib.sha256(path.read_bytes()).hexdigest() for path in paths))
+def harness_digest() -> str:
+    """Of every file of the harness, since many commits bear one version number."""
+    whole = hashlib.sha256()
+    for name, content in package_contents("pokergrade", ["**/*"]).items():
+        whole.update(name.encode() + hashlib.sha256(content).digest())
+    return whole.hexdigest()
+
+
+def package_contents(package: str, patterns: Sequence[str]) -> dict[str, bytes]:
+    """The files of one of our packages that match, by their paths in the wheel."""
+    root, files = Path(str(resources.files(package))), {}
+    for path in (path for pattern in patterns for path in root.glob(pattern)):
+        parts = path.relative_to(root).parts
+        if not (any(map(is_litter, parts)) or is_built(path.name)) and path.is_file():
+            files["/".join([package, *parts])] = path.read_bytes()
+    return dict(sorted(files.items()))
 
 
 def tool_versions(rubric: Rubric) -> dict[str, str]:
     """The version of each thing that asks the questions, but the C++ compiler."""
     packages = sorted(name for name in package_files(rubric.packages) if name.endswith("-info"))
     return {
-        "pokergrade": f"{metadata.version('pokergrade')} ({tool_digest()[:12]})",
+        "pokergrade": f"{metadata.version('pokergrade')} ({harness_digest()[:12]})",
         "Python": f"{platform.python_implementation()} {platform.python_version()}",
         "the system": f"{sys.platform} {platform.machine()}",
         **{name: metadata.version(name) for name in _LIBRARIES},
@@ -65,11 +75,11 @@ def compiler_version(rubric: Rubric) -> str | None:
 
 def asked_digest(rubric: Rubric, settings: Settings) -> str:
     """Of the questions, and of all that asks them but the C++ compiler."""
-    supplied = starters(rubric)
+    starter = starters(rubric)
     return digest(
         rubric.model_dump(mode="json", exclude=_ONLY_SCORED | _BY_CONTENT),
         [_asked_by(each) for each in rubric.criteria],
-        [(work_digest(files), binding(rubric, language)) for language, files in supplied.items()],
+        [(work_digest(starter[language]), binding(rubric, language)) for language in starter],
         asdict(replace(settings, scratch=None)),
         tool_versions(rubric),
     )
@@ -89,7 +99,6 @@ def assessment_key(submission: Submission, rubric: Rubric, asked: str) -> str:
 
 def _asked_by(criterion: Criterion) -> object:
     options = criterion.options.model_dump(mode="json")
-    if isinstance(criterion.options, PytestOptions):
-        path = Path(criterion.options.file)
+    if path := pytest_file(criterion):
         options["file"] = [path.name, read_text(path)]
     return criterion.model_dump(mode="json", exclude=_ONLY_SHOWN | {"options"}), options

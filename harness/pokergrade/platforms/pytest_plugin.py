@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from xml.etree import ElementTree
 
 import pytest
 
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.authoring.kit.contents import ASSIGNMENT, other_version
 from pokergrade.errors import UsageError
+from pokergrade.grading.assess import criteria_of
 from pokergrade.grading.check import KIT_RUBRIC
-from pokergrade.report.junit import render_junit
-from pokergrade.report.wording import notices, out_of, total
-from pokergrade.result import Result, Status
+from pokergrade.report import plain
+from pokergrade.report.wording import STATUS_LABELS, clip, notices, out_of, total
+from pokergrade.result import Result, Status, visible
 
+_TEXT_LIMIT = 20_000
 _OUTCOME = pytest.StashKey[Result | str]()
 """The result of the one grading run, or why there is none."""
 
@@ -47,7 +48,7 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path != parent.config.rootpath / ASSIGNMENT:
         return None
-    return Assignment.from_parent(parent, path=file_path)
+    return AssignmentFile.from_parent(parent, path=file_path)
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
@@ -61,7 +62,7 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
         terminalreporter.line(f"Note: {note}")
 
 
-class Assignment(pytest.File):
+class AssignmentFile(pytest.File):
     """The criteria and penalties. They hang on the assignment's text, for an editor to open."""
 
     def collect(self) -> Iterator[pytest.Item]:
@@ -69,7 +70,7 @@ class Assignment(pytest.File):
             rubric = load_rubric(self.config.rootpath / KIT_RUBRIC)
         except UsageError as error:
             raise self.CollectError(str(error)) from None
-        for criterion in (each for each in rubric.criteria if not each.hidden):
+        for criterion in criteria_of(rubric, hidden=False):
             item = CriterionItem.from_parent(self, name=criterion.id)
             item.extra_keyword_matches.add(criterion.group)
             yield item
@@ -101,10 +102,15 @@ class CriterionItem(RubricItem):
         [criterion] = [each for each in result.criteria if each.id == self.name]
         if criterion.status is Status.PASSED:
             return
-        cases = ElementTree.fromstring(render_junit(result))
-        feedback = cases.findtext(f".//testcase[@name='{self.name}']/*", "")
-        if criterion.status is Status.MANUAL:
-            pytest.skip(feedback.replace("\n\n", ". ", 1))
+        score = out_of(criterion.score, criterion.max_score)
+        mark = f"{criterion.title}: {score} ({STATUS_LABELS[criterion.status].lower()})"
+        reasons = "\n\n".join(dict.fromkeys(plain.reasons(criterion, result)))
+        # pytest shows the reason for a skip on one line.
+        skipped = criterion.status is Status.MANUAL
+        feedback = (". " if skipped else "\n\n").join(filter(None, [mark, reasons]))
+        feedback = visible(clip(feedback, _TEXT_LIMIT))
+        if skipped:
+            pytest.skip(feedback)
         pytest.fail(feedback, pytrace=False)
 
 

@@ -1,15 +1,16 @@
 """The record that a kit keeps of what it was released with."""
 
-import hashlib
 import shlex
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, ValidationError
 
-from pokergrade.authoring.wheel import fingerprint
 from pokergrade.grading.check import KIT_FOLDER
+from pokergrade.grading.keys import harness_digest
 from pokergrade.result.record import Record
+from pokergrade.user_files import sha256, unchanged
 
 CONTENTS = f"{KIT_FOLDER}/kit.json"
 ASSIGNMENT = "ASSIGNMENT.md"
@@ -20,27 +21,24 @@ class Contents(Record):
 
     schema_version: Literal[1] = Field(1, alias="schema")
     harness: str = ""
-    """The fingerprint of the harness that made the kit."""
+    """The digest of the harness that made the kit."""
     wheel: str = ""
     files: dict[str, str] = Field(default_factory=dict)
     """The digest of each file, by its path."""
 
-    def untouched(self, kit: Path, name: str) -> bool:
-        """Whether a file is still as it was released."""
-        path = kit / name
-        if name not in self.files or path.is_symlink() or not path.is_file():
-            return False
-        return digest(path.read_bytes()) == self.files[name]
+    def untouched(self, kit: Path, names: Iterable[str]) -> set[str]:
+        """Those of these files that are still as they were released."""
+        released = {name: self.files[name] for name in names if name in self.files}
+        return unchanged(kit, released, digest)
 
-    def is_paper(self, kit: Path, name: str) -> bool:
-        """Whether a file is the kit's and not the student's, who may have written in the README."""
-        is_readme = name == "README.md"
-        return name in (ASSIGNMENT, "pytest.ini") or (is_readme and self.untouched(kit, name))
+    def documents(self, kit: Path) -> set[str]:
+        """What is the kit's and not the student's, who may have written in the README."""
+        return {ASSIGNMENT, "pytest.ini", *self.untouched(kit, ["README.md"])}
 
 
 def digest(content: bytes) -> str:
     """Line ends aside, since Git changes them on Windows."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+    return sha256(content.replace(b"\r\n", b"\n"))
 
 
 def read_contents(kit: Path) -> Contents | None:
@@ -55,7 +53,7 @@ def read_contents(kit: Path) -> Contents | None:
 def other_version(kit: Path) -> str | None:
     """A warning, if the running harness is not the one that made the kit."""
     contents = read_contents(kit)
-    if contents is None or contents.harness == fingerprint():
+    if contents is None or contents.harness == harness_digest():
         return None
     return (
         "This kit was made with another version of pokergrade than the one that is running, so "

@@ -1,15 +1,20 @@
-"""Writes the assignment's text, the README and the kit's settings from the rubric."""
+"""Writes the kit's documents from the rubric: the assignment, README, settings and workflows."""
 
 import ast
 import re
+import shlex
+from collections.abc import Sequence
+from importlib import resources
 from pathlib import Path
+from string import Template
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pokergrade.authoring.kit.contents import ASSIGNMENT
-from pokergrade.authoring.requirements import requirements
+from pokergrade.authoring.wheel import requirements
+from pokergrade.grading.assess import criteria_of
 from pokergrade.grading.check import KIT_FOLDER
-from pokergrade.grading.supplied import binding, starters
+from pokergrade.grading.rubric_files import binding, pytest_file, starters
 from pokergrade.intake import Language, read_submission
 from pokergrade.intake.formats import is_header
 from pokergrade.intake.litter import PACKED
@@ -19,7 +24,6 @@ from pokergrade.result import points
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.dates import spelt
 from pokergrade.rubric.document import read_text
-from pokergrade.rubric.options import PytestOptions
 from pokergrade.rubric.style_options import STYLE_CHECKS
 
 _TEMPLATES = {
@@ -28,11 +32,16 @@ _TEMPLATES = {
     "pytest.ini": "pytest-ini.txt",
     ".gitignore": "gitignore.txt",
 }
+# Only the larger image has a compiler.
+_IMAGES = {"python": "python:3.12-slim", "cpp": "python:3.12"}
 
 
-def papers(rubric: Rubric, language: Language, wheel: str) -> dict[str, str]:
-    """Each file's text, by its name. A template is told nothing of a hidden criterion."""
-    criteria = [each for each in rubric.criteria if not each.hidden]
+def kit_documents(rubric: Rubric, language: Language, wheel: str | None) -> dict[str, str]:
+    """Each file's text, by its name. A template is told nothing of a hidden criterion.
+
+    Without a wheel there is no kit, so the assignment says nothing of the README or of handing in.
+    """
+    criteria = criteria_of(rubric, hidden=False)
     files = starters(rubric)[language]
     own = read_submission(Path(rubric.starter)).sources if rubric.starter else ()
     values = {
@@ -50,7 +59,8 @@ def papers(rubric: Rubric, language: Language, wheel: str) -> dict[str, str]:
         "headers": [each.path for each in files if is_header(each.path)],
         "program": program_of(files).path,
         "tests": next((each.path for each in files if is_test(each.path)), None),
-        "install": [wheel, *requirements(rubric.packages)],
+        "in_kit": wheel is not None,
+        "install": [wheel or "", *requirements(rubric.packages)],
         "kit_folder": KIT_FOLDER,
         "packed": PACKED,
     }
@@ -60,9 +70,8 @@ def papers(rubric: Rubric, language: Language, wheel: str) -> dict[str, str]:
 
 def _own_task(criterion: Criterion) -> str | None:
     """The docstring of the instructor's file of tests says what they ask for."""
-    if not isinstance(criterion.options, PytestOptions):
-        return None
-    return ast.get_docstring(ast.parse(read_text(Path(criterion.options.file))))
+    file = pytest_file(criterion)
+    return ast.get_docstring(ast.parse(read_text(file))) if file else None
 
 
 def _templates() -> Environment:
@@ -86,3 +95,29 @@ def _templates() -> Environment:
 def _listed(names: list[str], word: str = "and") -> str:
     quoted = [f"`{name}`" for name in names]
     return f" {word} ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def workflow_files(
+    rubric_path: str, wheel_path: str, language: str, packages: Sequence[str] = ()
+) -> dict[str, str]:
+    """Each file by its path. All paths are relative to the kit, and `packages` is the rubric's."""
+    blanks = {
+        "install": shlex.join([f"./{wheel_path}", *requirements(packages)]),
+        "rubric": shlex.quote(rubric_path),
+        "image": _IMAGES[language],
+    }
+    return {
+        ".github/workflows/check.yml": filled("pokergrade.authoring.kit", "github.yml", **blanks),
+        ".gitlab-ci.yml": filled("pokergrade.authoring.kit", "gitlab.yml", **blanks),
+    }
+
+
+class _Blanks(Template):
+    # Shell scripts and workflows have their own use for `$`.
+    delimiter = "@"
+
+
+def filled(package: str, name: str, **values: str) -> str:
+    """The text of a template, with each `@{blank}` replaced."""
+    text = (resources.files(package) / "templates" / name).read_text(encoding="utf-8")
+    return _Blanks(text).safe_substitute(values)

@@ -12,13 +12,14 @@ from pokergrade.authoring.kit.contents import read_contents
 from pokergrade.checks.files import naming_faults
 from pokergrade.errors import UsageError
 from pokergrade.grading import guess_rubric
-from pokergrade.grading.supplied import starters
+from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Submission, formats, lay_out, litter, read_submission
 from pokergrade.intake.disk import disk_folder
 from pokergrade.intake.limits import MAX_ARCHIVE_BYTES, MAX_FOLDER_DEPTH, Budget, OverLimit
 from pokergrade.intake.litter import PACKED
 from pokergrade.intake.tree import File, Unreadable
 from pokergrade.report.wording import counted
+from pokergrade.user_files import confirm_free, unwritable
 
 _MARK = b"pokergrade pack 1"
 """The comment by which an archive is known to be ours, and safe to replace."""
@@ -50,9 +51,11 @@ def pack_work(folder: Path, rubric: str | None, out: Path | None) -> Packed:
     out = out or folder / PACKED
     if out.suffix.lower() != ".zip":
         raise UsageError(f"`{out}` does not end in `.zip`. Give the archive a name that does.")
-    if os.path.lexists(out) and not _is_ours(out):
-        raise UsageError(
-            f"`{out}` exists, and `pack` did not make it. Move it, or give another name with --out."
+    if not _is_ours(out):
+        confirm_free(
+            out,
+            "`{path}` exists, and `pack` did not make it. Move it, or give another name with "
+            "--out.",
         )
     notes: list[str] = []
     try:
@@ -63,9 +66,7 @@ def pack_work(folder: Path, rubric: str | None, out: Path | None) -> Packed:
             faults = _faults(read_submission(draft), folder, rubric, notes)
             draft.replace(out)
     except OSError as error:
-        raise UsageError(
-            f"`{out}` cannot be written: {error.strerror}. Choose another place with --out."
-        ) from None
+        raise unwritable(out, error, "Choose another place with --out.") from None
     except OverLimit as excess:
         raise UsageError(
             f"`{folder}` holds {excess}. Give the folder that holds only this assignment."
@@ -82,12 +83,13 @@ def _is_ours(path: Path) -> bool:
 
 
 def _write(draft: Path, folder: Path, notes: list[str]) -> list[str]:
-    """Everything but litter, reports, archives and the kit's own papers, byte for byte."""
+    """Everything but litter, reports, archives and the kit's documents, byte for byte."""
     contents, budget = read_contents(folder), Budget()
+    documents = contents.documents(folder) if contents else set()
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.comment = _MARK
         for name, file in _files(folder, "", budget, notes):
-            if contents and contents.is_paper(folder, name):
+            if name in documents:
                 continue
             try:
                 head = file.head(formats.HEAD_BYTES)

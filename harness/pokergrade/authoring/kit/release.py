@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.authoring.bundle import rubric_files
+from pokergrade.authoring.bundle import bundle_rubric
 from pokergrade.authoring.kit.contents import ASSIGNMENT, CONTENTS, Contents, digest, read_contents
-from pokergrade.authoring.kit.documents import papers
-from pokergrade.authoring.kit.workflows import workflow_files
-from pokergrade.authoring.wheel import build_wheel, fingerprint
+from pokergrade.authoring.kit.documents import kit_documents, workflow_files
+from pokergrade.authoring.wheel import build_wheel
 from pokergrade.errors import UsageError
+from pokergrade.grading.assess import criteria_of
 from pokergrade.grading.check import KIT_FOLDER, KIT_RUBRIC
-from pokergrade.grading.supplied import starters
+from pokergrade.grading.keys import harness_digest
+from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Language, read_submission
 from pokergrade.intake.litter import is_litter
 from pokergrade.report.wording import counted
 from pokergrade.rubric import Rubric
+from pokergrade.user_files import save_new
 
 _OUR_FOLDERS = (KIT_FOLDER, ".github")
 
@@ -27,10 +29,10 @@ def release(rubric: str, language: Language | None, out: Path) -> str:
     language = language or _only_language(loaded)
     if loaded.starter and out.resolve().is_relative_to(Path(loaded.starter).resolve()):
         raise UsageError(f"`{out}` is inside the rubric's starter. Choose a folder outside it.")
-    bundle = rubric_files(rubric, hidden=False)
+    bundle = bundle_rubric(rubric, hidden=False)
     name, content = build_wheel()
     wheel = f"{KIT_FOLDER}/{name}"
-    texts = papers(loaded, language, wheel)
+    texts = kit_documents(loaded, language, wheel)
     texts |= workflow_files(KIT_RUBRIC, wheel, language, loaded.packages)
     own = read_submission(Path(loaded.starter)).data if loaded.starter else {}
     files = {
@@ -41,16 +43,11 @@ def release(rubric: str, language: Language | None, out: Path) -> str:
         wheel: content,
     }
     digests = {path: digest(held) for path, held in files.items()}
-    contents = Contents(schema=1, harness=fingerprint(), wheel=wheel, files=digests)
+    contents = Contents(schema=1, harness=harness_digest(), wheel=wheel, files=digests)
     files[CONTENTS] = f"{contents.model_dump_json(by_alias=True, indent=2)}\n".encode()
-    try:
-        _write(out, files)
-    except OSError as error:
-        raise UsageError(
-            f"`{error.filename or out}` cannot be written: {error.strerror}. Choose another place."
-        ) from None
+    _write(out, files)
     kept = [f"The starter's own {path} is used in place of ours." for path in own if path in texts]
-    return "\n".join([*_account(loaded, out), *kept])
+    return "\n".join([*_summary(loaded, out), *kept])
 
 
 def _only_language(rubric: Rubric) -> Language:
@@ -61,23 +58,22 @@ def _only_language(rubric: Rubric) -> Language:
 
 
 def _write(out: Path, files: dict[str, bytes]) -> None:
-    earlier = read_contents(out)
-    present = list(_present(out))
-    stale = [
-        name for name in present if earlier and (name == CONTENTS or earlier.untouched(out, name))
-    ]
+    earlier, present = read_contents(out), list(_present(out))
+    ours = {CONTENTS, *earlier.untouched(out, present)} if earlier else set()
     # Hidden files, such as a repository's own, may stay where the kit has none of that name.
     for name in present:
-        if name not in stale and (name in files or not any(map(is_litter, name.split("/")))):
+        if name not in ours and (name in files or not any(map(is_litter, name.split("/")))):
             raise UsageError(
                 f"`{out}` already holds work that a release would spoil, such as `{name}`. "
                 "Choose a new or empty folder."
             )
-    for name in stale:
-        (out / name).unlink()
-    for name, content in files.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (out / name).write_bytes(content)
+    save_new(
+        out,
+        files,
+        ours=ours,
+        refusal="`{path}` is in the way of the kit. Choose a new or empty folder.",
+        cure="Choose another place.",
+    )
 
 
 def _present(out: Path) -> Iterator[str]:
@@ -86,9 +82,8 @@ def _present(out: Path) -> Iterator[str]:
         yield from (Path(folder, name).relative_to(out).as_posix() for name in sorted(names))
 
 
-def _account(rubric: Rubric, out: Path) -> Iterator[str]:
-    visible = [each for each in rubric.criteria if not each.hidden]
-    hidden = [each for each in rubric.criteria if each.hidden]
+def _summary(rubric: Rubric, out: Path) -> Iterator[str]:
+    visible, hidden = criteria_of(rubric, hidden=False), criteria_of(rubric, hidden=True)
     worth = counted(float(sum(each.points for each in visible)), "point")
     yield f"Wrote the kit to {out}. Students can check {worth} with it."
     if hidden:

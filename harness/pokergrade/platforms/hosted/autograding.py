@@ -1,20 +1,22 @@
 """Grades one submission on a platform, where there must be a result whatever happens."""
 
 import time
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pokergrade.errors import GraderError
-from pokergrade.grading import Settings, assess, unassessed
+from pokergrade.errors import GraderError, UsageError
+from pokergrade.grading import Settings, unassessed
+from pokergrade.grading.assess import assess_part, criteria_of, with_hidden
 from pokergrade.intake import Submission, read_submission
-from pokergrade.platforms.hosted.supervision import supervised
-from pokergrade.result import Assessment, Finding, Result, Verdict
+from pokergrade.result import Assessment, Finding, Kind, Result
 from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
 from pokergrade.runner.cpp import compiler
 from pokergrade.runner.workspace import scratch_folder
 from pokergrade.sandbox import sandbox_available
+from pokergrade.sandbox.workers import Worker
 
 ANY_LANGUAGE = "any"
 _STUDENT = "submission"
@@ -24,7 +26,7 @@ _GRADER_MB = 130
 
 
 @dataclass(frozen=True)
-class Terms:
+class PlatformLimits:
     """What the platform accepts and allows."""
 
     language: str
@@ -34,47 +36,59 @@ class Terms:
     """For all processes together."""
 
 
-def autograde(folder: Path, rubric: Rubric, terms: Terms) -> tuple[Result, Result]:
+def autograde(folder: Path, rubric: Rubric, limits: PlatformLimits) -> tuple[Result, Result]:
     """The result on the visible criteria alone, as `check` gives it, and the result on all."""
-    deadline = time.monotonic() + terms.seconds
-    visible = whole = _attempt(folder, rubric, terms, deadline)
-    if any(each.hidden for each in rubric.criteria):
+    deadline = time.monotonic() + limits.seconds
+    visible = whole = _attempt(folder, rubric, limits, deadline, hidden=False)
+    if criteria_of(rubric, hidden=True):
         # In a later attempt of their own, hidden criteria cannot spoil the others even by failing.
-        swapped = [each.model_copy(update={"hidden": not each.hidden}) for each in rubric.criteria]
-        inverse = rubric.model_copy(update={"criteria": tuple(swapped)})
-        hidden = _attempt(folder, inverse, terms, deadline)
-        whole = visible.model_copy(update={"verdicts": visible.verdicts | _explained(hidden)})
+        hidden = _attempt(folder, rubric, limits, deadline, hidden=True)
+        whole = with_hidden(visible, _explained(hidden))
     return score(visible, rubric), score(whole, rubric)
 
 
-def _explained(assessment: Assessment) -> dict[str, Verdict]:
-    """Its verdicts, each of which now tells why nothing could be tried, if that is so."""
+def _explained(assessment: Assessment) -> Assessment:
+    """Each verdict now tells why nothing could be tried, if that is so."""
     if not assessment.problem:
-        return assessment.verdicts
-    why = {"findings": (Finding(message=assessment.problem),)}
-    return {name: each.model_copy(update=why) for name, each in assessment.verdicts.items()}
+        return assessment
+    kind = Kind.NOT_DONE if assessment.repeatable else Kind.UNCLEAR
+    why = {"findings": (Finding(message=assessment.problem, kind=kind),)}
+    verdicts = {name: each.model_copy(update=why) for name, each in assessment.verdicts.items()}
+    return assessment.model_copy(update={"verdicts": verdicts})
 
 
-def _attempt(folder: Path, rubric: Rubric, terms: Terms, deadline: float) -> Assessment:
+def _attempt(
+    folder: Path, rubric: Rubric, limits: PlatformLimits, deadline: float, *, hidden: bool
+) -> Assessment:
+    """In a process of its own, so that the platform's limits never end the whole run."""
     with scratch_folder() as scratch:
         settings = Settings(sandboxed=sandbox_available(), scratch=scratch)
-        task = partial(_assess, folder, rubric, terms, settings)
         try:
-            return supervised(task, deadline, terms.memory_mb)
+            with closing(Worker(partial(_assess, rubric, limits, settings, hidden))) as worker:
+                return worker.run(folder, deadline=deadline, memory_mb=limits.memory_mb)
         except GraderError as error:
             problem = (
                 f"The grader did not finish ({str(error).rstrip('.')}). This is not a mark of "
                 "zero. Ask your instructor to grade it again."
             )
-            return unassessed(_STUDENT, rubric, settings, "error", problem)
+            criteria = criteria_of(rubric, hidden=hidden)
+            return unassessed(_STUDENT, criteria, settings, "error", problem)
 
 
-def _assess(folder: Path, rubric: Rubric, terms: Terms, settings: Settings) -> Assessment:
-    if terms.memory_mb:
+def _assess(
+    rubric: Rubric, limits: PlatformLimits, settings: Settings, hidden: bool, folder: Path
+) -> Assessment:
+    """Every failure is a `GraderError`, so that there is still a result."""
+    if limits.memory_mb:
         # This process grades one submission and ends, so the lower limit reaches no other.
-        compiler.MEMORY_MB = min(compiler.MEMORY_MB, terms.memory_mb - _GRADER_MB)
-    submission = _in_language(read_submission(folder), terms.language)
-    return assess(submission, rubric, settings)
+        compiler.MEMORY_MB = min(compiler.MEMORY_MB, limits.memory_mb - _GRADER_MB)
+    try:
+        submission = _in_language(read_submission(folder), limits.language)
+        return assess_part(submission, rubric, settings, hidden=hidden)
+    except (GraderError, UsageError) as error:
+        raise GraderError(str(error)) from None
+    except Exception as error:
+        raise GraderError(f"{type(error).__name__}: {error}") from None
 
 
 def _in_language(submission: Submission, language: str) -> Submission:

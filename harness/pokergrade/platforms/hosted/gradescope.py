@@ -1,61 +1,92 @@
-"""Builds the zip that Gradescope makes an autograder from."""
+"""Grades the submission in Gradescope's container. `run_autograder` starts this."""
 
-import re
-import shlex
+import json
+import sys
+import time
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.authoring.filling import filled
-from pokergrade.authoring.requirements import requirements
-from pokergrade.authoring.zipping import zipped
-from pokergrade.intake import Language
-from pokergrade.platforms.hosted.autograding import ANY_LANGUAGE
-from pokergrade.platforms.hosted.payload import payload, write_new
-from pokergrade.report.wording import counted
-from pokergrade.result import points
-from pokergrade.rubric import Rubric
+from pokergrade.platforms.hosted.autograding import PlatformLimits, autograde
+from pokergrade.report import plain
+from pokergrade.report.wording import clip, out_of, total
+from pokergrade.result import CriterionResult, Penalty, Result, Status
+from pokergrade.user_files import save
 
-_ZIP = "autograder.zip"
-_CONTAINER_MB = 768
-_BESIDE_STUDENT_MB = 256
-_SPARE_MB = 68
-"""For Gradescope's own harness, and for what a process takes between two looks at it."""
+_TEXT_LIMIT = 20_000
+_PROBLEMS = 3
 
 
-def release(rubric: str, language: Language | None, out: Path) -> str:
-    """Write `autograder.zip` into `out`, and say what to do with it."""
-    loaded, carried = load_rubric(rubric), payload(rubric, hidden=True)
-    container = max(_CONTAINER_MB, loaded.limits.memory_mb + _BESIDE_STUDENT_MB)
-    compiler = "" if language == "python" else _compiler(loaded)
-    blanks = {
-        "install": shlex.join([f"./{carried.wheel}", *requirements(loaded.packages)]),
-        "compiler": shlex.quote(compiler),
-        "compiler_package": shlex.quote(re.sub(r"^clang\+\+", "clang", Path(compiler).name)),
-        "language": language or ANY_LANGUAGE,
-        "memory_mb": str(container - _SPARE_MB),
+def main(root: str, language: str, seconds: str, memory_mb: str) -> None:
+    """Write `results.json`. What is printed is for the instructor alone."""
+    started = time.monotonic()
+    rubric = load_rubric(Path(root, "source", "rubric", "rubric.yaml"))
+    limits = PlatformLimits(language, float(seconds), int(memory_mb))
+    visible, whole = autograde(Path(root, "submission"), rubric, limits)
+    fields = {**results(visible, whole), "execution_time": round(time.monotonic() - started)}
+    save(Path(root, "results", "results.json"), json.dumps(fields, indent=2) + "\n")
+    print(_overview(whole))
+    for criterion in whole.criteria:
+        mark = f"== {criterion.title}: {out_of(criterion.score, criterion.max_score)}"
+        print(_joined([mark, *plain.account(criterion, whole)]), end="\n\n")
+
+
+def results(visible: Result, whole: Result) -> dict[str, Any]:
+    """What students see before grades are published comes from `visible` alone."""
+    visible, whole = visible.for_student(), whole.for_student()
+    shown = {criterion.id for criterion in visible.criteria}
+    tests = [_test(each, visible, "visible") for each in visible.criteria]
+    tests += map(_penalty, visible.penalties)
+    tests += [_test(c, whole, "after_published") for c in whole.criteria if c.id not in shown]
+    return {
+        "score": whole.score,
+        "output": _overview(visible),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": tests,
     }
-    scripts = {
-        name: filled("pokergrade.platforms.hosted", name, **blanks).encode()
-        for name in ("setup.sh", "run_autograder")
+
+
+def _overview(result: Result) -> str:
+    score = f"{result.rubric}: {out_of(total(result), result.max_score)}"
+    problems = plain.problems(result)[:_PROBLEMS]
+    first = [f"{number}. {each.text}" for number, each in enumerate(problems, start=1)]
+    return _joined([score, *plain.remarks(result), *first])
+
+
+def _test(criterion: CriterionResult, result: Result, visibility: str) -> dict[str, Any]:
+    test: dict[str, Any] = {
+        "name": plain.heading(criterion),
+        "output": _joined(plain.account(criterion, result)),
+        "tags": [criterion.group],
+        "visibility": visibility,
+        "extra_data": {"id": criterion.id, "status": criterion.status.value},
     }
-    write_new(out, {_ZIP: zipped({**scripts, **carried.files}, executable=scripts)})
-
-    manual = sum(each.points for each in loaded.criteria if each.check == "manual")
-    automatic = sum(each.points for each in loaded.criteria) - manual
-    lines = [
-        f"Wrote {out / _ZIP}. Upload it under Configure Autograder.",
-        f"Set the autograder's points to {points(float(automatic))}.",
-    ]
-    if manual:
-        lines.append(f"Enable manual grading for the other {counted(float(manual), 'point')}.")
-    if container > _CONTAINER_MB:
-        lines.append(f"The rubric's `memory_mb` needs a container of at least {container} MB.")
-    if any(each.hidden for each in loaded.criteria):
-        lines.append("The zip holds the hidden criteria, so keep it from students.")
-    return "\n".join(lines)
+    if criterion.status is not Status.MANUAL:
+        test["status"] = "passed" if criterion.status is Status.PASSED else "failed"
+    if criterion.score is not None:
+        test |= {"score": criterion.score, "max_score": criterion.max_score}
+    return test
 
 
-def _compiler(rubric: Rubric) -> str:
-    """The program alone, without its flags or a wrapper such as ccache."""
-    words = shlex.split(rubric.compiler or "") or ["g++"]
-    return next((word for word in words if "++" in word and word[0] != "-"), words[0])
+def _penalty(penalty: Penalty) -> dict[str, Any]:
+    return {
+        "name": f"Penalty: {penalty.id.replace('_', ' ')}",
+        "score": -penalty.points,
+        "max_score": 0,
+        "status": "failed",
+        "output": penalty.message,
+        "visibility": "visible",
+    }
+
+
+def _joined(paragraphs: Iterable[str]) -> str:
+    return clip("\n\n".join(dict.fromkeys(paragraphs)), _TEXT_LIMIT)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

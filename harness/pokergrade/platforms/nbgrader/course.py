@@ -11,11 +11,13 @@ from typing import Any
 
 from pokergrade.errors import UsageError
 
+PENALTIES = "penalties"
+"""A cell worth nothing, whose score is negative. A rubric may give no criterion this id."""
 _CONFIG = "nbgrader_config.py"
 
 
 @dataclass(frozen=True)
-class Course:
+class NbgraderCourse:
     """Where a course keeps things. `settings` is nbgrader's `CourseDirectory`."""
 
     root: Path
@@ -47,7 +49,7 @@ class Course:
             ) from None
 
 
-def open_course(folder: Path) -> Course:
+def open_course(folder: Path) -> NbgraderCourse:
     """The course in this folder, with the settings of its `nbgrader_config.py`."""
     if find_spec("nbgrader") is None:
         raise UsageError(
@@ -68,7 +70,7 @@ def open_course(folder: Path) -> Course:
             loader = PyFileConfigLoader(_CONFIG, str(root))
             config = loader.load_config() if (root / _CONFIG).exists() else Config()
             config.CourseDirectory.root = str(root)
-            return Course(root, CourseDirectory(config=config))
+            return NbgraderCourse(root, CourseDirectory(config=config))
         except Exception as error:  # The file is a program, so it can raise anything.
             raise UsageError(f"`{folder / _CONFIG}` cannot be loaded: {error}. Mend it.") from None
 

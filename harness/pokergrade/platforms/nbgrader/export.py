@@ -1,17 +1,24 @@
 """`export --to nbgrader`: scores into the gradebook, and reports into `feedback/`."""
 
+import secrets
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from pokergrade.errors import UsageError
-from pokergrade.lms.nbgrader import Collected, assignments_in, student_ids, submitted_at
-from pokergrade.platforms.nbgrader.course import open_course
-from pokergrade.platforms.nbgrader.feedback import hand_back
+from pokergrade.intake.disk import disk_file
+from pokergrade.intake.limits import MAX_NOTEBOOK_BYTES
+from pokergrade.intake.tree import Unreadable
+from pokergrade.lms.nbgrader import TIMESTAMP, Collected, assignments_in, student_ids, submitted_at
+from pokergrade.platforms.nbgrader.course import NbgraderCourse, open_course
 from pokergrade.report.wording import counted
 from pokergrade.result import Result, listed
+from pokergrade.user_files import save
 
 _listed = partial(listed, most=10, quoted=True)
+_SECRET = "submission_secret.txt"
+_OUR_FOOTER = b"Graded by pokergrade"
 
 
 def export(
@@ -42,7 +49,7 @@ def export(
         graded = {ids.get(each.student, each.student): each.for_student() for each in results}
         reports = {name: report_of(each.student) for name, each in graded.items() if name in handed}
         waiting = record(book, assignment, graded)
-    fetched = {name for name, page in reports.items() if hand_back(course, assignment, name, page)}
+    fetched = {name for name, page in reports.items() if _hand_back(course, assignment, name, page)}
 
     lines = [f"Recorded {counted(len(graded), 'submission')} of `{assignment}` in the gradebook."]
     if waiting:
@@ -88,3 +95,42 @@ def _stale(results: Sequence[Result], handed: Collected) -> list[str]:
         and each.student in ids
         and each.submitted != submitted_at(handed[ids[each.student]])
     ]
+
+
+def _hand_back(course: NbgraderCourse, assignment: str, student: str, report: str) -> bool:
+    """Whether `fetch_feedback` will find the report.
+
+    It looks for a hash of the submission's secret and the name of each notebook handed in.
+    """
+    work = course.folder("submitted", student, assignment)
+    notebooks = [path.stem for path in sorted(work.glob("*.ipynb")) if path.name[0] != "."]
+    released = [name for name in notebooks if _is_released(course, assignment, name)]
+    folder = course.folder("feedback", student, assignment)
+    for name in released or notebooks or [assignment]:
+        page = folder / f"{name}.html"
+        if (earlier := _content(page)) and _OUR_FOOTER not in earlier:
+            save(folder / f"{name}.html.bak", earlier)
+        save(page, report)
+    timestamp, secret = _content(work / TIMESTAMP), _content(work / _SECRET)
+    # Without both files, `release_feedback` stops for the whole class.
+    save(folder / TIMESTAMP, timestamp)
+    save(folder / _SECRET, secret or _content(folder / _SECRET) or secrets.token_hex(64))
+
+    marked = course.folder("autograded", student, assignment)
+    if released and not (marked.exists() and _content(marked / TIMESTAMP) == timestamp):
+        for name in released:
+            save(marked / f"{name}.ipynb", _content(work / f"{name}.ipynb"))
+        if timestamp:
+            save(marked / TIMESTAMP, timestamp)
+    return bool(secret and notebooks)
+
+
+def _is_released(course: NbgraderCourse, assignment: str, notebook: str) -> bool:
+    return (course.folder("release", ".", assignment) / f"{notebook}.ipynb").exists()
+
+
+def _content(path: Path) -> bytes:
+    """Nothing for a link, which a student could aim at any file of the instructor's."""
+    with suppress(Unreadable):
+        return disk_file(path).read(MAX_NOTEBOOK_BYTES)
+    return b""

@@ -7,7 +7,7 @@ from typing import Any
 from nbgrader import api  # type: ignore[import-untyped]
 
 from pokergrade.errors import UsageError
-from pokergrade.platforms.nbgrader.cells import PENALTIES
+from pokergrade.platforms.nbgrader.course import PENALTIES
 from pokergrade.report.wording import clip, place
 from pokergrade.result import CriterionResult, Result, Status, listed, points
 

@@ -7,19 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.authoring.bundle import rubric_files
+from pokergrade.authoring.bundle import bundle_rubric
 from pokergrade.authoring.kit.contents import ASSIGNMENT
-from pokergrade.authoring.kit.documents import papers
-from pokergrade.errors import UsageError
-from pokergrade.grading.supplied import starters
+from pokergrade.authoring.kit.documents import kit_documents
+from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Language, Source
 from pokergrade.intake.formats import is_header, split_ending
 from pokergrade.intake.matching import is_test, program_of
 from pokergrade.intake.notebooks.passages import label_of
-from pokergrade.platforms.nbgrader.cells import PENALTIES
+from pokergrade.platforms.nbgrader.course import PENALTIES
 from pokergrade.report.wording import counted
 from pokergrade.rubric import Rubric
-from pokergrade.user_files import save
+from pokergrade.user_files import save_new
 
 Cell = dict[str, Any]
 
@@ -30,7 +29,6 @@ _HOW: dict[Language, str] = {
     "cpp": "Write your work in the cells below, and hand in this notebook. Each cell saves one "
     "file when you run it, so keep its first line.",
 }
-_OF_THE_KIT = re.compile(r" \[README\.md\].*|^Hand in `.*\n", re.M)
 _DOCSTRING = re.compile(r'\A\s*""".*?"""\s*', re.S)
 # A stub, or the last line of a reminder inside a function.
 _BLANK = re.compile(
@@ -43,9 +41,9 @@ _BLANK = re.compile(
 def release(rubric: str, language: Language | None, out: Path) -> str:
     """Write the notebook into `out`, a course's `source/<assignment>`. Returns what to print."""
     loaded, language = load_rubric(rubric), language or "python"
-    rubric_files(rubric, hidden=False)  # Refuses a starter that is a solution.
+    bundle_rubric(rubric, hidden=False)  # Refuses a starter that is a solution.
     starter = starters(loaded)[language]
-    task = _OF_THE_KIT.sub("", papers(loaded, language, "")[ASSIGNMENT])
+    task = kit_documents(loaded, language, None)[ASSIGNMENT]
     cells = [
         _cell("markdown", task, "_task", locked=True),
         _cell("markdown", f"## Your work\n\n{_HOW[language]}", "_work", locked=True),
@@ -63,9 +61,8 @@ def release(rubric: str, language: Language | None, out: Path) -> str:
     }
     path = out / f"{split_ending(program_of(starter).path)[0]}.ipynb"
     text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-    if path.exists() and not (path.is_file() and path.read_bytes() == text.encode()):
-        raise UsageError(f"`{path}` exists, and may hold your own edits. Move or delete it first.")
-    save(path, text)
+    refusal = "`{path}` exists, and may hold your own edits. Move or delete it first."
+    save_new(out, {path.name: text.encode()}, refusal=refusal)
     worth = counted(float(sum(each.points for each in loaded.criteria)), "point")
     if out.resolve().parent.name == "source":
         then = f"In the course's folder, run `nbgrader generate_assignment {out.resolve().name}`."

@@ -26,9 +26,10 @@ def main() -> int:
         install = ["install", "--quiet", BUNDLE / settings["wheel"], *settings["packages"]]
         subprocess.run([sys.executable, *FLAGS, "-m", "venv", folder], cwd=folder, check=True)
         subprocess.run([python, *FLAGS, "-m", "pip", *install], cwd=folder, check=True)
-        terms = [BUNDLE / "rubric" / "rubric.yaml", settings["language"], str(settings["seconds"])]
+        rubric = BUNDLE / "rubric" / "rubric.yaml"
+        arguments = [rubric, settings["language"], str(settings["seconds"])]
         return subprocess.run(
-            [python, *FLAGS, "-m", "pokergrade.platforms.hosted.classroom50_run", *terms],
+            [python, *FLAGS, "-m", "pokergrade.platforms.hosted.classroom50", *arguments],
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         ).returncode
 

@@ -1,21 +1,24 @@
-"""`pokergrade rubric`."""
+"""The commands that prepare an assignment: `rubric` and `release`."""
 
 import json
+from enum import Enum
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pokergrade.cli.options import RUBRIC_HELP
-from pokergrade.errors import UsageError
 
 if TYPE_CHECKING:
     from pokergrade.rubric.late import LatePolicy
 
-app = typer.Typer(help="Write and check rubrics.", no_args_is_help=True, rich_markup_mode=None)
+rubric_app = typer.Typer(
+    help="Write and check rubrics.", no_args_is_help=True, rich_markup_mode=None
+)
 
 
-@app.command()
+@rubric_app.command()
 def new(
     file: Annotated[Path, typer.Argument(help="The file to write.")] = Path("rubric.yaml"),
     model: Annotated[
@@ -24,18 +27,17 @@ def new(
 ) -> None:
     """Write a copy of a built-in rubric, to edit."""
     from pokergrade.rubric import BUILT_IN, built_in_path
-    from pokergrade.user_files import save
+    from pokergrade.user_files import confirm_free, save
 
     if str(file) in BUILT_IN:
         file, model = Path(f"{file}.yaml"), str(file)
     text = built_in_path(model).read_text(encoding="utf-8")
-    if file.exists():
-        raise UsageError(f"`{file}` already exists. Choose another name, or remove it first.")
+    confirm_free(file, "`{path}` already exists. Choose another name, or remove it first.")
     save(file, text)
     print(f"Wrote {file}. Edit it, then run: pokergrade rubric validate {file}")
 
 
-@app.command()
+@rubric_app.command()
 def validate(
     rubric: Annotated[str, typer.Argument(help=RUBRIC_HELP)],
     solution: Annotated[
@@ -86,9 +88,41 @@ def _late_policy(policy: "LatePolicy") -> list[str]:
     return [*lines, *(f"Warning: {each}" for each in odd_extensions(rows, policy))]
 
 
-@app.command()
+@rubric_app.command()
 def schema() -> None:
     """Print the rubric format as a JSON Schema, for an editor."""
     from pokergrade.assignments.rubrics import json_schema
 
     print(json.dumps(json_schema(), indent=2))
+
+
+class Language(str, Enum):
+    PYTHON = "python"
+    CPP = "cpp"
+
+
+class Target(str, Enum):
+    KIT = "kit"
+    GRADESCOPE = "gradescope"
+    CLASSROOM50 = "classroom50"
+    NBGRADER = "nbgrader"
+
+
+_WRITERS = {
+    Target.KIT: "pokergrade.authoring.kit.release:release",
+    Target.GRADESCOPE: "pokergrade.platforms.hosted.release:release_gradescope",
+    Target.CLASSROOM50: "pokergrade.platforms.hosted.release:release_classroom50",
+    Target.NBGRADER: "pokergrade.platforms.nbgrader.release:release",
+}
+
+
+def release(
+    rubric: Annotated[str, typer.Option(metavar="NAME|FILE", help=RUBRIC_HELP)],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")],
+    language: Annotated[
+        Language | None, typer.Option(help="The language that students write in.")
+    ] = None,
+    to: Annotated[Target, typer.Option(help="Who the files are for.")] = Target.KIT,
+) -> None:
+    """Write the kit for students, or the files that another system grades with."""
+    print(resolve_name(_WRITERS[to])(rubric, language and language.value, out))

@@ -1,0 +1,142 @@
+"""Reads and copies the files that a rubric names: its starter, bindings and tests."""
+
+import ast
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from itertools import count
+from pathlib import Path
+from posixpath import basename
+from typing import get_args
+
+from pokergrade.checks import instructor
+from pokergrade.errors import UsageError
+from pokergrade.intake import Language, Source, read_submission
+from pokergrade.rubric import Criterion, Rubric, starter_folder
+from pokergrade.rubric.document import read_text
+from pokergrade.rubric.options import PytestOptions
+from pokergrade.runner.calls import OPERANDS
+
+_ENDINGS: dict[Language, str] = {"python": ".py", "cpp": ".cpp"}
+_STUDENTS_NAME = r"""\bstudent(?:\.|, *["'])(\w+)"""
+
+
+def starters(rubric: Rubric) -> dict[Language, Sequence[Source]]:
+    """The rubric's own starter in each language that it has files in, and otherwise ours."""
+    own = read_submission(Path(rubric.starter)).sources if rubric.starter else ()
+    if rubric.starter and not own:
+        raise UsageError(
+            f"The starter `{rubric.starter}` holds no code. Put the files to hand out there."
+        )
+    return {
+        language: [
+            replace(each, path=basename(each.path)) for each in own if each.language == language
+        ]
+        or read_submission(starter_folder(rubric, language)).sources
+        for language in get_args(Language)
+    }
+
+
+def binding(rubric: Rubric, language: Language) -> str:
+    """The text of the rubric's binding for a language, or nothing."""
+    path = next((name for name in rubric.binding if name.endswith(_ENDINGS[language])), None)
+    if path is None:
+        return ""
+    text = read_text(Path(path)).replace("\r\n", "\n")
+    for name, line in _functions(path, text, language).items():
+        # A function that is no operation must be a helper, so something else uses it.
+        if (
+            name not in OPERANDS
+            and len(re.findall(rf"\b{re.escape(name)}\b(?<!\.{re.escape(name)})", text)) < 2
+        ):
+            near = get_close_matches(name, OPERANDS, n=1)
+            cure = f"Did you mean `{near[0]}`?" if near else f"Choose from {', '.join(OPERANDS)}."
+            raise UsageError(f"`{path}`, line {line}: `{name}` is not an operation. {cure}")
+    return text
+
+
+def names_in_tests(criteria: Sequence[Criterion]) -> list[str]:
+    """The student's classes and functions that the instructor's tests name."""
+    texts = map(read_text, filter(None, map(pytest_file, criteria)))
+    return sorted({name for text in texts for name in re.findall(_STUDENTS_NAME, text)})
+
+
+def confirm_tests(rubric: Rubric) -> None:
+    """Refuse a file of the instructor's tests that cannot be run."""
+    for each in rubric.criteria:
+        if isinstance(each.options, PytestOptions):
+            instructor.confirm_tests(each.options)
+
+
+def pytest_file(criterion: Criterion) -> Path | None:
+    """The file of the instructor's tests that decide a criterion, if any do."""
+    return Path(criterion.options.file) if isinstance(criterion.options, PytestOptions) else None
+
+
+def named_paths(rubric: Rubric, file: Path) -> list[Path]:
+    """Every file and folder that the rubric in `file` names."""
+    names = [*rubric.hand_files, *rubric.binding, rubric.starter]
+    names.append(rubric.late.extensions if rubric.late else None)
+    tests = filter(None, map(pytest_file, rubric.criteria))
+    return [*(file.parent / name for name in names if name), *tests]
+
+
+def with_copies(rubric: Rubric) -> tuple[Rubric, dict[str, bytes]]:
+    """Copies of the tests, bindings and starter by relative path, and a rubric that names them."""
+    files: dict[str, bytes] = {}
+
+    def copy(folder: str, path: Path) -> str:
+        if folder != "starter":
+            return add_file(files, folder, path.name, path.read_bytes())
+        starter = read_submission(path)
+        files.update({f"starter/{each.path}": each.text.encode() for each in starter.sources})
+        files.update({f"starter/{name}": content for name, content in starter.data.items()})
+        return folder
+
+    return with_paths(rubric, copy), files
+
+
+def with_paths(rubric: Rubric, moved: Callable[[str, Path], str]) -> Rubric:
+    """`moved` is told `tests`, `binding` or `starter`, and a path, and gives the new path."""
+
+    def with_tests(criterion: Criterion) -> Criterion:
+        if (file := pytest_file(criterion)) is None:
+            return criterion
+        options = criterion.options.model_copy(update={"file": moved("tests", file)})
+        return criterion.model_copy(update={"options": options})
+
+    return rubric.model_copy(
+        update={
+            "criteria": tuple(map(with_tests, rubric.criteria)),
+            "binding": tuple(moved("binding", Path(name)) for name in rubric.binding),
+            "starter": rubric.starter and moved("starter", Path(rubric.starter)),
+        }
+    )
+
+
+def add_file(files: dict[str, bytes], folder: str, name: str, content: bytes) -> str:
+    """A file keeps its name. One that would meet another of that name goes a folder down."""
+    taken = {path.lower() for path in files}
+    paths = (f"{folder}/{name}" if n == 1 else f"{folder}/{n}/{name}" for n in count(1))
+    path = next(path for path in paths if path.lower() not in taken or files.get(path) == content)
+    files[path] = content
+    return path
+
+
+def _functions(path: str, text: str, language: Language) -> dict[str, int]:
+    if language == "python":
+        try:
+            tree = ast.parse(text)
+        except (SyntaxError, ValueError) as error:
+            line, said = getattr(error, "lineno", 1), getattr(error, "msg", error)
+            raise UsageError(f"`{path}`, line {line}: {said}. Mend the binding.") from None
+        return {node.name: node.lineno for node in tree.body if isinstance(node, ast.FunctionDef)}
+    from pokergrade.runner.cpp.outline import functions, line_of, parse, walk
+
+    for node in walk(parse(text)):
+        if node.is_error or node.is_missing:
+            raise UsageError(
+                f"`{path}`, line {line_of(node)}: this is not valid C++. Mend the binding."
+            )
+    return {each.name: each.line for each in functions(text)}
