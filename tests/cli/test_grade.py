@@ -168,17 +168,17 @@ def test_a_fault_of_the_grader_exits_with_3_until_that_student_is_graded(step, t
     def unreadable(planner, entry, plan=Planner.task, **how):
         return plan(planner, replace(entry, read=fail), **how)
 
-    room = Classroom(tmp_path)
+    room = Classroom(tmp_path, quick=True)
     broken = mock.patch("pokergrade.course.job.assess", fail)
     with mock.patch.object(Planner, "task", unreadable) if step == "reading" else broken:
         done = in_process(*room.command)
     assert (done.returncode, "The grader failed (" in done.stderr) == (3, True)
     assert in_process(*room.command, "--student", "ada").returncode == 3
-    assert (room.grade("--student", "ben"), room.scores()) == (1, {"ada": "5", "ben": "3"})
+    assert (room.grade("--student", "ben"), room.scores()) == (1, {"ada": "5", "ben": "5"})
 
 
 def test_the_exit_status_does_not_depend_on_the_words_of_a_problem(tmp_path):
-    room = Classroom(tmp_path)
+    room = Classroom(tmp_path, quick=True)
     with mock.patch(
         "pokergrade.course.job.assess", side_effect=MissingCompiler("The grader failed")
     ):

@@ -69,7 +69,7 @@ def test_a_kit_is_checked_and_packed(kit):
 def test_a_kit_loads_the_plugin(kit):
     env = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     done = subprocess.run([sys.executable, "-m", "pytest"], env=env, capture_output=True, text=True)
-    assert (done.returncode, "12 passed, 1 skipped" in done.stdout) == (0, True), done.stdout
+    assert (done.returncode, "11 passed, 1 skipped" in done.stdout) == (0, True), done.stdout
 
 
 def test_an_untouched_kit_is_replaced_by_a_new_release(tmp_path):

@@ -49,8 +49,10 @@ class Classroom:
     def hand_in(self, student, *edits):
         append(copy_of("three_card", self.source / student, *edits) / "project2.py", f"# {student}")
 
-    def ask(self, flush=2, more=(), **keys):
-        criteria = [{"id": "flush", "points": flush}, {"id": "straight", "points": 3}, *more]
+    def ask(self, flush=2, more=(), quick=False, **keys):
+        """A `quick` rubric runs no code, and gives everyone its 5 points."""
+        hands = [{"id": "flush", "points": flush}, {"id": "straight", "points": 3}]
+        criteria = [*([{"id": "files", "points": 5}] if quick else hands), *more]
         self.rubric = rubric_file(self.folder, "three_card", (), criteria, **keys)
 
     @property

@@ -123,7 +123,7 @@ def test_a_mark_made_again_keeps_its_comment_until_it_is_withdrawn(room):
 def test_a_late_penalty_by_hand_is_flagged_when_an_extension_follows(tmp_path):
     policy = {"deadline": "2026-03-04 12:00 UTC", "per_day": 1, "extensions": "more.csv"}
     (tmp_path / "more.csv").write_text("student,days,submitted\nada,,2026-03-06 11:00\n")
-    room = Classroom(tmp_path, late=policy)
+    room = Classroom(tmp_path, late=policy, quick=True)
     room.grade()
     assert room.scores()["ada"] == "3"
     assert save_marks(room.out, "ada", [Change("late", "1")]).attention == ()
@@ -132,7 +132,7 @@ def test_a_late_penalty_by_hand_is_flagged_when_an_extension_follows(tmp_path):
 
 
 def test_regrading_one_student_follows_a_new_roster_and_download(tmp_path):
-    room, roster = Classroom(tmp_path), tmp_path / "roster.csv"
+    room, roster = Classroom(tmp_path, quick=True), tmp_path / "roster.csv"
     roster.write_text("Username,Name\nada,Ada Q\nben,Ben R\ncy,Cy S\ndee,Dee T\n")
     room.grade("--roster", roster)
     save_marks(room.out, "cy", [Change("late", "1")])

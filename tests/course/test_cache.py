@@ -106,7 +106,7 @@ def test_every_kind_of_file_in_the_harness_counts(tmp_path, monkeypatch):
 
 
 def test_a_grader_error_is_never_reused(tmp_path):
-    room = Classroom(tmp_path, compiler="no-such-compiler")
+    room = Classroom(tmp_path, compiler="no-such-compiler", quick=True)
     shutil.copytree(ROOT / "reference" / "three_card" / "cpp", room.source / "cy")
     assert in_process(*room.command).returncode == 2
     assert "Code was run for 1." in in_process(*room.command).stdout

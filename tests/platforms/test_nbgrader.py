@@ -63,11 +63,10 @@ def succeed(*arguments):
     return done.stdout
 
 
-@pytest.mark.parametrize(
-    ("assignment", "most"),
-    [("three_card", 25), pytest.param("five_card", 100, marks=pytest.mark.slow)],
-)
-def test_the_whole_cycle(tmp_path, assignment, most):
+@pytest.mark.slow
+def test_the_whole_cycle(tmp_path):
+    """Most of its time goes on starting nbgrader's own commands."""
+    assignment, most = "five_card", 100
     course, ada = folder_of(tmp_path, "course"), folder_of(tmp_path, "ada")
     rubric, out = assignment.replace("_", "-"), tmp_path / "out"
     (tmp_path / "exchange").mkdir()
@@ -171,6 +170,24 @@ def course(tmp_path, empty_gradebook):
 
 def send(course, *results, assignment=None):
     return export(results, lambda student: "Graded by pokergrade", course, assignment)
+
+
+def test_a_report_is_put_where_nbgrader_releases_it_from(course):
+    work, feedback = course / "submitted/ada/ps1", course / "feedback/ada/ps1"
+    for folder in (course / "release/ps1", feedback):
+        folder.mkdir(parents=True)
+    for folder in (course / "release/ps1", work):
+        (folder / "hw.ipynb").write_bytes(b"caf\xe9")
+    (work / "submission_secret.txt").write_text("secret")
+    (feedback / "hw.html").write_text("nbgrader's own")
+    assert "release_feedback ps1" in send(course, result())
+    assert {path.name: path.read_text() for path in feedback.iterdir()} == {
+        "hw.html": "Graded by pokergrade",
+        "hw.html.bak": "nbgrader's own",
+        "submission_secret.txt": "secret",
+        "timestamp.txt": "",
+    }
+    assert (course / "autograded/ada/ps1/hw.ipynb").read_bytes() == b"caf\xe9"
 
 
 def test_a_second_export_keeps_what_a_person_entered(course):

@@ -77,13 +77,13 @@ def _late_policy(policy: "LatePolicy") -> list[str]:
     from pokergrade.course.extensions import read_extensions
     from pokergrade.course.late import odd_extensions
     from pokergrade.result import visible
-    from pokergrade.rubric.dates import spelt
+    from pokergrade.rubric.dates import format_date
 
     rows = read_extensions(policy)
-    lines = [f"It is due on {spelt(policy.due())}. {policy.rule()}"]
+    lines = [f"It is due on {format_date(policy.due())}. {policy.rule()}"]
     for row in (each for each in rows if not each.blank):
         times = (("is due", row.due), ("came", row.submitted))
-        said = ", and ".join(f"{verb} on {spelt(when)}" for verb, when in times if when)
+        said = ", and ".join(f"{verb} on {format_date(when)}" for verb, when in times if when)
         lines.append(visible(f"The work of {row.student[0]} {said}."))
     return [*lines, *(f"Warning: {each}" for each in odd_extensions(rows, policy))]
 

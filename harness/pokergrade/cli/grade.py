@@ -52,7 +52,7 @@ def grade(
     from pokergrade.assignments.rubrics import load_rubric
     from pokergrade.course.cluster import run_on_cluster
     from pokergrade.course.job import confirm_sandbox
-    from pokergrade.course.roster.roster import read_roster
+    from pokergrade.course.roster.reading import read_roster
     from pokergrade.course.run import GradeOptions, grade_class, run_here
     from pokergrade.grading import Settings
     from pokergrade.grading.rubric_files import starters

@@ -14,7 +14,7 @@ from typing import Any
 from pydantic import Field
 
 from pokergrade.course.class_list import Receipt
-from pokergrade.course.roster.roster import Roster
+from pokergrade.course.roster.reading import Roster
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source
 from pokergrade.intake.names import folded

@@ -17,7 +17,7 @@ from pokergrade.course.gradebook import (
     open_gradebook,
 )
 from pokergrade.course.output import publish_class, publish_student, student_files
-from pokergrade.course.roster.people import find_student
+from pokergrade.course.roster.lookup import find_student
 from pokergrade.errors import UsageError
 from pokergrade.result import CriterionResult, Result, points
 from pokergrade.rubric.section import suggest

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pokergrade.course.gradebook import Gradebook, finished_course
 from pokergrade.intake import Source
+from pokergrade.report.class_report import render_class_report
 from pokergrade.report.grades_csv import render_grades
 from pokergrade.report.html import render_report
-from pokergrade.report.index import render_index
 from pokergrade.result import Result
 from pokergrade.user_files import save
 
@@ -40,7 +40,7 @@ def publish_class(book: Gradebook) -> list[Result]:
     """Write the class report and the sheet of grades, and return the results in them."""
     course, results = finished_course(book), book.summaries()
     save(book.folder / "grades.csv", render_grades(results))
-    index = render_index(
+    index = render_class_report(
         results,
         title=course.title,
         skipped=course.skipped,

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from pokergrade.course.class_list import ClassList, Entry, Receipt
-from pokergrade.course.fixes import find_fixes, laid_over, read_fix
+from pokergrade.course.fixes import apply_fix, find_fixes, read_fix
 from pokergrade.course.gradebook import Course, Gradebook, StudentRecord, open_gradebook
 from pokergrade.course.job import (
     ClassJob,
@@ -21,17 +21,16 @@ from pokergrade.course.job import (
 )
 from pokergrade.course.late import Deadlines, load_deadlines
 from pokergrade.course.output import publish_class, publish_student
-from pokergrade.course.roster.enrolment import enrol
-from pokergrade.course.roster.people import Directory, find_student
-from pokergrade.course.roster.roster import Roster
+from pokergrade.course.roster.lookup import StudentIndex, find_student
+from pokergrade.course.roster.matching import enrol
+from pokergrade.course.roster.reading import Roster
 from pokergrade.course.staleness import relative_to, rubric_digests
 from pokergrade.errors import UsageError
 from pokergrade.grading import Settings, prepare
 from pokergrade.grading.keys import asked_digest, assessment_key, digest, work_digest
 from pokergrade.intake import Submission
 from pokergrade.intake.names import folded
-from pokergrade.report.cohort import is_scored
-from pokergrade.report.wording import counted
+from pokergrade.report.wording import counted, is_scored
 from pokergrade.result import Assessment, Result, listed, points, visible
 from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder
@@ -97,7 +96,7 @@ class Planner:
             return self._failed(record, Submission(student), why)
         receipt, handed_in, diff, doubts = entry.receipt, self._keep(submission), "", []
         if student in self.fixes and (fix := read_fix(self.fixes[student])):
-            submission, diff = laid_over(submission, fix)
+            submission, diff = apply_fix(submission, fix)
             receipt = receipt.model_copy(update={"missing": False})
             first = self.book.fixed_work(student, digest(work_digest(fix.sources)), handed_in)
             doubts = [_STALE_FIX] if diff and first != handed_in else []
@@ -213,11 +212,11 @@ def _follow_new_ids(
     book: Gradebook, before: Sequence[StudentRecord], now: Sequence[Receipt]
 ) -> None:
     """A missing student is known by the roster's id, which their work may come without."""
-    directory, present = Directory(now), {folded(each.student) for each in now}
+    directory, present = StudentIndex(now), {folded(each.student) for each in now}
     for old in before:
         if folded(old.student) not in present and book.history(old.student):
             ids = (old.student, *old.receipt.aliases)
-            same = [{each.student for each in directory.holders(key)} for key in ids]
+            same = [{each.student for each in directory.with_id(key)} for key in ids]
             if len(matches := set.intersection(*same)) == 1:
                 book.rename(old.student, matches.pop())
 

@@ -22,7 +22,7 @@ from pokergrade.intake.matching import is_test, program_of
 from pokergrade.report.wording import counted
 from pokergrade.result import points
 from pokergrade.rubric import Criterion, Rubric
-from pokergrade.rubric.dates import spelt
+from pokergrade.rubric.dates import format_date
 from pokergrade.rubric.document import read_text
 from pokergrade.rubric.style_options import STYLE_CHECKS
 
@@ -51,7 +51,7 @@ def kit_documents(rubric: Rubric, language: Language, wheel: str | None) -> dict
         "extras": [(each.title, task) for each in criteria if (task := _own_task(each))],
         "now": sum(each.points for each in criteria),
         "later": sum((c.points for c in rubric.criteria if c.hidden), rubric.graded_later),
-        "due": rubric.late and spelt(rubric.late.due()),
+        "due": rubric.late and format_date(rubric.late.due()),
         "python": language == "python",
         "own_starter": any(each.language == language for each in own),
         "bound": bool(binding(rubric, language)),

@@ -14,10 +14,9 @@ from pokergrade.errors import UsageError
 from pokergrade.grading import guess_rubric
 from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Submission, formats, lay_out, litter, read_submission
-from pokergrade.intake.disk import disk_folder
 from pokergrade.intake.limits import MAX_ARCHIVE_BYTES, MAX_FOLDER_DEPTH, Budget, OverLimit
 from pokergrade.intake.litter import PACKED
-from pokergrade.intake.tree import File, Unreadable
+from pokergrade.intake.tree import File, Unreadable, disk_folder
 from pokergrade.report.wording import counted
 from pokergrade.user_files import confirm_free, unwritable
 

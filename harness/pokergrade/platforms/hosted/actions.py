@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pokergrade.intake.litter import is_litter
-from pokergrade.report import plain, topics
+from pokergrade.report import grouping, plain
 from pokergrade.report.wording import clip, notices, titles
 from pokergrade.result import Finding, Result, visible
 
@@ -73,10 +73,10 @@ def _annotations(result: Result) -> Iterator[_Annotation]:
         yield "error", notice.title, notice.message, None
     for problem in problems:
         for finding in problem.others:
-            yield _severity(problem), titles(problem.criteria), plain.described(finding), finding
-    for topic in topics.notes(result):
+            yield _severity(problem), titles(problem.criteria), plain.finding_text(finding), finding
+    for topic in grouping.notes(result):
         for note in topic.findings:
-            yield "notice", "Note", plain.described(note), note
+            yield "notice", "Note", plain.finding_text(note), note
 
 
 def _severity(problem: plain.Problem) -> str:

@@ -29,7 +29,7 @@ def main(root: str, language: str, seconds: str, memory_mb: str) -> None:
     print(_overview(whole))
     for criterion in whole.criteria:
         mark = f"== {criterion.title}: {out_of(criterion.score, criterion.max_score)}"
-        print(_joined([mark, *plain.account(criterion, whole)]), end="\n\n")
+        print(_joined([mark, *plain.criterion_feedback(criterion, whole)]), end="\n\n")
 
 
 def results(visible: Result, whole: Result) -> dict[str, Any]:
@@ -61,7 +61,7 @@ def _overview(result: Result) -> str:
 def _test(criterion: CriterionResult, result: Result, visibility: str) -> dict[str, Any]:
     test: dict[str, Any] = {
         "name": plain.heading(criterion),
-        "output": _joined(plain.account(criterion, result)),
+        "output": _joined(plain.criterion_feedback(criterion, result)),
         "tags": [criterion.group],
         "visibility": visibility,
         "extra_data": {"id": criterion.id, "status": criterion.status.value},

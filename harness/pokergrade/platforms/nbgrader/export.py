@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from pokergrade.errors import UsageError
-from pokergrade.intake.disk import disk_file
 from pokergrade.intake.limits import MAX_NOTEBOOK_BYTES
-from pokergrade.intake.tree import Unreadable
+from pokergrade.intake.tree import Unreadable, disk_file
 from pokergrade.lms.nbgrader import TIMESTAMP, Collected, assignments_in, student_ids, submitted_at
 from pokergrade.platforms.nbgrader.course import NbgraderCourse, open_course
 from pokergrade.report.wording import counted

@@ -8,7 +8,7 @@ from nbgrader import api  # type: ignore[import-untyped]
 
 from pokergrade.errors import UsageError
 from pokergrade.platforms.nbgrader.course import PENALTIES
-from pokergrade.report.wording import clip, place
+from pokergrade.report.wording import clip, location_text
 from pokergrade.result import CriterionResult, Result, Status, listed, points
 
 _LONGEST_COMMENT = 2000
@@ -131,7 +131,7 @@ def _row(book: Any, table: Any, **keys: Any) -> Any:
 def _findings(criterion: CriterionResult, result: Result) -> str:
     causes = [each.message for each in result.diagnoses if criterion.id in each.criteria]
     found = [
-        f"{each.message} See {place(each.frames[-1])}." if each.frames else each.message
+        f"{each.message} See {location_text(each.frames[-1])}." if each.frames else each.message
         for each in criterion.findings[:_MOST_FINDINGS]
     ]
     said = dict.fromkeys(filter(None, [result.problem, *causes, *found, criterion.hint]))

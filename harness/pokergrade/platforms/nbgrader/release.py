@@ -14,7 +14,7 @@ from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Language, Source
 from pokergrade.intake.formats import is_header, split_ending
 from pokergrade.intake.matching import is_test, program_of
-from pokergrade.intake.notebooks.passages import label_of
+from pokergrade.intake.notebooks.parsing import label_of
 from pokergrade.platforms.nbgrader.course import PENALTIES
 from pokergrade.report.wording import counted
 from pokergrade.rubric import Rubric
