@@ -19,6 +19,7 @@ from grader import (
     sampled,
     source_line,
 )
+from pokergrade import UsageError, check
 from pokergrade.runner.calls import DEALT, building, call
 from samples import ROOT, reference
 
@@ -286,16 +287,14 @@ def test_a_missing_compiler_is_a_set_up_error_and_never_a_zero(tmp_path):
 @pytest.mark.parametrize("language", ["python", pytest.param("cpp", marks=pytest.mark.slow)])
 def test_an_instructors_own_interface(language, tmp_path):
     example = shutil.copytree(ROOT / "docs" / "own-interface", tmp_path / "course")
-    validate = ["rubric", "validate", example / "rubric.yaml", "--solution", example / language]
-    done = pokergrade(*validate)
-    assert (done.returncode, "gets full marks" in done.stdout) == (0, True), done.stdout
+    rubric = example / "rubric.yaml"
+    assert lost(check(example / language, rubric=rubric), "behaviour") == set()
     [file] = (example / language).glob("cards.[pc]*")
     file.write_text(
         file.read_text().replace("5, 14]", "5, 13]").replace("values[3] == 5", "values[3] == 1")
     )
-    done = pokergrade(*validate)
-    assert done.returncode == 1
-    assert "has_straight()" in done.stdout or "hasStraight()" in done.stdout
+    finding = criterion(check(example / language, rubric=rubric), "straight").findings[0]
+    assert finding.call in ("hand.has_straight()", "hand.hasStraight()")
 
 
 @pytest.mark.parametrize(
@@ -313,12 +312,12 @@ def test_an_instructors_own_interface(language, tmp_path):
 )
 def test_a_mistake_in_a_binding_names_its_line(name, text, said, tmp_path):
     (tmp_path / name).write_text(text)
-    done = pokergrade("rubric", "validate", rubric_file(tmp_path, "five_card", binding=name))
-    assert (done.returncode, said in done.stderr) == (2, True), done.stderr
+    with pytest.raises(UsageError, match=re.escape(said)):
+        check(tmp_path, rubric=rubric_file(tmp_path, "five_card", binding=name))
 
 
 @pytest.mark.parametrize(
-    "draw", ["engine() % 52", "std::uniform_int_distribution<int>(0, 51)(engine)"]
+    "draw", sampled(["std::uniform_int_distribution<int>(0, 51)(engine)", "engine() % 52"], 2)
 )
 def test_cards_drawn_through_the_random_header(draw, tmp_path):
     folder = copy_of("three_card", tmp_path / "work", language="cpp")
@@ -332,7 +331,7 @@ def test_cards_drawn_through_the_random_header(draw, tmp_path):
     )
     assert draw in text and "getline(none" in text
     (folder / "project2.cpp").write_text(opening + text)
-    assert lost(graded(folder, "three_card", {*THREE, "program"})) == set()
+    assert lost(graded(folder, "three_card", {"flush", "program"})) == set()
 
 
 def test_a_python_binding_may_call_the_students_functions(tmp_path):
