@@ -11,7 +11,8 @@ import pytest
 import yaml
 
 from pokergrade import check
-from pokergrade.poker.categories import QUESTIONS, RESULTS
+from pokergrade.poker.five_card import QUESTIONS
+from pokergrade.poker.three_card import RESULTS
 from samples import ROOT, Fault, edit, reference
 
 COMMAND = [sys.executable, "-m", "pokergrade"]

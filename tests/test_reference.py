@@ -9,10 +9,15 @@ import sys
 
 import pytest
 
-from pokergrade.poker.categories import QUESTIONS, Five, Three
-from pokergrade.poker.oracle import categorise, category_of
-from pokergrade.poker.sweep import every_hand, five_card_sweep, three_card_sweep
+from pokergrade.poker import five_card, three_card
+from pokergrade.poker.five_card import QUESTIONS, FiveCard
+from pokergrade.poker.oracle import Oracle
+from pokergrade.poker.rules import Rules
+from pokergrade.poker.three_card import ThreeCard
+from pokergrade.poker.tiers import sweep
 from samples import edit, reference
+
+FIVE, THREE = Oracle(five_card.GAME, Rules()), Oracle(three_card.GAME, Rules())
 
 FIVE_CARD, THREE_CARD = reference("five_card"), reference("three_card")
 RANKS = ["Ace", *map(str, range(2, 11)), "Jack", "Queen", "King"]
@@ -31,7 +36,7 @@ def read_cards(text):
 
 
 def three_card_name(category):
-    return "High Card" if category == Three.NOTHING else Three(category).label
+    return "High Card" if category == ThreeCard.NOTHING else ThreeCard(category).label
 
 
 @pytest.fixture
@@ -51,7 +56,7 @@ def test_the_five_card_program_names_two_hands_from_one_deck():
     assert [number for number, _, _ in players] == ["1", "2"]
     assert len({card for _, _, cards in players for card in read_cards(cards)}) == 10
     for _, name, cards in players:
-        assert name == category_of(read_cards(cards)).label
+        assert name == FIVE.category_of(read_cards(cards)).label
 
 
 def test_the_five_card_tests_all_run_and_pass():
@@ -95,40 +100,40 @@ def test_the_three_card_program_draws_cards_when_none_are_typed(typed):
     done = run(THREE_CARD / "project2.py", typed)
     assert (done.returncode, done.stderr) == (0, "")
     [(cards, name)] = re.findall(r"Your cards: (.+)\nResult: (.+)\n", done.stdout)
-    assert name == three_card_name(category_of(read_cards(cards)))
+    assert name == three_card_name(THREE.category_of(read_cards(cards)))
 
 
 @pytest.mark.parametrize(
     "cases",
     [
-        pytest.param(lambda: five_card_sweep(0), id="sweep"),
-        pytest.param(lambda: every_hand(5), id="every hand", marks=pytest.mark.slow),
+        pytest.param(lambda: sweep(FIVE, 0).hands, id="sweep"),
+        pytest.param(FIVE.game.every_hand, id="every hand", marks=pytest.mark.slow),
     ],
 )
 def test_the_five_card_reference_agrees_with_the_oracle(five_card, cases):
     make_card = five_card["Card"]
     deck = [make_card(rank, suit) for suit in make_card.SUITS for rank in range(1, 14)]
     questions = [getattr(five_card["PokerHand"], f"is_{question.id}") for question in QUESTIONS]
-    labels = [category.label for category in Five]
+    labels = [category.label for category in FiveCard]
     hands = cases()
-    for cards, category in zip(hands, categorise(hands).tolist(), strict=True):
+    for cards, category in zip(hands, FIVE.categorise(hands).tolist(), strict=True):
         hand = five_card["PokerHand"]()
         for card in cards.tolist():
             hand.add_card(deck[card])
         # The program's name is that of the first yes, so a right name means right answers.
         assert five_card["category_name"](hand) == labels[category], str(hand)
-        assert category == Five.HIGH_CARD or questions[category](hand) is True, str(hand)
+        assert category == FiveCard.HIGH_CARD or questions[category](hand) is True, str(hand)
 
 
 @pytest.mark.parametrize(
     "cases",
     [
-        pytest.param(lambda: three_card_sweep(0), id="sweep"),
-        pytest.param(lambda: every_hand(3), id="every hand", marks=pytest.mark.slow),
+        pytest.param(lambda: sweep(THREE, 0).hands, id="sweep"),
+        pytest.param(THREE.game.every_hand, id="every hand", marks=pytest.mark.slow),
     ],
 )
 def test_the_three_card_reference_agrees_with_the_oracle(cases):
     classify = runpy.run_path(os.fspath(THREE_CARD / "project2.py"))["classify"]
     hands = cases()
-    for cards, category in zip(hands.tolist(), categorise(hands).tolist(), strict=True):
+    for cards, category in zip(hands.tolist(), THREE.categorise(hands).tolist(), strict=True):
         assert classify(*cards) == three_card_name(category), cards

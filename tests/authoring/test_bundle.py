@@ -6,10 +6,9 @@ import pytest
 
 from grader import copy_of, rubric_file
 from pokergrade import UsageError
-from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.assignments.rubrics import BUILT_IN, load_rubric
 from pokergrade.authoring.bundle import bundle_rubric
 from pokergrade.authoring.kit.documents import kit_documents
-from pokergrade.rubric import BUILT_IN
 from samples import ROOT
 
 TEST = "def test_{0}():\n    assert '{0}'\n"

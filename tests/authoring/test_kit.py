@@ -9,8 +9,8 @@ import pytest
 
 from grader import append, copy_of, pokergrade, rubric_file
 from pokergrade import UsageError, check
+from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.authoring.kit.release import release
-from pokergrade.poker.oracle import category_of
 from samples import ROOT, edit, starter
 
 SECRET = {"id": "zebra", "check": "straight", "points": 4, "hidden": True}
@@ -50,7 +50,7 @@ def test_the_examples_in_the_assignment_are_right(tmp_path):
     rows = re.findall(r"\| ([\w ]+) \|.*\| (\d+), (\d+), (\d+) \|", handout(tmp_path, "three-card"))
     assert len(rows) == 7
     for label, *cards in rows:
-        assert category_of(tuple(map(int, cards))).label == label
+        assert load_rubric("three-card").oracle.category_of(tuple(map(int, cards))).label == label
 
 
 def test_the_assignment_follows_the_rubric(tmp_path):

@@ -11,6 +11,7 @@ from pokergrade import UsageError
 from pokergrade.intake import read_submission
 from pokergrade.intake.formats import source_text
 from pokergrade.rubric.document import Document, read_text
+from samples import reference
 
 TEXT = "# Zoë’s café – €5\nprint('hello')\n"
 
@@ -81,3 +82,10 @@ def test_code_that_is_not_text_is_listed_for_a_person(tmp_path: Path) -> None:
 def test_an_instructors_file_that_is_not_text_gets_the_cure(tmp_path: Path, read) -> None:
     with pytest.raises(UsageError, match=r"hw.yaml` is not .*text. Save it as plain UTF-8"):
         read(write(tmp_path, {"hw.yaml": bytes(range(256))}) / "hw.yaml")
+
+
+@pytest.mark.parametrize("at", range(0, 60, 4))
+def test_a_list_of_suit_symbols_is_kept_wherever_it_stands(at: int) -> None:
+    lines = (reference("three_card") / "project2.py").read_text(encoding="utf-8").splitlines(True)
+    text = "".join([*lines[:at], "S=['♠','♥','♦','♣']\n", *lines[at:]])
+    assert source_text(text.encode(), "python") == text

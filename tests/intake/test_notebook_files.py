@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from intake.packing import zipped
 from pokergrade import UsageError
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.grading.supplied import starters
+from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Source, Submission, lay_out, read_submission
 from pokergrade.intake.notebooks.magics import python_of
 from pokergrade.intake.submission import Cell

@@ -8,7 +8,7 @@ import pytest
 from grader import FIVE, THREE, copy_of, criterion, graded, lost, pokergrade, rubric_file
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.checks.style import STYLE
-from pokergrade.grading.supplied import starters
+from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import lay_out, read_submission
 from pokergrade.platforms.nbgrader.release import release
 from pokergrade.result import Kind

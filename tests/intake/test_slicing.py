@@ -3,7 +3,7 @@
 import pytest
 
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.grading.supplied import starters
+from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Source, Submission, lay_out
 from pokergrade.intake.notebooks import slicing
 from pokergrade.intake.submission import Cell

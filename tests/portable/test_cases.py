@@ -81,9 +81,9 @@ def test_every_way_for_a_case_to_end(language, switch, monkeypatch):
         *runs, short = program.run([*cases, Case(("ten",))])
     for n in (0, 1, 5):
         assert runs[n].screen() == f"Word? {words[n]}\nNumber? 7\n{words[n]} 7 {n}\n"
-        assert (runs[n].status, runs[n].trouble) == (1, None)
-    assert isinstance(runs[2].trouble, Crashed) and runs[2].trouble.how == "aborted the program"
-    assert runs[3].trouble == runs[4].trouble == Overran()
+        assert (runs[n].status, runs[n].failure) == (1, None)
+    assert isinstance(runs[2].failure, Crashed) and runs[2].failure.how == "aborted the program"
+    assert runs[3].failure == runs[4].failure == Overran()
     assert (short.screen(), short.count("wants")) == ("Word? ten\nNumber? ", 1)
 
 

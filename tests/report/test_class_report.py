@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from pokergrade.grading.diagnosis.misconceptions import MESSAGES
-from pokergrade.report.class_report import MISCONCEPTION_TITLES, distribution, render_class_report
+from pokergrade.report.class_report import distribution, render_class_report
 from pokergrade.result import Diagnosis, Status
 from pokergrade.result.file_fate import FileFate
 from report import examples
@@ -24,10 +23,6 @@ def section(page: str, anchor: str) -> str:
 
 def holding(*ids: str) -> tuple[Diagnosis, ...]:
     return tuple(Diagnosis(id=each, message="You slipped.", criteria=("card",)) for each in ids)
-
-
-def test_every_diagnosis_has_a_title() -> None:
-    assert MISCONCEPTION_TITLES.keys() == MESSAGES.keys()
 
 
 def test_misconceptions_are_ranked_with_their_holders() -> None:

@@ -20,8 +20,7 @@ import pytest
 from playwright.sync_api import expect
 
 from grader import COMMAND, append, copy_of, pokergrade, rubric_file
-from pokergrade.course.gradebook import open_gradebook
-from pokergrade.course.records import OVERALL
+from pokergrade.course.gradebook import OVERALL, open_gradebook
 from pokergrade.errors import UsageError
 from pokergrade.review.server import serve
 

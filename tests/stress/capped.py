@@ -15,8 +15,8 @@ def main(folders):
     from pokergrade import UsageError
     from pokergrade.assignments.rubrics import load_rubric
     from pokergrade.course.class_list import ClassList
-    from pokergrade.course.roster.enrolment import enrol
-    from pokergrade.course.roster.roster import read_roster
+    from pokergrade.course.roster.matching import enrol
+    from pokergrade.course.roster.reading import read_roster
     from pokergrade.intake import read_submission
     from pokergrade.lms.listing import list_class
     from stress.fuzzing import Hang, cpu_cap

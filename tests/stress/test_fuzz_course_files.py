@@ -17,8 +17,9 @@ from pokergrade import UsageError
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.course.class_list import ClassList, Entry, Receipt
 from pokergrade.course.extensions import read_extensions
-from pokergrade.course.roster.enrolment import enrol
-from pokergrade.course.roster.roster import read_roster
+from pokergrade.course.roster.matching import enrol
+from pokergrade.course.roster.reading import read_roster
+from pokergrade.lms.system import systems
 from pokergrade.rubric.late import LatePolicy
 from stress.fuzzing import altered, fuzz, json_values, odd_text, sentences, spliced
 
@@ -98,7 +99,9 @@ def confirm_roster(content):
         ada = Entry(Receipt(student="4821", name="Ada Quill"), None)
         for system in ("canvas", "moodle"):
             with suppress(UsageError):
-                assert enrol(ClassList((ada,), system=system), roster).entries
+                assert enrol(
+                    ClassList((ada,), roster_rules=systems()[system].roster_rules), roster
+                ).entries
 
 
 @fuzz(spliced(ROSTERS))

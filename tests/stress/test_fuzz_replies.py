@@ -10,18 +10,17 @@ from pokergrade.assignments.five_card.output import Round, misreported
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.assignments.three_card.dialogue import Dialogue
 from pokergrade.assignments.three_card.reading import SILENT, meanings_of, refusal_in, said_in
-from pokergrade.checks.card_text import other_words, ranks_named, shows
 from pokergrade.checks.programs import lines_of
-from pokergrade.checks.wording import vocabulary
+from pokergrade.checks.wording import other_words, ranks_named, shows, vocabulary
 from pokergrade.poker.cards import parse_hand
 from pokergrade.result import Finding
+from pokergrade.runner.batches import shuffles
 from pokergrade.runner.objects import PythonObjects, RequestFailed
+from pokergrade.runner.program import Piece, Transcript, read_transcript
 from pokergrade.runner.python.loading import follow
-from pokergrade.runner.replies import Crashed, Raised, Reply, Trouble, parse_line, read_reply
+from pokergrade.runner.replies import Crashed, Failure, Raised, Reply, parse_line, read_reply
 from pokergrade.runner.session import Exchange
-from pokergrade.runner.shuffles import shuffles
 from pokergrade.runner.student import CallFailed, Student
-from pokergrade.runner.transcript import Piece, Transcript, read_transcript
 from stress.fuzzing import altered, fuzz, odd_text, sentences, spliced
 
 RUBRIC = load_rubric("five-card")
@@ -82,7 +81,7 @@ def test_a_reply_about_an_object(exchange):
     try:
         assert "value" in PythonObjects(replying(*exchange), None).perform("find", ["Card"])
     except RequestFailed as failed:
-        assert isinstance(failed.failure, Trouble)
+        assert isinstance(failed.failure, Failure)
 
 
 @fuzz(spliced([b"0123\n3210\n1032\n0\n", b'0123\n{"blocked": 0}\n'], odd_bytes))
@@ -99,7 +98,7 @@ events = st.builds(lambda *parts: b"\x1e%s %s\x1f" % parts, kinds, details)
 @fuzz(st.tuples(st.lists(events | odd_bytes, max_size=6), st.sampled_from([None, Crashed("x")])))
 def test_a_transcript(run):
     transcript = read_transcript(b"".join(run[0]), 0, run[1], replying())
-    assert isinstance(transcript.trouble, Trouble | None)
+    assert isinstance(transcript.failure, Failure | None)
     assert all(line.strip() for line in lines_of(transcript.pieces))
     for manner in ("lines", "drawn"):
         assert isinstance(Dialogue((), manner).reply(transcript, WORDS), list)

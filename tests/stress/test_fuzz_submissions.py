@@ -15,9 +15,9 @@ from intake.packing import CODE, code, tarred, zipped
 from lms import downloads
 from pokergrade import UsageError
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.course.roster.enrolment import enrol
-from pokergrade.course.roster.roster import read_roster
-from pokergrade.grading.supplied import starters
+from pokergrade.course.roster.matching import enrol
+from pokergrade.course.roster.reading import read_roster
+from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import lay_out, read_submission
 from pokergrade.lms.listing import list_class
 from pokergrade.runner.workspace import write_files

@@ -11,7 +11,7 @@ from pokergrade.checks.exam import Check, Exam, stopped
 from pokergrade.checks.files import check_files
 from pokergrade.checks.instructor import check_tests
 from pokergrade.checks.misconceptions import FailingCategory, Fit
-from pokergrade.checks.style import STYLE
+from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.intake import Submission
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import Hand
@@ -19,7 +19,6 @@ from pokergrade.poker.oracle import Category
 from pokergrade.result import Finding, Kind, Verdict
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.options import PytestOptions
-from pokergrade.rubric.style_options import STYLE_CHECKS
 
 
 class Likelihood(IntEnum):
@@ -88,13 +87,9 @@ def _by_a_person(exam: Exam, criterion: Criterion) -> Verdict:
     return stopped("manual", Finding(message="A person marks this.", kind=Kind.UNCLEAR))
 
 
-def _style(exam: Exam, criterion: Criterion) -> Verdict:
-    return STYLE[criterion.check](exam.layout, criterion.options)
-
-
 SHARED_CHECKS = {
     "files": Check(check_files, runs_code=False),
     "manual": Check(_by_a_person, runs_code=False),
     "pytest": Check(check_tests, PytestOptions),
-    **{name: Check(_style, options, runs_code=False) for name, options in STYLE_CHECKS.items()},
+    **STYLE_CHECKS,
 }

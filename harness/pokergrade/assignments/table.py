@@ -10,9 +10,3 @@ ASSIGNMENTS = {each.name: each for each in (FIVE_CARD, THREE_CARD)}
 def guess_rubric(submission: Submission) -> str:
     """The built-in rubric that a submission was most likely written for."""
     return max(ASSIGNMENTS.values(), key=lambda each: each.recognise(submission)).name.value
-
-
-CHECKS = {  # ALIAS
-    name: {key: check.run for key, check in each.checks.items()}
-    for name, each in ASSIGNMENTS.items()
-}

@@ -8,25 +8,24 @@ from typing import Any
 
 import yaml
 
-from pokergrade.assignments.rubrics import load_rubric, rubric_as_written
+from pokergrade.assignments.rubrics import BUILT_IN, built_in_path, load_rubric, rubric_as_written
+from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.errors import MissingCompiler, UsageError
 from pokergrade.grading import Settings, assess, prepare
 from pokergrade.grading.assess import criteria_of
-from pokergrade.grading.check import RUN_NO_CODE
 from pokergrade.grading.rubric_files import add_file, pytest_file, starters, with_copies
 from pokergrade.intake import Submission, read_submission
 from pokergrade.intake.formats import is_header
 from pokergrade.poker.cards import codes
 from pokergrade.result import Status
 from pokergrade.result.scoring import score
-from pokergrade.rubric import BUILT_IN, Criterion, NamedHand, Rubric, built_in_path
+from pokergrade.rubric import Criterion, NamedHand, Rubric
 from pokergrade.rubric.document import Document
 from pokergrade.rubric.hands import HandFile
 from pokergrade.rubric.section import Section
 from pokergrade.sandbox import sandbox_available
 
 RUBRIC = "rubric.yaml"
-_NOT_BEHAVIOUR = {"own_tests", *RUN_NO_CODE}
 _IDLE_STATEMENT = {"python": "\npass\n", "cpp": "\n;\n"}
 
 
@@ -137,7 +136,12 @@ def _confirm_private(path: Path, rubric: Rubric) -> None:
 
 def _confirm_unsolved(path: Path, rubric: Rubric, starter: Submission) -> None:
     """An untouched starter is never run, so each file is given one statement that does nothing."""
-    criteria = tuple(each for each in rubric.criteria if each.check not in _NOT_BEHAVIOUR)
+    checks = ASSIGNMENTS[rubric.assignment].checks
+    criteria = tuple(
+        each
+        for each in rubric.criteria
+        if checks[each.check].runs_code and each.check != "own_tests"
+    )
     behaviour = rubric.model_copy(update={"criteria": criteria, "penalties": ()})
     settings = Settings(sandboxed=sandbox_available(), hidden=True)
     for language, files in starters(rubric).items():

@@ -7,11 +7,10 @@ from base64 import urlsafe_b64encode
 from collections.abc import Container, Mapping, Sequence
 from importlib import metadata
 
-from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.assignments.rubrics import BUILT_IN, load_rubric
 from pokergrade.authoring.bundle import RUBRIC, bundle_rubric
 from pokergrade.errors import UsageError
 from pokergrade.grading.keys import package_contents
-from pokergrade.rubric import BUILT_IN
 
 _TAG = "py3-none-any"
 _WHEEL = f"Wheel-Version: 1.0\nGenerator: pokergrade\nRoot-Is-Purelib: true\nTag: {_TAG}\n"

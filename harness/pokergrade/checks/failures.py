@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from pokergrade.poker.cards import Card, codes
 from pokergrade.result import Finding, Kind, Location, Sentence, joined
-from pokergrade.runner.calls import DEALT, OPERANDS, TWIN, Call
+from pokergrade.runner.calls import DEALT, DUPLICATE, OPERANDS, Call
 from pokergrade.runner.project import Inspection
-from pokergrade.runner.replies import Blocked, Crashed, Missing, Overran, Raised, Trouble, Value
+from pokergrade.runner.replies import Blocked, Crashed, Failure, Missing, Overran, Raised, Value
 from pokergrade.runner.student import Run, Student
 
 # What the common exceptions mean, in a beginner's words. Each pattern is matched against
@@ -65,7 +65,9 @@ def spell(student: Student, call: Call) -> str:
     operands = []
     for kind, number in zip(OPERANDS[call.op], call.operands, strict=False):
         if kind == "card":
-            operands.append(student.project.spell_card(number % TWIN) if number < DEALT else "card")
+            operands.append(
+                student.project.spell_card(number % DUPLICATE) if number < DEALT else "card"
+            )
         elif kind == "number":
             operands.append(str(number))
         elif kind != "result" and call.op != kind:
@@ -85,18 +87,18 @@ def shown(value: Value) -> str:
 
 def finding_of(student: Student, run: Run, cards: Sequence[Card] = (), about: str = "") -> Finding:
     """What went wrong in a run's last call. `about` names the case, as in "a full house"."""
-    assert run.trouble
+    assert run.failure
     last = run.calls[-1]
     finding = describe(
         student,
-        run.trouble,
+        run.failure,
         f"`{student.project.name(last.op)}`",
         about,
         written_at(student, last.op),
         lambda: student.inspect(run.calls),
         method=last.op,
     )
-    if not depends_on_case(run.trouble):
+    if not depends_on_case(run.failure):
         return finding
     evidence = {
         "cards": codes(cards or last.cards),
@@ -106,9 +108,9 @@ def finding_of(student: Student, run: Run, cards: Sequence[Card] = (), about: st
     return finding.model_copy(update=evidence)
 
 
-def depends_on_case(trouble: Trouble) -> bool:
+def depends_on_case(failure: Failure) -> bool:
     """False for code that is unwritten or unbuilt, which fails whatever it is given."""
-    match trouble:
+    match failure:
         case Blocked() | Missing() | Raised("NotImplementedError", _, [_, *_]):
             return False
     return True
@@ -116,7 +118,7 @@ def depends_on_case(trouble: Trouble) -> bool:
 
 def describe(
     student: Student,
-    trouble: Trouble,
+    failure: Failure,
     name: str,
     about: str,
     here: tuple[Location, ...],
@@ -128,7 +130,7 @@ def describe(
     """What the method, program or test called `name` did."""
     on = Sentence(" on {about}", about=about) if about else ""
     kind, given = Kind.RAISED, "no answer"
-    match trouble:
+    match failure:
         case Blocked(cause):
             return cause
         case Missing(missing):
@@ -159,7 +161,7 @@ def describe(
                 seconds=seconds or student.limits.call_seconds,
                 megabytes=student.limits.memory_mb,
             )
-    if not frames and not isinstance(trouble, Overran) and (seen := inspect()):
+    if not frames and not isinstance(failure, Overran) and (seen := inspect()):
         message, frames = joined(message, seen.meaning), seen.frames
     return Finding(message=message, kind=kind, method=method, given=given, frames=frames or here)
 

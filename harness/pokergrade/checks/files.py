@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from pokergrade.checks.exam import Exam
 from pokergrade.intake import Layout, Source
-from pokergrade.intake.bare import bare
 from pokergrade.intake.formats import is_header
+from pokergrade.intake.matching import stripped_code
 from pokergrade.result import Finding, Group, Kind, Location, Sentence, Verdict
 from pokergrade.rubric import Criterion
 
@@ -35,7 +35,9 @@ def _changed_headers(layout: Layout) -> dict[str, Finding]:
     """Line ends, white space and comments aside."""
     found = {}
     for supplied in (each for each in layout.starter if is_header(each.path)):
-        if (match := layout.matches[supplied.path]) and bare(match.source) != bare(supplied):
+        if (match := layout.matches[supplied.path]) and stripped_code(
+            match.source
+        ) != stripped_code(supplied):
             line = _first_difference(match.source, supplied)
             found[supplied.path] = Finding(
                 message=Sentence(
@@ -50,9 +52,11 @@ def _changed_headers(layout: Layout) -> dict[str, Finding]:
 
 
 def _first_difference(own: Source, supplied: Source) -> int:
-    lines, whole = own.text.splitlines(keepends=True)[:500], bare(supplied)
+    lines, whole = own.text.splitlines(keepends=True)[:500], stripped_code(supplied)
     starts = enumerate(accumulate(lines), start=1)
-    return next((n for n, text in starts if not whole.startswith(bare(replace(own, text=text)))), 1)
+    return next(
+        (n for n, text in starts if not whole.startswith(stripped_code(replace(own, text=text)))), 1
+    )
 
 
 def naming_faults(layout: Layout) -> Iterator[Finding]:

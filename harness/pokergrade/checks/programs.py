@@ -10,8 +10,7 @@ from pokergrade.checks.wording import without_colours
 from pokergrade.intake.matching import is_test, program_of
 from pokergrade.poker.cards import codes
 from pokergrade.result import Finding, Kind, Output, Sentence
-from pokergrade.runner.program import Case, Program
-from pokergrade.runner.transcript import Piece, Transcript
+from pokergrade.runner.program import Case, Piece, Program, Transcript
 
 
 def find_programs(exam: Exam) -> list[str]:
@@ -72,7 +71,7 @@ def without_boilerplate(boilerplate: Counter[str], lines: Sequence[str]) -> list
 def screen_of(exam: Exam, transcript: Transcript) -> Output:
     """A run, as evidence. The end of a long one is shown, as that is where the result is."""
     text, most = without_colours(transcript.screen()), exam.rubric.limits.output_characters
-    if len(text) > most and not transcript.trouble:
+    if len(text) > most and not transcript.failure:
         return Output(text=text[len(text) - most :], cut=True, label="The end of the run")
     return exam.student.output(text, "The run") or Output(text="(nothing)", label="The run")
 
@@ -86,11 +85,11 @@ def failed_run(
     about: str = "",
 ) -> Finding:
     """A run that crashed, hung or was blocked."""
-    assert transcript.trouble
+    assert transcript.failure
     name = f"`{basename(program.path)}`"
     finding = describe(
         exam.student,
-        transcript.trouble,
+        transcript.failure,
         name,
         about,
         (),
@@ -98,4 +97,4 @@ def failed_run(
         program.seconds,
     )
     evidence = {"cards": codes(cards), "output": screen_of(exam, transcript)}
-    return finding.model_copy(update=evidence) if depends_on_case(transcript.trouble) else finding
+    return finding.model_copy(update=evidence) if depends_on_case(transcript.failure) else finding

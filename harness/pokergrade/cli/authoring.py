@@ -26,7 +26,7 @@ def new(
     ] = "five-card",
 ) -> None:
     """Write a copy of a built-in rubric, to edit."""
-    from pokergrade.rubric import BUILT_IN, built_in_path
+    from pokergrade.assignments.rubrics import BUILT_IN, built_in_path
     from pokergrade.user_files import confirm_free, save
 
     if str(file) in BUILT_IN:

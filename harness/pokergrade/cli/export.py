@@ -51,8 +51,8 @@ def export(
 ) -> None:
     """Write a class's grades and reports for another system, or its code as folders."""
     from pokergrade.course.gradebook import open_gradebook
-    from pokergrade.course.policy import outdated
     from pokergrade.course.roster.reading import read_roster
+    from pokergrade.course.staleness import outdated
     from pokergrade.lms.export import ExportOptions, export_folders, export_grades
     from pokergrade.lms.upload import ExportWarnings
     from pokergrade.result import visible
@@ -107,7 +107,7 @@ def _to_nbgrader(book: "Gradebook", course: Path, assignment: str | None) -> str
     from pokergrade.platforms.nbgrader.export import export
     from pokergrade.report.html import render_report
 
-    present = [each for each in book.enrolments() if not each.receipt.missing]
+    present = [each for each in book.records() if not each.receipt.missing]
     final = {each.student: final_result(book, each) for each in present}
     works = {each.student: each.work for each in present}
 

@@ -49,7 +49,7 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class. Exits with 0 when every submission has a result, whatever its score."""
-    from pokergrade.assignments.rubrics import load_rubric
+    from pokergrade.assignments.rubrics import BUILT_IN, load_rubric
     from pokergrade.course.cluster import run_on_cluster
     from pokergrade.course.job import confirm_sandbox
     from pokergrade.course.roster.reading import read_roster
@@ -57,7 +57,6 @@ def grade(
     from pokergrade.grading import Settings
     from pokergrade.grading.rubric_files import starters
     from pokergrade.lms.listing import list_class
-    from pokergrade.rubric import BUILT_IN
     from pokergrade.sandbox.system import usable_cores
 
     loaded = load_rubric(rubric)

@@ -103,7 +103,7 @@ def _attention(
         yield result.problem
     if result.cut_short:
         yield "The code was too slow for every case to be tried."
-    yield from (*record.receipt.doubts, *record.doubts)
+    yield from (*automatic.attention, *record.receipt.doubts, *record.doubts)
 
 
 def charge_of(automatic: Result, name: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from posixpath import basename, dirname, join
 
 from pokergrade.course.class_list import Receipt
-from pokergrade.course.roster.people import find_student
+from pokergrade.course.roster.lookup import find_student
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source, Submission, read_submission
 from pokergrade.intake.litter import is_litter
@@ -69,6 +69,3 @@ def _destination(path: str, sources: Sequence[Source]) -> str:
         return path
     named = [each for each in paths if basename(each).casefold() == basename(path).casefold()]
     return named[0] if named else join(dirname(paths[0]) if paths else "", path)
-
-
-laid_over = apply_fix  # ALIAS

@@ -114,8 +114,6 @@ class Gradebook:
         rows = self._database.execute("SELECT enrolment FROM students ORDER BY student")
         return [StudentRecord.model_validate_json(row) for (row,) in rows]
 
-    enrolments = records  # ALIAS
-
     def summaries(self) -> list[Result]:
         """Each student's final result without its evidence, in the order of ids."""
         rows = self._database.execute("SELECT summary FROM students ORDER BY student")

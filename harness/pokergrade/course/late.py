@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import partial
-from pathlib import Path
 
 from pokergrade.course.adjustments import LATE
 from pokergrade.course.class_list import Receipt
@@ -41,8 +40,6 @@ class Deadlines:
     extensions: Mapping[str, Extension] = field(default_factory=dict)
     """By the student's id."""
     warnings: Sequence[str] = ()
-    files: Sequence[Path] = ()
-    """Those that were read, beside the rubric."""
 
     def lateness(self, receipt: Receipt) -> Lateness:
         """How a submission stands."""
@@ -95,13 +92,12 @@ def load_deadlines(rubric: Rubric, receipts: Sequence[Receipt]) -> Deadlines:
     """Read the rubric's late policy and its extensions."""
     if (policy := rubric.late) is None:
         return Deadlines()
-    files = [Path(policy.extensions)] if policy.extensions else []
     rows = read_extensions(policy)
     filled = [each for each in rows if not each.blank]
     granted, unknown = _by_student(filled, receipts, policy.extensions or "")
     warnings = [*unknown, *odd_extensions(rows, policy), *_missing_times(receipts, granted)]
     maximum = sum((each.points for each in rubric.criteria), Decimal(0))
-    return Deadlines(policy, maximum, granted, list(map(visible, warnings)), files)
+    return Deadlines(policy, maximum, granted, list(map(visible, warnings)))
 
 
 def odd_extensions(rows: Sequence[Extension], policy: LatePolicy) -> Iterator[str]:

@@ -143,6 +143,3 @@ def history_line(made: Adjustment) -> str:
 def _mark(criterion: CriterionResult) -> str:
     earned = criterion.status.value if criterion.score is None else points(criterion.score)
     return f"{earned} / {points(criterion.max_score)}{', adjusted' if criterion.adjusted else ''}"
-
-
-record_in = save_marks_in  # ALIAS

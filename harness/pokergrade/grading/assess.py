@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pokergrade.assignments.five_card.deck import games
-from pokergrade.assignments.five_card.properties import pairs
-from pokergrade.assignments.table import CHECKS
+from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.files import naming_faults, notes_on_copies
 from pokergrade.grading.cells import name_cells
-from pokergrade.grading.diagnosis.explain import explain
+from pokergrade.grading.explain import explain
 from pokergrade.grading.rubric_files import binding, confirm_tests, names_in_tests, starters
 from pokergrade.intake import Layout, Submission, lay_out
-from pokergrade.poker.assignments import Assignment
-from pokergrade.poker.cases import first_tier
+from pokergrade.poker.tiers import first_tier
 from pokergrade.result import Assessment, Diagnosis, Finding, Kind, Standing, Verdict, joined
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.runner.project import Job, Project
@@ -43,11 +40,8 @@ def prepare(rubric: Rubric, settings: Settings) -> None:
     for language in starters(rubric):
         binding(rubric, language)
     confirm_tests(rubric)
-    named = tuple(hand.cards for hand in rubric.hands)
-    first_tier(named, settings.seed)
-    if rubric.assignment is Assignment.FIVE_CARD:
-        games(settings.seed)
-        pairs(named, settings.seed)
+    first_tier(rubric.oracle, rubric.named_hands, settings.seed)
+    ASSIGNMENTS[rubric.assignment].prepare(rubric, settings.seed)
 
 
 def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assessment:
@@ -90,6 +84,7 @@ def assess_part(
         diagnoses=tuple(diagnoses),
         broken_rules={"file_name": misnamed} if misnamed and not submission.renamed else {},
         notes=tuple(notes),
+        attention=tuple(f"`{path}` cannot be read as text." for path in submission.unreadable),
         toolchain=project.toolchain,
         timed_out=timed_out,
         seed=settings.seed,
@@ -150,8 +145,8 @@ def _run_checks(
             student, layout, rubric, criteria, settings.seed, settings.exhaustive, settings.cores
         )
         try:
-            checks = CHECKS[rubric.assignment]
-            verdicts = {each.id: checks[each.check](exam, each) for each in criteria}
+            checks = ASSIGNMENTS[rubric.assignment].checks
+            verdicts = {each.id: checks[each.check].run(exam, each) for each in criteria}
             return *explain(exam, verdicts), student.project, job.workspace.timed_out
         finally:
             student.restart()

@@ -1,7 +1,6 @@
 """Checks one submission, as a student or a CI job does."""
 
 import os
-import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,24 +8,20 @@ from os import PathLike
 from pathlib import Path
 
 from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.assignments.table import ASSIGNMENTS, guess_rubric
 from pokergrade.errors import UsageError
 from pokergrade.grading.assess import Settings, assess, criteria_of
-from pokergrade.intake import Submission, plain_name, read_submission
-from pokergrade.poker.assignments import Assignment
+from pokergrade.intake import Submission, read_submission
 from pokergrade.result import Assessment, Result
 from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
 from pokergrade.rubric.section import suggest
-from pokergrade.rubric.style_options import STYLE_CHECKS
 from pokergrade.sandbox import sandbox_available
 from pokergrade.sandbox.system import usable_cores
 
 KIT_FOLDER = ".pokergrade"
 """Intake passes over a hidden folder, so nothing in it is taken for the student's work."""
 KIT_RUBRIC = f"{KIT_FOLDER}/rubric.yaml"
-RUN_NO_CODE = frozenset({"files", "manual", *STYLE_CHECKS})
-
-_FIVE_CARD_CODE = re.compile(r"\b(PokerHand|is_?(full_?house|two_?pair))\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -68,17 +63,6 @@ def check(
     if only:
         return _check_only([only] if isinstance(only, str) else only, submission, loaded, settings)
     return score(assess(submission, loaded, settings), loaded)
-
-
-def guess_rubric(submission: Submission) -> str:
-    """The built-in rubric that a submission was most likely written for."""
-    names = {plain_name(source.path) for source in submission.sources}
-    if "project2" in names and "pokerhand" not in names:
-        return Assignment.THREE_CARD.value
-    classes = any(_FIVE_CARD_CODE.search(source.text) for source in submission.sources)
-    if classes or names & {"card", "deck", "pokerhand"} or not names:
-        return Assignment.FIVE_CARD.value
-    return Assignment.THREE_CARD.value
 
 
 def kit_around(path: Path) -> Path | None:
@@ -131,7 +115,8 @@ def _check_only(
             raise UsageError(f"There is no criterion `{name}` to check. {suggest(name, visible)}")
     criteria = tuple(each for each in rubric.criteria if each.hidden or each.id in only)
     narrow = rubric.model_copy(update={"criteria": criteria, "penalties": ()})
-    quick = all(visible[name].check in RUN_NO_CODE for name in only)
+    checks = ASSIGNMENTS[rubric.assignment].checks
+    quick = not any(checks[visible[name].check].runs_code for name in only)
     return score(_part(assess(submission, narrow if quick else rubric, settings), only), narrow)
 
 

@@ -38,7 +38,7 @@ def probe(*, sandboxed: bool) -> dict[str, bool]:
             ]
         finally:
             student.restart()
-    if plain.trouble:
-        raise GraderError(f"Harmless code could not be run here: {plain.trouble}")
-    stopped = (isinstance(run.trouble, Raised | Overran) for run in runs)
+    if plain.failure:
+        raise GraderError(f"Harmless code could not be run here: {plain.failure}")
+    stopped = (isinstance(run.failure, Raised | Overran) for run in runs)
     return dict(zip(_ATTEMPTS, stopped, strict=True))

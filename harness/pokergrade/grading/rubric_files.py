@@ -10,10 +10,11 @@ from pathlib import Path
 from posixpath import basename
 from typing import get_args
 
+from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.checks import instructor
 from pokergrade.errors import UsageError
 from pokergrade.intake import Language, Source, read_submission
-from pokergrade.rubric import Criterion, Rubric, starter_folder
+from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.document import read_text
 from pokergrade.rubric.options import PytestOptions
 from pokergrade.runner.calls import OPERANDS
@@ -33,7 +34,7 @@ def starters(rubric: Rubric) -> dict[Language, Sequence[Source]]:
         language: [
             replace(each, path=basename(each.path)) for each in own if each.language == language
         ]
-        or read_submission(starter_folder(rubric, language)).sources
+        or read_submission(ASSIGNMENTS[rubric.assignment].starter(language)).sources
         for language in get_args(Language)
     }
 

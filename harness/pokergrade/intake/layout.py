@@ -113,6 +113,3 @@ def _is_copy(path: str, match: Match) -> bool:
     """`card_2.py` beside `card.py` may be a module that it imports."""
     elsewhere = dirname(path) != dirname(match.source.path)
     return elsewhere or not basename(path).partition(".")[0].isidentifier()
-
-
-answers = fits_starter  # ALIAS

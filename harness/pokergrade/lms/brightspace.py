@@ -12,7 +12,7 @@ from pokergrade.lms.attempts import Attempt, is_group_name
 from pokergrade.lms.download import Download, nfc
 from pokergrade.lms.system import FeedbackFormat, System, UploadFormat
 from pokergrade.lms.upload import GradeColumn, Sheet, StudentGrade, Upload, as_csv
-from pokergrade.report.grades_csv import sheet_cell
+from pokergrade.report.grades_csv import spreadsheet_cell
 from pokergrade.rubric.dates import DateError, read_date
 
 _WITHIN = r"(?:(?! - ).)*"
@@ -90,7 +90,7 @@ def _ids(upload: Upload, grade: StudentGrade) -> list[str]:
     """Brightspace's own `#` before an id also keeps it from being read as a formula."""
     on_roster = [bare_id(upload.cell(grade, heading)) for heading in ("OrgDefinedId", "Username")]
     ids = on_roster if on_roster[0] else upload.ids(grade)
-    return [each if sheet_cell(each) == each else f"#{each}" for each in ids]
+    return [each if spreadsheet_cell(each) == each else f"#{each}" for each in ids]
 
 
 def _column(upload: Upload) -> GradeColumn:

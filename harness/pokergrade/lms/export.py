@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from pokergrade.course.class_list import ClassList, Entry, Receipt, RosterRules
-from pokergrade.course.gradebook import Gradebook
-from pokergrade.course.policy import finished_course
+from pokergrade.course.gradebook import Gradebook, finished_course
 from pokergrade.course.roster.matching import enrol
 from pokergrade.course.roster.reading import Roster
 from pokergrade.errors import UsageError
@@ -75,7 +74,7 @@ def export_grades(
 
 
 def _upload(book: Gradebook, options: ExportOptions, warnings: ExportWarnings) -> Upload:
-    course, receipts = finished_course(book), [each.receipt for each in book.enrolments()]
+    course, receipts = finished_course(book), [each.receipt for each in book.records()]
     source = systems().get(course.system)
     if options.roster and options.roster != course.roster:
         rules = source.roster_rules if source else RosterRules()
@@ -117,8 +116,8 @@ def _choose_grades(
     book: Gradebook, receipts: Sequence[Receipt], options: ExportOptions, warnings: ExportWarnings
 ) -> list[StudentGrade]:
     """The grades that may be uploaded. A warning names everyone else."""
-    enrolments = {each.student: each for each in book.enrolments()}
-    results = dict(zip(enrolments, book.summaries(), strict=True))
+    records = {each.student: each for each in book.records()}
+    results = dict(zip(records, book.summaries(), strict=True))
     grades = []
     for receipt in receipts:
         student = receipt.origin.get(_GRADED_AS, receipt.student)
@@ -135,7 +134,7 @@ def _choose_grades(
         elif (waiting := bool(result.provisional or result.attention)) and options.skip_waiting:
             warnings.about(receipt, "Left out, as they wait for a person")
         else:
-            grades.append(StudentGrade(receipt, score, enrolments[student], waiting))
+            grades.append(StudentGrade(receipt, score, records[student], waiting))
     return grades
 
 
@@ -153,14 +152,14 @@ def _scale(upload: Upload, sheet: Sheet) -> str:
 def export_folders(book: Gradebook, out: Path | None, warnings: ExportWarnings) -> list[str]:
     """Write each student's code as it was handed in, for a program that looks for copying."""
     files: dict[str, bytes] = {}
-    for enrolment in book.enrolments():
-        sources = book.sources(enrolment.handed_in)
+    for record in book.records():
+        sources = book.sources(record.handed_in)
         for path, text in _code_files(sources):
-            files[f"{enrolment.student}/{path}"] = text.encode()
-        if not (sources or enrolment.receipt.missing):
-            warnings.about(enrolment.receipt, "Left out, having handed in no code")
-        elif enrolment.receipt.group and enrolment.receipt.row is not None:
-            warnings.about(enrolment.receipt, "In a group, whose members' folders will match")
+            files[f"{record.student}/{path}"] = text.encode()
+        if not (sources or record.receipt.missing):
+            warnings.about(record.receipt, "Left out, having handed in no code")
+        elif record.receipt.group and record.receipt.row is not None:
+            warnings.about(record.receipt, "In a group, whose members' folders will match")
     folder = out or book.folder / "export" / "folders"
     deliver(book.folder, "folders", folder, files)
     students = {path.partition("/")[0] for path in files}

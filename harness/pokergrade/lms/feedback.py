@@ -6,9 +6,8 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from pokergrade.course.gradebook import Gradebook
+from pokergrade.course.gradebook import Gradebook, StudentRecord
 from pokergrade.course.marking import final_result
-from pokergrade.course.records import Enrolment
 from pokergrade.intake.formats import role_of
 from pokergrade.lms.upload import ExportWarnings, StudentGrade
 from pokergrade.report import plain
@@ -27,13 +26,13 @@ def feedback_archive(
     warnings: ExportWarnings,
 ) -> bytes | None:
     """The archive, unless it would hold no report."""
-    recipients: dict[str, list[tuple[StudentGrade, Enrolment]]] = defaultdict(list)
+    recipients: dict[str, list[tuple[StudentGrade, StudentRecord]]] = defaultdict(list)
     for grade in grades:
-        if grade.enrolment is None or grade.receipt.missing:
+        if grade.record is None or grade.receipt.missing:
             continue
         if names := [name for name in names_of(grade) if _ending(name)]:
             recipients[min(names, key=lambda name: _ENDINGS.index(_ending(name)))].append(
-                (grade, grade.enrolment)
+                (grade, grade.record)
             )
         else:
             why = "No feedback, as the LMS would take none under a name that lets it be read"
@@ -55,15 +54,15 @@ def _ending(name: str) -> str:
     return "code" if role_of(name) else ending
 
 
-def _marking(book: Gradebook, enrolment: Enrolment) -> str:
+def _marking(book: Gradebook, record: StudentRecord) -> str:
     apart = {"student", "name", "attention"}
-    return final_result(book, enrolment).model_dump_json(exclude=apart)
+    return final_result(book, record).model_dump_json(exclude=apart)
 
 
-def _report(book: Gradebook, enrolment: Enrolment, ending: str) -> bytes:
-    result = final_result(book, enrolment).for_student()
+def _report(book: Gradebook, record: StudentRecord, ending: str) -> bytes:
+    result = final_result(book, record).for_student()
     if ending in (".html", ".zip"):
-        page = render_report(result, book.sources(enrolment.work)).encode()
+        page = render_report(result, book.sources(record.work)).encode()
         return page if ending == ".html" else _zipped([("report.html", page)])
     text = "\n\n".join(_paragraphs(result)) + "\n"
     if ending == ".ipynb":
@@ -78,7 +77,9 @@ def _paragraphs(result: Result) -> Iterator[str]:
     yield from plain.remarks(result)
     for criterion in result.criteria:
         yield f"== {criterion.title}: {out_of(criterion.score, criterion.max_score)}"
-        yield from (each for each in plain.account(criterion, result) if each != result.problem)
+        yield from (
+            each for each in plain.criterion_feedback(criterion, result) if each != result.problem
+        )
 
 
 def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:

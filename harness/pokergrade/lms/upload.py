@@ -11,12 +11,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pokergrade.course.class_list import Receipt
-from pokergrade.course.records import Enrolment
+from pokergrade.course.gradebook import StudentRecord
 from pokergrade.course.roster.lookup import bare_id, normalised
 from pokergrade.course.roster.reading import ColumnKind, Roster, kind_of
 from pokergrade.errors import UsageError
 from pokergrade.intake.names import folded
-from pokergrade.report.grades_csv import sheet_cell
+from pokergrade.report.grades_csv import spreadsheet_cell
 from pokergrade.result import listed, points
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class StudentGrade:
     receipt: Receipt
     """Its `row` is in the roster of this export."""
     score: float
-    enrolment: Enrolment | None
+    record: StudentRecord | None
     """None for someone who gets a zero and no feedback."""
     waiting: bool = False
 
@@ -142,10 +142,10 @@ class Upload:
         """Whether a row can carry this id. If not, a warning names the student."""
         if not key:
             self.warnings.about(grade.receipt, "Left out, as the LMS's id for them is not known")
-        elif sheet_cell(key) != key:
+        elif spreadsheet_cell(key) != key:
             why = "Left out, as a spreadsheet would run their id as a formula. Enter by hand"
             self.warnings.about(grade.receipt, why)
-        return bool(key) and sheet_cell(key) == key
+        return bool(key) and spreadsheet_cell(key) == key
 
     def score(self, grade: StudentGrade, column: GradeColumn) -> str:
         """The score out of the column's maximum, with its decimal mark."""
@@ -190,5 +190,5 @@ def as_csv(rows: Iterable[Sequence[str]], delimiter: str = ",", *, quoted: bool 
     writer = csv.writer(
         text, delimiter=delimiter, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
     )
-    writer.writerows(map(sheet_cell, row) for row in rows)
+    writer.writerows(map(spreadsheet_cell, row) for row in rows)
     return text.getvalue()

@@ -15,7 +15,7 @@ from pokergrade.errors import UsageError
 from pokergrade.grading.assess import criteria_of
 from pokergrade.grading.check import KIT_RUBRIC
 from pokergrade.report import plain
-from pokergrade.report.wording import STATUS_LABELS, clip, notices, out_of, total
+from pokergrade.report.wording import clip, notices, out_of, total
 from pokergrade.result import Result, Status, visible
 
 _TEXT_LIMIT = 20_000
@@ -102,8 +102,7 @@ class CriterionItem(RubricItem):
         [criterion] = [each for each in result.criteria if each.id == self.name]
         if criterion.status is Status.PASSED:
             return
-        score = out_of(criterion.score, criterion.max_score)
-        mark = f"{criterion.title}: {score} ({STATUS_LABELS[criterion.status].lower()})"
+        mark = plain.mark_line(criterion)
         reasons = "\n\n".join(dict.fromkeys(plain.reasons(criterion, result)))
         # pytest shows the reason for a skip on one line.
         skipped = criterion.status is Status.MANUAL

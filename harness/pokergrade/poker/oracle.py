@@ -186,17 +186,3 @@ class Oracle:
 def _category_of(oracle: Oracle, hand: Hand) -> Category:
     [number] = oracle.categorise(np.array([hand], np.uint8)).tolist()
     return next(each for each in oracle.game.categories if each == number)
-
-
-def categorise(hands: Hands) -> Numbers:  # ALIAS
-    return _by_size(hands.shape[1]).categorise(hands)
-
-
-def category_of(hand: Hand) -> Category:  # ALIAS
-    return _by_size(len(hand)).category_of(hand)
-
-
-def _by_size(size: int) -> Oracle:  # ALIAS
-    from pokergrade.poker.assignments import Assignment
-
-    return next(Oracle(each.game, Rules()) for each in Assignment if each.hand_size == size)

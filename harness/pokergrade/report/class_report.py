@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from pokergrade.assignments.messages import misconceptions
 from pokergrade.report.page import render_page
 from pokergrade.report.wording import ResultState, is_scored, penalty_total, states, total
 from pokergrade.result import CriterionResult, Result, points
@@ -20,30 +21,6 @@ from pokergrade.result.file_fate import FileFate
 _ABSENT = "–"
 _SHADES = 4
 _COSTLIEST = 6
-# A diagnosis's own message speaks to one student and names their methods.
-MISCONCEPTION_TITLES = {
-    "ace_not_low": "The ace cannot be low in a straight",
-    "ace_not_high": "The ace cannot be high in a straight",
-    "never_true": "A test that can never be true",
-    "always_true": "A test that is always true",
-    "assumes_sorted": "The cards are assumed to be in order",
-    "straight_wraps": "Straights wrap round the ace",
-    "straight_by_span": "A straight is judged by its ends alone",
-    "flush_skips_card": "The flush test leaves a card out",
-    "royal_ignores_suit": "A royal flush is judged by ranks alone",
-    "royal_any_straight_flush": "Other straight flushes are called royal",
-    "group_position": "Matching ranks are sought in only some places",
-    "pair_inside_trips": "A full house's pair is found inside its three",
-    "rank_suit_swapped": "Ranks and suits are mixed up",
-    "duplicates_missed": "Only some cards are checked for duplicates",
-    "same_rank_is_duplicate": "Equal ranks are taken for the same card",
-    "check_order": "A weaker hand is tested before a stronger",
-    "shared_state": "State is shared between hands, decks or calls",
-    "shuffle_any_position": "The shuffle swaps with any place, so is biased",
-    "shuffle_never_stays": "The shuffle never leaves a card in place",
-    "shuffle_fixed_card": "The shuffle never moves one end card",
-    "shuffle_loses_cards": "The shuffle overwrites cards",
-}
 
 
 @dataclass(frozen=True)
@@ -160,12 +137,13 @@ def distribution(scored: Sequence[Result]) -> ScoreDistribution | None:
 
 def _misconceptions(scored: Sequence[Result]) -> list[_HeldMisconception]:
     """The most widely held first."""
+    titles = {name: each.title for name, each in misconceptions().items()}
     holders: dict[str, list[Result]] = {}
     for result in scored:
         for name in {each.id for each in result.diagnoses}:
             holders.setdefault(name, []).append(result)
     return [
-        _HeldMisconception(name, MISCONCEPTION_TITLES.get(name, name), holders[name])
+        _HeldMisconception(name, titles.get(name, name), holders[name])
         for name in sorted(holders, key=lambda name: (-len(holders[name]), name))
     ]
 

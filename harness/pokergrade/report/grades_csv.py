@@ -65,6 +65,3 @@ def _number(value: float | None) -> str:
 def spreadsheet_cell(text: str) -> str:
     """One line, with an apostrophe before anything a spreadsheet would run as a formula."""
     return _FORMULA_START.sub("'", re.sub(r"[\t\r\n]", " ", text))
-
-
-sheet_cell = spreadsheet_cell  # ALIAS

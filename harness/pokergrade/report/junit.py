@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from pokergrade.report import grouping, plain
-from pokergrade.report.wording import STATUS_LABELS, clip, out_of, total
+from pokergrade.report.wording import clip, out_of, total
 from pokergrade.result import CriterionResult, Result, Status, visible
 
 _TEXT_LIMIT = 20_000
@@ -41,18 +41,13 @@ def render_junit(result: Result) -> str:
 
 def _case(criterion: CriterionResult, result: Result) -> Element:
     case = Element("testcase", classname=criterion.group, name=criterion.id)
-    mark = [_mark(criterion), *plain.instructor_remarks(criterion)]
+    mark = [plain.mark_line(criterion), *plain.instructor_remarks(criterion)]
     if outcome := _OUTCOMES.get(criterion.status):
-        element = SubElement(case, outcome, message=_mark(criterion))
+        element = SubElement(case, outcome, message=plain.mark_line(criterion))
         # GitLab shows only the element's text, so the mark is repeated there.
         element.text = _joined([*mark, *plain.reasons(criterion, result)])
     SubElement(case, "system-out").text = _joined([*mark, *plain.observations(criterion)])
     return case
-
-
-def _mark(criterion: CriterionResult) -> str:
-    score = out_of(criterion.score, criterion.max_score)
-    return f"{criterion.title}: {score} ({STATUS_LABELS[criterion.status].lower()})"
 
 
 def _joined(paragraphs: Iterable[str]) -> str:

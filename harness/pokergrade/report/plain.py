@@ -16,6 +16,7 @@ from pokergrade.report.wording import (
     handed_in,
     location_text,
     notices,
+    out_of,
 )
 from pokergrade.result import CriterionResult, Finding, Result
 
@@ -154,5 +155,7 @@ def observations(criterion: CriterionResult) -> Iterator[str]:
     yield from (f"Note: {finding_text(note)}" for note in criterion.notes)
 
 
-account = criterion_feedback  # ALIAS
-described = finding_text  # ALIAS
+def mark_line(criterion: CriterionResult) -> str:
+    """Such as "Flush: 4 / 6 (partial)"."""
+    score = out_of(criterion.score, criterion.max_score)
+    return f"{criterion.title}: {score} ({STATUS_LABELS[criterion.status].lower()})"

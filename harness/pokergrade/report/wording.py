@@ -232,6 +232,3 @@ def _undecided(result: Result) -> str:
         way = "rise or fall" if sentences else "fall"
         sentences.append("A person has yet to decide a penalty.")
     return " ".join([*sentences, f"The score may {way}."])
-
-
-place = location_text  # ALIAS

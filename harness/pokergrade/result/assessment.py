@@ -37,6 +37,8 @@ class Assessment(Record):
     diagnoses: tuple[Diagnosis, ...] = ()
     notes: tuple[Finding, ...] = ()
     problem: Prose | None = None
+    attention: tuple[Prose, ...] = ()
+    """Each reason why a person should look at this."""
     seed: int = 0
     exhaustive: bool = False
     sandboxed: bool = True

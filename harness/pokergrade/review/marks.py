@@ -7,9 +7,8 @@ from functools import cached_property
 from pydantic import BaseModel
 
 from pokergrade.course.adjustments import LATE, adjusted, flag, standing
-from pokergrade.course.gradebook import Gradebook
+from pokergrade.course.gradebook import OVERALL, Adjustment, Gradebook, StudentRecord
 from pokergrade.course.marking import AUTOMATIC, Change
-from pokergrade.course.records import OVERALL, Adjustment, Enrolment
 from pokergrade.grading.keys import digest
 from pokergrade.result import CriterionResult, Penalty, Result, points
 
@@ -45,14 +44,14 @@ class Mark:
 class Marks:
     """All that the gradebook has about one student's marks."""
 
-    enrolment: Enrolment
+    record: StudentRecord
     automatic: Result
     history: list[Adjustment]
 
     @cached_property
     def result(self) -> Result:
         """With every adjustment."""
-        return adjusted(self.automatic, self.enrolment, self.history)
+        return adjusted(self.automatic, self.record, self.history)
 
     @cached_property
     def rows(self) -> dict[str, Mark]:
@@ -66,13 +65,13 @@ class Marks:
     def basis(self) -> str:
         """Differs once a mark would mean something else: other code, or other weights."""
         worth = [(each.id, each.max_score) for each in self.automatic.criteria]
-        return digest(self.enrolment.work, worth)
+        return digest(self.record.work, worth)
 
     @property
     def looked_at(self) -> bool:
         """Whether a person has said that they looked at this very code."""
         made = standing(self.history).get(OVERALL)
-        return made is not None and made.work == self.enrolment.work
+        return made is not None and made.work == self.record.work
 
     def changes(self, edit: MarkEdit) -> list[Change]:
         """What to record, which is nothing when the edit leaves all as it is."""
@@ -100,13 +99,13 @@ class Marks:
         if made.points is not None:
             given = mark.criterion.score if mark.criterion else made.points
             mark = replace(mark, points=points(float(given or 0)), adjusted=True)
-        why = flag(made, self.automatic, self.enrolment)
+        why = flag(made, self.automatic, self.record)
         return replace(mark, flag=f"This {why}.") if why else mark
 
 
-def marks_of(book: Gradebook, enrolment: Enrolment) -> Marks:
+def marks_of(book: Gradebook, record: StudentRecord) -> Marks:
     """Read a student's marks."""
-    return Marks(enrolment, book.automatic(enrolment.student), book.history(enrolment.student))
+    return Marks(record, book.automatic(record.student), book.history(record.student))
 
 
 def _same_number(typed: str, shown: str) -> bool:

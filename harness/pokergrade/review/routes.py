@@ -11,11 +11,15 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from pokergrade.course.gradebook import Gradebook, open_gradebook
-from pokergrade.course.history import entry
-from pokergrade.course.marking import record_in
-from pokergrade.course.policy import finished_course, outdated
-from pokergrade.course.records import OVERALL, Enrolment
+from pokergrade.course.gradebook import (
+    OVERALL,
+    Gradebook,
+    StudentRecord,
+    finished_course,
+    open_gradebook,
+)
+from pokergrade.course.marking import history_line, save_marks_in
+from pokergrade.course.staleness import outdated
 from pokergrade.errors import UsageError
 from pokergrade.report.diff import changed_files
 from pokergrade.report.page import templates as report_templates
@@ -85,11 +89,11 @@ def review_app(out: Path, saving: threading.Lock) -> Flask:
     @app.get("/student")
     def student() -> str:
         with open_gradebook(out) as book:
-            everyone = _enrolments(book)
+            everyone = _records(book)
             marks = marks_of(book, _asked_for(everyone))
-            sources, warning = book.sources(marks.enrolment.work), outdated(book)
+            sources, warning = book.sources(marks.record.work), outdated(book)
         queued = queue.among(everyone)
-        whole = request.args.get("list") == "class" or marks.enrolment.student not in queued
+        whole = request.args.get("list") == "class" or marks.record.student not in queued
         return _render(
             "student.html",
             marks=marks,
@@ -97,7 +101,7 @@ def review_app(out: Path, saving: threading.Lock) -> Flask:
             evidence=evidence_of(marks.automatic, sources),
             changes=changed_files(marks.result.fix),
             among="class" if whole else "queue",
-            position=_position_in(list(everyone) if whole else queued, marks.enrolment.student),
+            position=_position_in(list(everyone) if whole else queued, marks.record.student),
         )
 
     @app.post("/student")
@@ -109,7 +113,7 @@ def review_app(out: Path, saving: threading.Lock) -> Flask:
     @app.get("/source/<int:position>")
     def source(position: int) -> Response:
         with open_gradebook(out) as book:
-            sources = book.sources(_asked_for(_enrolments(book)).work)
+            sources = book.sources(_asked_for(_records(book)).work)
         return _plain(sources[position].text) if sources[position:] else abort(404)
 
     @app.get("/review.css")
@@ -136,22 +140,22 @@ def _position_in(order: Sequence[str], student: str) -> _ListPosition:
 def _saved(out: Path, edit: MarkEdit) -> Marks:
     """The marks after an edit, which must have been made on the code that is stored."""
     with open_gradebook(out, write=True) as book:
-        marks = marks_of(book, _asked_for(_enrolments(book)))
+        marks = marks_of(book, _asked_for(_records(book)))
         if marks.basis != edit.basis:
             abort(409, f"{_REGRADED} Nothing was saved. Reload the page: what you typed is kept.")
         try:
             # Even with no changes this writes the reports, which an earlier try may have failed to.
-            record_in(book, marks.enrolment, marks.changes(edit))
+            save_marks_in(book, marks.record, marks.changes(edit))
         except UsageError as error:
             abort(422, str(error))
-        return marks_of(book, marks.enrolment)
+        return marks_of(book, marks.record)
 
 
-def _enrolments(book: Gradebook) -> dict[str, Enrolment]:
-    return {each.student: each for each in book.enrolments()}
+def _records(book: Gradebook) -> dict[str, StudentRecord]:
+    return {each.student: each for each in book.records()}
 
 
-def _asked_for(everyone: dict[str, Enrolment]) -> Enrolment:
+def _asked_for(everyone: dict[str, StudentRecord]) -> StudentRecord:
     student = request.args.get("id", "")
     return everyone.get(student) or abort(404, f"There is no student `{student}` in this class.")
 
@@ -173,7 +177,9 @@ def _plain(text: str, status: int = 200) -> Response:
 
 def _render(name: str, **values: object) -> str:
     template = _templates().get_template(name)
-    return visible(template.render(values, url_for=url_for, entry=entry, OVERALL=OVERALL))
+    return visible(
+        template.render(values, url_for=url_for, history_line=history_line, OVERALL=OVERALL)
+    )
 
 
 @cache

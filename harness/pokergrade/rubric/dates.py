@@ -260,6 +260,3 @@ def _refuse_year_at_either_end(first: int, month: int, last: int, *, hyphens: bo
         return
     either = " or ".join(f"{each.day} {each:%B %Y}" for each in readings)
     raise DateError(f"could be {either}. {EXAMPLE}")
-
-
-spelt = format_date  # ALIAS

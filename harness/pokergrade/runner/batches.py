@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pokergrade.poker.categories import QUESTIONS
+from pokergrade.poker.five_card import QUESTIONS
 from pokergrade.poker.oracle import Hands, Mask, Numbers
 from pokergrade.runner.calls import call
 from pokergrade.runner.replies import GARBLED, Answered, Crashed, Overran, parse_line, read_reply

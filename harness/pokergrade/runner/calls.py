@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import Card
-from pokergrade.poker.categories import QUESTIONS
+from pokergrade.poker.five_card import QUESTIONS
 
 DUPLICATE = 52
 """Slot `card` holds that card, and slot `DUPLICATE + card` a second one like it."""
@@ -91,6 +91,3 @@ def building(hand: tuple[Card, ...], slot: int = 0) -> list[Call]:
     for card in hand:
         calls += [call("card", card + slot * DUPLICATE), call("add", slot, card + slot * DUPLICATE)]
     return calls
-
-
-TWIN = DUPLICATE  # ALIAS

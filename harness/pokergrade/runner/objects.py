@@ -6,7 +6,6 @@ travel as JSON. A container is `{"list": [...]}`, and any other object stays in 
 """
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from typing import Any, Protocol
 
 from pokergrade.intake import Layout, plain_name
 from pokergrade.poker.cards import SUIT_NAMES
-from pokergrade.poker.categories import QUESTIONS
+from pokergrade.poker.five_card import QUESTIONS
 from pokergrade.result import Location, Output
 from pokergrade.runner.calls import OPERANDS, call
 from pokergrade.runner.python.outline import definitions
@@ -62,7 +61,6 @@ class RequestFailed(Exception):
 
     def __init__(self, failure: Failure, output: Output | None = None, lineage: str = "") -> None:
         self.failure = failure
-        self.trouble = failure  # ALIAS
         self.output = output
         self.lineage = lineage
         """The names of the exception's class and its bases, down to one of Python's own."""
@@ -279,7 +277,3 @@ class BoundObjects:
 
 def _takes(name: str, owner: _Object) -> bool:
     return name in _MEMBERS and OPERANDS[_MEMBERS[name]][0] == owner.kind
-
-
-globals()["Failure"] = RequestFailed  # ALIAS
-sys.modules[f"{__name__}.python"] = sys.modules[__name__]  # ALIAS

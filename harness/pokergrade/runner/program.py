@@ -62,10 +62,6 @@ class Transcript:
     stuck_in: str | None = None
     """The operation from which the failure came."""
 
-    @property  # ALIAS
-    def trouble(self) -> Failure | None:
-        return self.failure
-
     def count(self, kind: str) -> int:
         """How many events of a kind there were."""
         return sum(piece.kind == kind for piece in self.pieces)

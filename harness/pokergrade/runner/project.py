@@ -132,6 +132,3 @@ class Project(Protocol):
 
     def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
         """Repeat a request under closer watch, which may be slow."""
-
-
-Unbuilt = BuildFailed  # ALIAS

@@ -100,6 +100,3 @@ def read_reply(given: Any, causes: list[Finding]) -> Reply:
         case {"overran": frames}:
             return Overran(read_frames(frames))
     return GARBLED
-
-
-Trouble = Failure  # ALIAS

@@ -40,10 +40,6 @@ class Run:
     failure: Failure | None
     output: Output | None
 
-    @property  # ALIAS
-    def trouble(self) -> Failure | None:
-        return self.failure
-
 
 class CallFailed(Exception):
     """A call that a check relied on has failed."""

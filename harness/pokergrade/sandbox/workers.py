@@ -16,7 +16,7 @@ from typing import IO, Any, Generic, TypeVar
 import psutil
 
 from pokergrade.errors import GraderError
-from pokergrade.sandbox.family import die_with_parent, kill_with_descendants
+from pokergrade.sandbox.process_tree import die_with_parent, kill_with_descendants
 from pokergrade.sandbox.system import portable
 
 Item = TypeVar("Item")

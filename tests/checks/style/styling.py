@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
-from pokergrade.checks.style import STYLE
+from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.intake import Language, Source, Submission, lay_out, read_submission
 from pokergrade.result import Kind, Verdict
-from pokergrade.rubric.style_options import STYLE_CHECKS
 
 ROOT = Path(__file__).parents[3]
 LANGUAGES: tuple[Language, ...] = ("python", "cpp")
@@ -34,7 +34,7 @@ def judge(
     )
     starters = {language: starter(assignment, language) for language in LANGUAGES}
     layout = lay_out(Submission("student", sources), starters)
-    verdict = STYLE[check](layout, STYLE_CHECKS[check].model_validate(options))
+    verdict = verdict_on(layout, check, **options)
     if verdict.standing == "scored":
         assert verdict.share and verdict.tried
         earned, whole = verdict.share
@@ -42,7 +42,7 @@ def judge(
         assert (earned < whole) == bool(verdict.findings)
         assert len(verdict.findings) <= 20
         for finding in verdict.findings:
-            assert finding.kind is Kind.STYLE
+            assert finding.kind in (Kind.STYLE, Kind.NOT_DONE)
             (frame,) = finding.frames
             assert 1 <= frame.line <= files[frame.file].count("\n") + 1
     return verdict
@@ -53,3 +53,10 @@ def faulted(check: str, files: Mapping[str, str], **options: object) -> list[int
     verdict = judge(check, files, "five_card", **options)
     assert verdict.standing == "scored"
     return [finding.frames[0].line for finding in verdict.findings]
+
+
+def verdict_on(layout, name, **options):
+    """A check of style looks at nothing but the files and its own options."""
+    check = STYLE_CHECKS[name]
+    criterion = SimpleNamespace(options=check.options.model_validate(options))
+    return check.run(SimpleNamespace(layout=layout), criterion)

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from checks.style.styling import ROOT, faulted, judge
+from checks.style.styling import ROOT, faulted, judge, verdict_on
 from grader import sampled
-from pokergrade.checks.style import STYLE
+from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.intake import Layout, Source, read_submission
-from pokergrade.rubric.style_options import STYLE_CHECKS
 
 
 def _files(folder: Path) -> dict[str, str]:
@@ -21,13 +20,9 @@ def _name(folder: Path) -> str:
     return "/".join(folder.parts[-3:])
 
 
-def test_every_check_has_options() -> None:
-    assert STYLE.keys() == STYLE_CHECKS.keys()
-
-
 @pytest.mark.parametrize("folder", sorted(ROOT.glob("reference/*/*/")), ids=_name)
 def test_the_references_earn_full_marks(folder: Path) -> None:
-    for check in STYLE:
+    for check in STYLE_CHECKS:
         assert judge(check, _files(folder), folder.parent.name).share == (100, 100)
 
 
@@ -66,6 +61,6 @@ def test_awkward_files_are_judged_quickly(kind: str, path: str) -> None:
     source = Source(path, AWKWARD[kind], "python" if path.endswith(".py") else "cpp")
     layout = Layout(source.language, (), {}, [source], frozenset())
     start = time.process_time()
-    for name, check in STYLE.items():
-        check(layout, STYLE_CHECKS[name]())
+    for name in STYLE_CHECKS:
+        verdict_on(layout, name)
     assert time.process_time() - start < 10

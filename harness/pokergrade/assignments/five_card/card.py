@@ -9,7 +9,7 @@ from pokergrade.checks.failures import shown, spell, written_at
 from pokergrade.poker.cards import FULL_DECK, SUIT_NAMES, Card, codes, rank_of, suit_of
 from pokergrade.result import Finding, Sentence, Verdict
 from pokergrade.rubric import Criterion
-from pokergrade.runner.calls import DEALT, TWIN, call
+from pokergrade.runner.calls import DEALT, DUPLICATE, call
 from pokergrade.runner.replies import Value
 from pokergrade.runner.student import Student
 
@@ -107,9 +107,9 @@ def _misnames(text: str, card: Card) -> bool:
     return bool(named) and rank_of(card) not in named
 
 
-_MAKING_TWINS = [call("card", slot) for slot in range(2 * TWIN)]
+_MAKING_TWINS = [call("card", slot) for slot in range(2 * DUPLICATE)]
 _PAIRS = [(one, other) for one in FULL_DECK for other in FULL_DECK]
-_COMPARING = [call("equal", one, TWIN + other) for one, other in _PAIRS]
+_COMPARING = [call("equal", one, DUPLICATE + other) for one, other in _PAIRS]
 
 
 def equals_only_itself(exam: Exam) -> Iterator[Finding]:

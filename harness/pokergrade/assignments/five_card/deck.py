@@ -106,13 +106,13 @@ def _own_reader(student: Student) -> CardReader | None:
 
 def _with_surplus(student: Student, deck: NewDeck) -> Sequence[Face]:
     """A deck that both counts and deals more than 52 cards holds them."""
-    if not deck.run.trouble:
+    if not deck.run.failure:
         match student.run([call("deck", 0), call("size", 0)]).values:
             case [_, int(size)] if len(FULL_DECK) < size <= _MOST_CARDS:
                 dealing = [call("deck", 0), *[call("deal", 0, DEALT)] * len(FULL_DECK)]
                 if student.run([*dealing, call("is_empty", 0)]).values[-1:] == [False]:
                     faces, run = deck.reader.deal(student, [call("deck", 0)], size)
-                    return deck.faces if run.trouble else faces
+                    return deck.faces if run.failure else faces
     return deck.faces
 
 
@@ -136,7 +136,7 @@ def deck_verdict(exam: Exam) -> Verdict:
 def failed_deal(student: Student, deck: NewDeck) -> Finding | None:
     """Why a new deck could not be dealt and read to its end, if it could not."""
     run, count = deck.run, len(deck.faces)
-    if not run.trouble:
+    if not run.failure:
         return None if deck.readable else _UNREADABLE
     op = run.calls[-1].op
     if op not in ("deck", "deal") and run.values[-1] is False:
@@ -296,14 +296,14 @@ def _plays_fairly(student: Student, alone: NewDeck, game: list[DeckStep]) -> boo
         elif kind == "shuffle":
             # What becomes of the shuffled deck itself is for another criterion to judge.
             del left[slot]
-            if student.run([call("shuffle", slot)]).trouble:
+            if student.run([call("shuffle", slot)]).failure:
                 return True
         if slot not in left:
             continue
         dealing = alone.reader.dealing(slot, min(count, left[slot].total()))
         run = student.run([call("deck", slot)] if kind == "new" else dealing)
         dealt = Counter(alone.reader.faces(run.values))
-        if run.trouble or dealt - left[slot]:
+        if run.failure or dealt - left[slot]:
             return False
         left[slot] -= dealt
     return True

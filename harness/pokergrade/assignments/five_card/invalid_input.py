@@ -8,7 +8,7 @@ from pokergrade.checks.failures import finding_of, written_at
 from pokergrade.poker.cards import FULL_DECK, parse_hand
 from pokergrade.result import Finding, Sentence, Verdict
 from pokergrade.rubric import Criterion
-from pokergrade.runner.calls import DEALT, TWIN, Call, building, call, card_of_rank
+from pokergrade.runner.calls import DEALT, DUPLICATE, Call, building, call, card_of_rank
 from pokergrade.runner.replies import Raised
 
 _HAND = parse_hand("2C 5D 7H 9S QC")
@@ -26,8 +26,8 @@ def check_invalid_input(exam: Exam, criterion: Criterion) -> Verdict:
         f"a rank of {too_high}": ([call("card", 12)], card_of_rank(too_high)),
         "a sixth card": ([*building(_HAND), call("card", _SIXTH)], call("add", 0, _SIXTH)),
         "a card that the hand already holds": (
-            [*building(_HAND[:2]), call("card", TWIN + _HAND[0])],
-            call("add", 0, TWIN + _HAND[0]),
+            [*building(_HAND[:2]), call("card", DUPLICATE + _HAND[0])],
+            call("add", 0, DUPLICATE + _HAND[0]),
         ),
         "a deal from an empty deck": (
             [call("deck", 0), *[call("deal", 0, DEALT)] * deals],
@@ -43,7 +43,7 @@ def _refuses(what: str, proper: Sequence[Call], misuse: Call) -> Trial:
         student = exam.student
         student.ask(proper)
         run = student.run([*proper, misuse])
-        if run.trouble is None:
+        if run.failure is None:
             yield Finding(
                 message=Sentence(
                     "`{name}` accepts {what}. It must refuse with an exception.",
@@ -53,7 +53,7 @@ def _refuses(what: str, proper: Sequence[Call], misuse: Call) -> Trial:
                 method=misuse.op,
                 frames=written_at(student, misuse.op),
             )
-        elif not isinstance(run.trouble, Raised) or run.trouble.kind in _SLIPS:
+        elif not isinstance(run.failure, Raised) or run.failure.kind in _SLIPS:
             yield finding_of(student, run, about=what).model_copy(
                 update={"cards": (), "call": None}
             )

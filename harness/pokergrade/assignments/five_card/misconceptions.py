@@ -29,8 +29,8 @@ from pokergrade.poker.cards import Hand, codes
 from pokergrade.poker.five_card import FiveCard
 from pokergrade.poker.oracle import Category, Mask, Traits
 from pokergrade.result import Finding
+from pokergrade.runner.batches import NO, YES
 from pokergrade.runner.calls import building, call
-from pokergrade.runner.questions import NO, YES
 
 _MATCHING = (
     FiveCard.FOUR_OF_A_KIND,
@@ -164,7 +164,7 @@ def _is_right_alone(exam: Exam, question: Category, hand: Hand) -> bool:
         return False
     exam.student.restart()
     run = exam.student.run([*building(hand), call(question.id, 0)])
-    return not run.trouble and run.values[-1] == (exam.rubric.oracle.category_of(hand) is question)
+    return not run.failure and run.values[-1] == (exam.rubric.oracle.category_of(hand) is question)
 
 
 DIAGNOSER = Diagnoser(

@@ -19,7 +19,7 @@ from pokergrade.poker.cards import Hand, Pair, codes
 from pokergrade.poker.five_card import FiveCard
 from pokergrade.poker.oracle import Category
 from pokergrade.result import Finding, Kind, Sentence
-from pokergrade.runner.transcript import Transcript
+from pokergrade.runner.program import Transcript
 
 _CATEGORIES = {claim_for(category.id): category for category in FiveCard}
 _MOST_REPLAYS = 12

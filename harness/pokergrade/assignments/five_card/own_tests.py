@@ -11,15 +11,13 @@ from pokergrade.assignments.five_card.deck import deck_verdict
 from pokergrade.assignments.five_card.questions import question_answers
 from pokergrade.checks.exam import Exam, stopped
 from pokergrade.checks.programs import failed_run, screen_of
-from pokergrade.intake.bare import bare
-from pokergrade.intake.matching import is_test
+from pokergrade.intake.matching import is_test, stripped_code
 from pokergrade.poker.five_card import QUESTIONS
 from pokergrade.result import Finding, Group, Kind, Location, Sentence, Verdict, joined
 from pokergrade.rubric import Criterion
-from pokergrade.runner.program import Case, Program
-from pokergrade.runner.project import Unbuilt
+from pokergrade.runner.program import Case, Program, Transcript
+from pokergrade.runner.project import BuildFailed
 from pokergrade.runner.replies import Blocked
-from pokergrade.runner.transcript import Transcript
 
 Fault = tuple[str, int]
 """An operation, and what is done to its answer."""
@@ -74,7 +72,7 @@ class _TestFile:
 
 def _outcome(run: Transcript) -> Hashable:
     tests = tuple(piece.text for piece in run.pieces if piece.kind == "test")
-    return run.screen(), tests, run.status, run.trouble
+    return run.screen(), tests, run.status, run.failure
 
 
 def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
@@ -91,7 +89,7 @@ def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
     goals, own_fault = _goals(exam)
     try:
         files = [_TestFile(exam, path) for path in paths[:_MOST_FILES]]
-    except Unbuilt as unbuilt:
+    except BuildFailed as unbuilt:
         return stopped("blocked", unbuilt.cause)
     noticed: set[str] = set()
     for tests in (each for each in files if each.steady):
@@ -115,7 +113,7 @@ def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
     if any(exam.once(each).standing == "blocked" for each in (card_verdict, deck_verdict)):
         # Tests that need a class which cannot be loaded or built are blocked with it.
         causes = [
-            each.plain.trouble.cause for each in files if isinstance(each.plain.trouble, Blocked)
+            each.plain.failure.cause for each in files if isinstance(each.plain.failure, Blocked)
         ]
         if causes:
             return stopped("blocked", causes[0])
@@ -179,9 +177,11 @@ def _failing_checks(files: Sequence[_TestFile]) -> Iterator[Finding]:
 
 def _stopped_early(exam: Exam, tests: _TestFile, own_fault: bool) -> bool:
     """A run may also give up quietly at its first failure, before tests that are written."""
-    if tests.plain.trouble or not tests.steady or tests.program.exhausted:
+    if tests.plain.failure or not tests.steady or tests.program.exhausted:
         return True
-    [text] = [bare(each) for each in exam.layout.sources if each.path == tests.program.path]
+    [text] = [
+        stripped_code(each) for each in exam.layout.sources if each.path == tests.program.path
+    ]
     names = {each.id: exam.student.project.name(each.id).removesuffix("()") for each in QUESTIONS}
     unreached = any(
         op not in tests.used and re.search(rf"\.{re.escape(name)}\b", text)
@@ -193,10 +193,10 @@ def _stopped_early(exam: Exam, tests: _TestFile, own_fault: bool) -> bool:
 def _unfinished(exam: Exam, tests: _TestFile, *, judged: bool) -> Verdict:
     """Tests that fail before they have tried anything earn nothing. Others wait for a person."""
     run = tests.plain
-    failure = [failed_run(exam, tests.program, tests.case, run)] if run.trouble else []
+    failure = [failed_run(exam, tests.program, tests.case, run)] if run.failure else []
     if failure and not judged:
         return Verdict(
-            standing="blocked" if isinstance(run.trouble, Blocked) else "forfeit",
+            standing="blocked" if isinstance(run.failure, Blocked) else "forfeit",
             findings=tuple(failure),
         )
     message = (

@@ -20,13 +20,12 @@ from pokergrade.poker.cards import Card, Hand, Pair, codes
 from pokergrade.poker.five_card import QUESTIONS, FiveCard
 from pokergrade.result import Finding, Kind, Sentence, Verdict
 from pokergrade.rubric import Criterion
+from pokergrade.runner.batches import NO, YES
 from pokergrade.runner.calls import building, call
-from pokergrade.runner.program import Case, Program
-from pokergrade.runner.project import Unbuilt
-from pokergrade.runner.questions import NO, YES
+from pokergrade.runner.program import Case, Program, Transcript
+from pokergrade.runner.project import BuildFailed
 from pokergrade.runner.replies import Blocked
 from pokergrade.runner.student import CallFailed
-from pokergrade.runner.transcript import Transcript
 
 _HANDS_A_CATEGORY = 3
 _REAL_DEALS = 150
@@ -66,8 +65,8 @@ def _judge_file(exam: Exam, path: str) -> Verdict:
     try:
         for plan, run in islice(round_plans(exam, program), 5 * _MOST_PLANS):
             attempt = _Attempt(exam, program, plan)
-            if isinstance(run.trouble, Blocked):
-                return stopped("blocked", run.trouble.cause)
+            if isinstance(run.failure, Blocked):
+                return stopped("blocked", run.failure.cause)
             if not pairs:
                 return stopped("blocked", _NO_HANDS)
             dealt = plan.places or len(hands_in(exam, run)) >= 2
@@ -78,7 +77,7 @@ def _judge_file(exam: Exam, path: str) -> Verdict:
                 or sum(bool(each.groups) for each in verdicts) >= _MOST_PLANS
             ):
                 break
-    except Unbuilt as unbuilt:
+    except BuildFailed as unbuilt:
         return stopped("blocked", unbuilt.cause)
     return max(
         verdicts,
@@ -88,7 +87,7 @@ def _judge_file(exam: Exam, path: str) -> Verdict:
 
 def _undealt(attempt: _Attempt, run: Transcript) -> Verdict:
     exam, case = attempt.exam, Case(attempt.plan.lines)
-    if run.trouble:
+    if run.failure:
         return stopped("forfeit", failed_run(exam, attempt.program, case, run))
     unseen = not run.count("added") and (deals_in(run) >= 10 or len(lines_of(run.pieces)) > 1)
     if run.count("wants") or unseen:
@@ -113,7 +112,7 @@ def _judge(attempt: _Attempt, pairs: Sequence[Pair]) -> Verdict:
             exam, hands
         ):
             continue
-        if run.trouble:
+        if run.failure:
             crashes.append((case, run, hands))
         elif len(hands) == 2:
             rounds.append(Round((hands[0], hands[1]), run))

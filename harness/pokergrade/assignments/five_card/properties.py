@@ -123,7 +123,7 @@ def _faults(
             frames=written_at(student, asked.op),
         )
         yield question, finding
-    if run.trouble:
+    if run.failure:
         last = run.calls[-1]
         finding = finding_of(
             student, run, pair[last.operands[0] if last.op in by_id else 1], prop.name
@@ -131,10 +131,3 @@ def _faults(
         yield from (
             (each, finding) for each in ([by_id[last.op]] if last.op in by_id else questions)
         )
-
-
-def pairs(named: tuple[Hand, ...], seed: int) -> list[Pair]:  # ALIAS
-    from pokergrade.poker.five_card import GAME
-    from pokergrade.poker.rules import Rules
-
-    return drawn_pairs(Oracle(GAME, Rules()), named, seed)

@@ -29,11 +29,10 @@ from pokergrade.poker.oracle import Category, Mask, Numbers, Oracle
 from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Group, Kind, Sentence, Standing, Verdict, joined
 from pokergrade.rubric import Criterion
+from pokergrade.runner.batches import BUILDING, NO, UNASKED, UNBUILT, YES, Halt, ask_about
 from pokergrade.runner.calls import Call, building, call
-from pokergrade.runner.parallel import in_parallel
-from pokergrade.runner.questions import BUILDING, NO, UNASKED, UNBUILT, YES, Halt, ask_about
 from pokergrade.runner.replies import Overran
-from pokergrade.runner.student import Student
+from pokergrade.runner.student import Student, in_parallel
 
 _CARRIED_OVER = (
     "It is right when this is the only hand, so something is carried over from earlier hands."
@@ -217,20 +216,20 @@ def _miss_finding(student: Student, question: FiveCard, miss: Miss, replies: Num
     calls = _calls_up_to(miss.hand, replies, question + 1)
     student.restart()
     run = student.run(calls)
-    right_alone = not run.trouble and run.values[-1] == right
+    right_alone = not run.failure and run.values[-1] == right
     if right_alone and replies[BUILDING] == UNBUILT:
         run = student.run(calls)
     expected = "yes" if right else "no"
-    if run.trouble and run.calls[-1].op != question.id:
+    if run.failure and run.calls[-1].op != question.id:
         finding = finding_of(student, run, miss.hand if right_alone else ())
         if right_alone:
             finding = finding.saying(joined(finding.sentence, _CARRIED_OVER))
         diagnosis = SHARED_STATE if right_alone else None
         return finding.model_copy(update={"cards": (), "diagnosis": diagnosis})
-    if run.trouble:
+    if run.failure:
         finding = finding_of(student, run, miss.hand, miss.about)
         counts = {"failed": miss.failed, "tried": miss.tried, "expected": expected}
-        return finding.model_copy(update=counts) if depends_on_case(run.trouble) else finding
+        return finding.model_copy(update=counts) if depends_on_case(run.failure) else finding
     if miss.outcome == FAILED:
         given, template = "no answer", "`{name}` failed on {about}."
     else:
@@ -270,7 +269,7 @@ def _halt_finding(exam: Exam, halted: HaltedStep) -> Finding:
         run = student.trace(halted.calls)
     else:
         run = student.run(halted.calls)
-    if run.trouble:
+    if run.failure:
         return finding_of(student, run, halted.hand, about)
     message = Sentence("`{name}` stopped the program on {about}.", name=name, about=about)
     return Finding(

@@ -8,8 +8,7 @@ from pokergrade.assignments.five_card.deck import AS_SPECIFIED, new_deck
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.programs import lines_of
 from pokergrade.poker.cards import FULL_DECK, Card, Hand, Pair
-from pokergrade.runner.program import Case, Program
-from pokergrade.runner.transcript import Transcript
+from pokergrade.runner.program import Case, Program, Transcript
 
 _KNOWN_ORDER = tuple(card * 17 % 52 for card in FULL_DECK)
 _NAMES = ("Ada", "Bob", "Cyd", "Dee")

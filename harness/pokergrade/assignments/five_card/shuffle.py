@@ -14,9 +14,9 @@ from pokergrade.poker.fairness import Bias, bias_of
 from pokergrade.poker.oracle import Numbers
 from pokergrade.result import Finding, Group, Kind, Sentence, Standing, Verdict, joined
 from pokergrade.rubric import Criterion
+from pokergrade.runner.batches import shuffles
 from pokergrade.runner.calls import DEALT, Call, call
 from pokergrade.runner.replies import Value
-from pokergrade.runner.shuffles import shuffles
 from pokergrade.runner.student import CallFailed, Student
 
 SHUFFLES = 12
@@ -47,7 +47,7 @@ def shuffle_verdict(exam: Exam) -> Verdict:
     orders = []
     for _ in range(SHUFFLES):
         faces, run = deck.reader.deal(student, _SHUFFLING, len(deck.faces))
-        if run.trouble and len(run.calls) <= len(_SHUFFLING):
+        if run.failure and len(run.calls) <= len(_SHUFFLING):
             return _forfeit(student, finding_of(student, run))
         if lost := Counter(deck.faces) - Counter(faces):
             cards = sorted(deck.reader.cards[face] for face in lost if face in deck.reader.cards)

@@ -26,8 +26,8 @@ from pokergrade.poker.oracle import Numbers
 from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Kind, Sentence
 from pokergrade.runner.calls import call
-from pokergrade.runner.replies import Answered, Overran, Raised, Reply, Trouble
-from pokergrade.runner.transcript import Transcript
+from pokergrade.runner.program import Transcript
+from pokergrade.runner.replies import Answered, Failure, Overran, Raised, Reply
 
 NO_ANSWER = UNASKED + 1
 DRAWS_AGAIN = Said(UNCLEAR, words=frozenset({"again"}))
@@ -65,8 +65,8 @@ class Replay:
     """One hand, asked afresh."""
 
     finding: Finding
-    """The evidence. It has a message only if there was trouble."""
-    trouble: Trouble | None = None
+    """The evidence. It has a message only if the call failed."""
+    failure: Failure | None = None
     """Why there was no answer."""
 
 
@@ -123,8 +123,8 @@ class ClassifyAsker:
         """One hand, in a new process."""
         self._student.restart()
         run = self._student.run([call("classify", *hand)])
-        if run.trouble:
-            return Replay(finding_of(self._student, run, hand, about), run.trouble)
+        if run.failure:
+            return Replay(finding_of(self._student, run, hand, about), run.failure)
         evidence = Finding(
             message="",
             method="classify",
@@ -163,7 +163,7 @@ class ClassifyAsker:
         name = student.project.name("classify")
         message = Sentence("`{name}` stopped on {about}.", name=name, about=right.phrase)
         halt = replay.finding.model_copy(update={"sentence": message, "kind": Kind.CRASHED})
-        self.halted[right] = replay.finding if replay.trouble else halt
+        self.halted[right] = replay.finding if replay.failure else halt
 
 
 def _is_halt(reply: Reply) -> bool:
@@ -205,9 +205,9 @@ class ProgramAsker:
         """One run."""
         case = self._trial.dialogue.case(hand)
         [run] = self._program.run([case])
-        if run.trouble and self._number(hand, run) == NO_ANSWER:
+        if run.failure and self._number(hand, run) == NO_ANSWER:
             return Replay(
-                failed_run(self._exam, self._program, case, run, hand, about), run.trouble
+                failed_run(self._exam, self._program, case, run, hand, about), run.failure
             )
         lines = self.reply(run)
         naming = [line for line in lines if self._words.claims(line)] or lines[-1:]
@@ -222,11 +222,11 @@ class ProgramAsker:
 
     def _number(self, hand: Hand, run: Transcript) -> int:
         said = said_in(self.reply(run), self._words)
-        if isinstance(run.trouble, Raised) and (refusal := refusal_in(run.trouble, self._words)):
+        if isinstance(run.failure, Raised) and (refusal := refusal_in(run.failure, self._words)):
             return self.index.number(refusal)
-        if run.trouble and said.names_something and len(set(hand)) == len(hand):
+        if run.failure and said.names_something and len(set(hand)) == len(hand):
             self.failed_late = self.failed_late or (hand, run)
-        if run.trouble and not said.names_something:
+        if run.failure and not said.names_something:
             return NO_ANSWER
         again = len(set(hand)) < len(hand) and not said.names_something and self._wants_another(run)
         return self.index.number(DRAWS_AGAIN if again else said)

@@ -21,10 +21,9 @@ from pokergrade.checks.wording import Vocabulary, shows, vocabulary
 from pokergrade.poker.cards import Hand, parse_hand
 from pokergrade.poker.three_card import ThreeCard
 from pokergrade.result import Finding, Kind, Verdict
-from pokergrade.runner.program import STOP, Case, Program
-from pokergrade.runner.project import Unbuilt
+from pokergrade.runner.program import STOP, Case, Program, Transcript
+from pokergrade.runner.project import BuildFailed
 from pokergrade.runner.replies import Blocked, Overran, Raised
-from pokergrade.runner.transcript import Transcript
 
 # Two legal hands of each result. None holds a number that a menu is likely to accept.
 PROBES = tuple(
@@ -132,7 +131,7 @@ class DialogueTrial:
         if self.dialogue.after and not self.agreed:
             return False  # Our blind answer to a later prompt may have called the round off.
         if any(
-            isinstance(run.trouble, Raised) and run.trouble.kind == "ValueError" for run in runs
+            isinstance(run.failure, Raised) and run.failure.kind == "ValueError" for run in runs
         ):
             return False  # It could not read what we typed.
         if self.dialogue.more_draws or any(run.count("more") or run.count("wants") for run in runs):
@@ -143,7 +142,7 @@ class DialogueTrial:
         )
         refused = any("illegal_input" in _PLAIN.claims(line) for line in self.boilerplate)
         varies = len({tuple(lines_of(run.pieces)) for run in runs}) > 1
-        varies |= isinstance(first.trouble, Raised) and first.trouble.kind in _NOT_OUR_TYPING
+        varies |= isinstance(first.failure, Raised) and first.failure.kind in _NOT_OUR_TYPING
         return (
             all_taken
             and not (refused and not self.agreed)
@@ -153,7 +152,7 @@ class DialogueTrial:
     @property
     def merit(self) -> tuple[int, ...]:
         """Higher for a better dialogue."""
-        sound = sum(not run.trouble for run in self.transcripts)
+        sound = sum(not run.failure for run in self.transcripts)
         varied = len({tuple(lines_of(run.pieces)) for run in self.transcripts})
         return self.took_cards, self.shows_cards, self.agreed, varied, sound
 
@@ -185,7 +184,7 @@ def _merit(conversation: Conversation | Verdict) -> tuple[int, bool, bool]:
     return (
         conversation.trial.agreed,
         conversation.trial.shows_cards,
-        not any(run.trouble for run in runs),
+        not any(run.failure for run in runs),
     )
 
 
@@ -193,16 +192,16 @@ def _conversation_with(exam: Exam, path: str) -> Conversation | Verdict:
     program = Program(exam.student, path)
     try:
         trial = _best_dialogue(exam, program)
-    except Unbuilt as unbuilt:
+    except BuildFailed as unbuilt:
         return stopped("blocked", unbuilt.cause)
     first, case = trial.transcripts[0], trial.dialogue.case(PROBES[0])
-    if all(isinstance(run.trouble, Blocked) for run in trial.transcripts):
+    if all(isinstance(run.failure, Blocked) for run in trial.transcripts):
         return stopped("blocked", failed_run(exam, program, case, first))
     if trial.took_cards:
         return Conversation(program, trial)
     if not any(map(first.count, ("typed", "draw", "more", "wants"))):
         [again] = program.run([trial.dialogue.case(PROBES[0], reseed=1)])
-        if first.trouble:
+        if first.failure:
             return stopped("forfeit", failed_run(exam, program, case, first))
         if again.screen() == first.screen():
             message = "The program neither reads three cards nor draws them at random."
@@ -225,7 +224,7 @@ def _best_dialogue(exam: Exam, program: Program) -> DialogueTrial:
             trials.append(_trial(exam, program, variant))
             if 4 * trials[-1].agreed >= 3 * _NAMED:
                 return trials[-1]
-            if any(isinstance(run.trouble, Overran) for run in trials[-1].transcripts):
+            if any(isinstance(run.failure, Overran) for run in trials[-1].transcripts):
                 break
         if program.exhausted:
             break
@@ -277,7 +276,7 @@ def _trial(exam: Exam, program: Program, dialogue: Dialogue) -> DialogueTrial:
     transcripts = program.run([dialogue.case(hand) for hand in PROBES])
     replies = [dialogue.reply(run, words) for run in transcripts]
     boilerplate = _boilerplate(
-        [reply for reply, run in zip(replies, transcripts, strict=True) if not run.trouble]
+        [reply for reply, run in zip(replies, transcripts, strict=True) if not run.failure]
         or replies
     )
     said = [said_in(without_boilerplate(boilerplate, reply), words) for reply in replies]

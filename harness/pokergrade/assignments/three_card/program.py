@@ -20,7 +20,7 @@ from pokergrade.poker.three_card import ThreeCard
 from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Kind, Sentence, Verdict
 from pokergrade.rubric import Criterion
-from pokergrade.runner.transcript import Transcript
+from pokergrade.runner.program import Transcript
 
 _OTHER_CARDS = parse_hand("4D 9S")
 _FACE_CARD = re.compile(r"\b(king|queen|jack|[KQJ][CDHS♣♦♥♠])", re.I)
@@ -66,7 +66,7 @@ class _ProbeRuns:
 
     def without_results(self) -> Verdict:
         hand, run = self._probes()[0]
-        if all(each.trouble for _, each in self._probes()):
+        if all(each.failure for _, each in self._probes()):
             return stopped("forfeit", self._failure(hand, run))
         if UNCLEAR in self.printed:
             message = (
@@ -104,7 +104,7 @@ class _ProbeRuns:
                 other = seen.setdefault(tuple(lines_of(run.pieces)), card)
                 said = said_in(self.asker.reply(run), vocabulary(self.exam.rubric))
                 if other != card and not (
-                    run.trouble or said.result == ThreeCard.ILLEGAL_INPUT or said.either_way
+                    run.failure or said.result == ThreeCard.ILLEGAL_INPUT or said.either_way
                 ):
                     message = Sentence(
                         "The program does not print the whole hand. Its output stays the same "
@@ -124,7 +124,7 @@ class _ProbeRuns:
             self._probes(), returned, self.printed, strict=False
         ):
             right = self.exam.rubric.oracle.category_of(hand)
-            if found == right != printed != UNCLEAR and not run.trouble:
+            if found == right != printed != UNCLEAR and not run.failure:
                 message = (
                     "`classify()` names this hand rightly, but the program prints something else."
                 )
@@ -134,9 +134,9 @@ class _ProbeRuns:
     def failures(self) -> list[Finding]:
         """A crash that has already cost a result its points is not charged again."""
         if answers := self.exam.once(through_classify):
-            failed = ((hand, run) for hand, run in self._probes() if run.trouble)
+            failed = ((hand, run) for hand, run in self._probes() if run.failure)
             late = next(
-                (each for each in failed if not answers.asker.replay(each[0], "").trouble), None
+                (each for each in failed if not answers.asker.replay(each[0], "").failure), None
             )
         else:
             swept = self.exam.once(through_program)

@@ -157,9 +157,9 @@ def _outcomes(batch: Batch, answers: Numbers, meanings: Numbers, result: ThreeCa
 def _finding(exam: Exam, answers: ResultAnswers, miss: Miss, number: int) -> Finding:
     replay = answers.asker.replay(miss.hand, miss.about)
     finding = replay.finding
-    if replay.trouble and not depends_on_case(replay.trouble):
+    if replay.failure and not depends_on_case(replay.failure):
         return finding
-    if not (miss.outcome == FAILED and replay.trouble):
+    if not (miss.outcome == FAILED and replay.failure):
         kind, message = _wrong_answer(answers, miss, number)
         finding = finding.model_copy(update={"sentence": message, "kind": kind})
     if miss.outcome == WRONG and _differs_alone(exam, answers, miss, number):

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pokergrade.authoring.kit.contents import ASSIGNMENT
 from pokergrade.authoring.wheel import requirements
+from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.grading.assess import criteria_of
 from pokergrade.grading.check import KIT_FOLDER
 from pokergrade.grading.rubric_files import binding, pytest_file, starters
@@ -24,7 +25,6 @@ from pokergrade.result import points
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.dates import format_date
 from pokergrade.rubric.document import read_text
-from pokergrade.rubric.style_options import STYLE_CHECKS
 
 _TEMPLATES = {
     ASSIGNMENT: "assignment.md",

@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.assignments.table import guess_rubric
 from pokergrade.authoring.kit.contents import read_contents
 from pokergrade.checks.files import naming_faults
 from pokergrade.errors import UsageError
-from pokergrade.grading import guess_rubric
 from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Submission, formats, lay_out, litter, read_submission
 from pokergrade.intake.limits import MAX_ARCHIVE_BYTES, MAX_FOLDER_DEPTH, Budget, OverLimit

@@ -6,16 +6,16 @@ from itertools import pairwise
 
 from pokergrade.checks.style.facts import Function
 from pokergrade.checks.style.marking import RuleFindings, blocked_by_syntax, counted, mark, quoted
-from pokergrade.checks.style.own_files import OwnFile
-from pokergrade.checks.style.prose import credits_someone, describing_words, words_in
-from pokergrade.intake.matching import is_test
-from pokergrade.result import Finding, Sentence, Verdict
-from pokergrade.rubric.style_options import (
+from pokergrade.checks.style.options import (
     AuthorOptions,
     CommentOptions,
     DescriptionOptions,
     FunctionCommentOptions,
 )
+from pokergrade.checks.style.own_files import OwnFile
+from pokergrade.checks.style.prose import credits_someone, describing_words, words_in
+from pokergrade.intake.matching import is_test
+from pokergrade.result import Finding, Sentence, Verdict
 
 _MOST_OPENING_LINES = 200
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from pokergrade.checks.style.facts import ASSIGNMENTS, COMPARISONS, Block
 from pokergrade.checks.style.marking import RuleFindings, blocked_by_syntax, counted, mark
+from pokergrade.checks.style.options import LayoutOptions
 from pokergrade.checks.style.own_files import OwnFile
 from pokergrade.result import Finding, Location, Sentence, Verdict
-from pokergrade.rubric.style_options import LayoutOptions
 
 _STRAYS = 2
 """So many lines spaced the other way, or a tenth of all, are not yet a mixture."""

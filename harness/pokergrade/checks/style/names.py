@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from pokergrade.checks.style.facts import Name
 from pokergrade.checks.style.marking import RuleFindings, blocked_by_syntax, counted, mark, quoted
+from pokergrade.checks.style.options import NameOptions
 from pokergrade.checks.style.own_files import OwnFile
 from pokergrade.intake.matching import is_test
 from pokergrade.result import Finding, Sentence, Verdict
-from pokergrade.rubric.style_options import NameOptions
 
 # Counters, and the usual letters for a suit or a court card.
 _CUSTOMARY = frozenset("_ijknNCDHSTJQKA")

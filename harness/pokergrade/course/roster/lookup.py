@@ -78,8 +78,6 @@ class StudentIndex:
         """Everyone who has this as an id of any kind."""
         return self._by_id.get(folded(bare_id(given)), [])
 
-    holders = with_id  # ALIAS
-
     def find(self, given: str) -> Receipt:
         """The one student who is meant, or a `UsageError`."""
         found = self.matches(given)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from pokergrade.poker.categories import QUESTIONS
+from pokergrade.poker.five_card import QUESTIONS
 from pokergrade.runner.calls import CLASS_OF, CONSTRUCTORS, MAKERS, OPERANDS
 from pokergrade.runner.cpp.compiler import CHILD
 from pokergrade.runner.cpp.diagnostics import Diagnostic

@@ -181,6 +181,3 @@ def _files(executable: Path, parts: list[Path], path: str) -> tuple[Path, ...]:
     for folder in libraries:
         found += [file for pattern in ("*.so*", "*.a", "*.o") for file in folder.glob(pattern)]
     return tuple(each for each in dict.fromkeys(found) if each.parent != each)
-
-
-Bench, Outcome = Toolchain, ToolRun  # ALIAS

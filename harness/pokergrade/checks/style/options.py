@@ -79,13 +79,3 @@ class LayoutOptions(Section):
     """The most characters on one line. 0 switches this off."""
     forgiven: int = Field(default=0, ge=0)
     """So many slips in a submission are only noted, if there are no more."""
-
-
-STYLE_CHECKS: dict[str, type[Section]] = {
-    "author": AuthorOptions,
-    "description": DescriptionOptions,
-    "function_comments": FunctionCommentOptions,
-    "comments": CommentOptions,
-    "names": NameOptions,
-    "layout": LayoutOptions,
-}

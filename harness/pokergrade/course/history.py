@@ -1,4 +1,0 @@
-# ALIAS
-from pokergrade.course.marking import history_line
-
-entry = history_line

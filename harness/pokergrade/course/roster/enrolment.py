@@ -1,4 +1,0 @@
-# ALIAS
-from pokergrade.course.roster.matching import enrol
-
-__all__ = ["enrol"]

@@ -1,4 +1,0 @@
-# ALIAS
-from pokergrade.course.roster.reading import Roster, read_roster
-
-__all__ = ["Roster", "read_roster"]

@@ -1,4 +1,0 @@
-# ALIAS
-from pokergrade.grading.explain import explain
-
-__all__ = ["explain"]

@@ -1,4 +1,0 @@
-# ALIAS
-from pokergrade.assignments.messages import misconceptions
-
-MESSAGES = misconceptions()

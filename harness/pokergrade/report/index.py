@@ -1,4 +1,0 @@
-# ALIAS
-from pokergrade.report.class_report import render_class_report as render_index
-
-__all__ = ["render_index"]

@@ -1,4 +1,0 @@
-# ALIAS
-from pokergrade.report.grouping import notes
-
-__all__ = ["notes"]

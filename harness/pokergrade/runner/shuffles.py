@@ -1,4 +1,0 @@
-# ALIAS
-from pokergrade.runner.batches import Shuffles, shuffles
-
-__all__ = ["Shuffles", "shuffles"]
