@@ -17,6 +17,7 @@ from pokergrade.poker.tiers import (
     empty_groups,
     exhaustive_tier,
     first_tier,
+    measuring_hands,
     plainness,
     sweep,
 )
@@ -29,11 +30,15 @@ TierReplies = Generator[tuple[Batch, Numbers | None], None, None]
 """Each batch of a later tier with its answers, or with None if they came too slowly."""
 AskTier = Callable[[Iterable[Batch], float], TierReplies]
 """Asks about some batches, given the seconds that a hand may take."""
+Measure = Callable[[Batch], Numbers | None]
+"""The outcome of each of some more hands, or None if the answers come too slowly."""
 
 UNASKED, RIGHT, WRONG, FAILED = range(4)
 """How a hand came out. `FAILED` is a call that gave no answer."""
 MOST_NAMED_HANDS = 1000
 """Fewer hands than this are named ones, and no sweep."""
+_PARTS = 8
+"""A group is charged in so many parts."""
 _SLOWEST_FIRST_TIER = 1 / 8
 """The share of the limit on one call that the average hand of the first tier may take."""
 
@@ -170,18 +175,44 @@ class GroupCounts:
         )
         self._counts: list[list[int]] = np.reshape(counts, (-1, 4))[:NO_GROUP].tolist()
 
-    def groups(self) -> list[Group]:
-        """Each group of which any hand was asked."""
+    def groups(self, measure: Measure) -> list[Group]:
+        """Each group of which any hand was asked, with the part of it that is spoilt."""
+        asked = {
+            number: (right + wrong + failed, wrong + failed)
+            for number, (_, right, wrong, failed) in enumerate(self._counts[: len(self._groups)])
+            if right + wrong + failed
+        }
+        mixed = [number for number, (tried, failed) in asked.items() if 0 < failed < tried]
+        measured = self._measured(mixed, measure)
         return [
             Group(
-                name=group.name,
-                side=group.side,
-                tried=right + wrong + failed,
-                failed=wrong + failed,
+                name=self._groups[number].name,
+                side=self._groups[number].side,
+                tried=tried,
+                failed=failed,
+                part=_coarse(measured.get(number, failed / tried)) if failed else None,
             )
-            for group, (_, right, wrong, failed) in zip(self._groups, self._counts, strict=False)
-            if right + wrong + failed
+            for number, (tried, failed) in asked.items()
         ]
+
+    def _measured(self, groups: Sequence[int], measure: Measure) -> dict[int, float]:
+        """The share of each group's measuring hands that go wrong."""
+        if not groups:
+            return {}
+        batch = measuring_hands(self._oracle, self._category, groups)
+        if (outcomes := measure(batch)) is None:
+            return {}
+        place, asked = batch.group[self._category], outcomes != UNASKED
+        own = {group: outcomes[asked & (place == group)] for group in groups}
+        return {group: float(np.mean(each > RIGHT)) for group, each in own.items() if len(each)}
+
+    def accepts_a_lower_category(self) -> bool:
+        """Whether every hand of some lower category was taken for this one."""
+        categories = np.concatenate([batch.category for batch, _ in self._outcomes])
+        outcomes = np.concatenate([outcome for _, outcome in self._outcomes])
+        accepted = set(np.unique(categories[outcomes == WRONG]).tolist())
+        refused = set(np.unique(categories[np.isin(outcomes, (RIGHT, FAILED))]).tolist())
+        return any(category > self._category for category in accepted - refused)
 
     def misses(self) -> Iterator[Miss]:
         """Calls that failed, then wrong answers on each side."""
@@ -222,3 +253,8 @@ class GroupCounts:
                 best = 0 if named else plainness(batch.hands[rows]).argmin()
                 return at, int(rows[best])
         raise ValueError("No hand had that outcome.")
+
+
+def _coarse(share: float) -> float:
+    """The nearest number of parts, and at least one."""
+    return max(int(share * _PARTS + 0.5), 1) / _PARTS

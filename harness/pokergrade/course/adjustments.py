@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from pokergrade.course.gradebook import OVERALL, Adjustment, StudentRecord
-from pokergrade.result import CriterionResult, Penalty, Result, Status, points
-
-LATE = "late"
+from pokergrade.result import CriterionResult, Doubt, Penalty, Result, Status, points
+from pokergrade.result.model import LATE
 
 
 def standing(history: Sequence[Adjustment]) -> dict[str, Adjustment]:
@@ -37,7 +36,7 @@ def adjusted(automatic: Result, record: StudentRecord, history: Sequence[Adjustm
         }
     )
     return result.model_copy(
-        update={"attention": tuple(_attention(result, automatic, record, made))}
+        update={"attention": tuple(_attention(result, automatic, record, made)), "doubts": ()}
     )
 
 
@@ -103,7 +102,10 @@ def _attention(
         yield result.problem
     if result.cut_short:
         yield "The code was too slow for every case to be tried."
-    yield from (*automatic.attention, *record.receipt.doubts, *record.doubts)
+    attempts = (Doubt(reason=each, advice="") for each in record.receipt.passed_over)
+    doubts = filter(result.stands_unreviewed, (*automatic.doubts, *attempts))
+    yield from dict.fromkeys(each.reason for each in doubts)
+    yield from (*record.receipt.doubts, *record.doubts)
 
 
 def charge_of(automatic: Result, name: str) -> str:

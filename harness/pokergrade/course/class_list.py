@@ -40,6 +40,9 @@ class Receipt(Record):
     """True for someone on the roster who handed in nothing."""
     doubts: tuple[Prose, ...] = ()
     """What the instructor should look at, such as that they are not on the roster."""
+    passed_over: tuple[Prose, ...] = ()
+    """A sentence for each attempt or file of other work that was not graded. It is a reason to
+    look only if points were lost."""
 
 
 @dataclass(frozen=True)

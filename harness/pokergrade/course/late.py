@@ -7,12 +7,12 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import partial
 
-from pokergrade.course.adjustments import LATE
 from pokergrade.course.class_list import Receipt
 from pokergrade.course.extensions import Extension, read_extensions
 from pokergrade.course.roster.lookup import StudentIndex, normalised
 from pokergrade.errors import UsageError
 from pokergrade.result import Penalty, listed, visible
+from pokergrade.result.model import LATE
 from pokergrade.rubric import Rubric
 from pokergrade.rubric.dates import format_date
 from pokergrade.rubric.late import LatePolicy

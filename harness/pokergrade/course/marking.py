@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 from decimal import Decimal
 from pathlib import Path
 
-from pokergrade.course.adjustments import LATE, adjusted, charge_of, standing, summary
+from pokergrade.course.adjustments import adjusted, charge_of, standing, summary
 from pokergrade.course.gradebook import (
     OVERALL,
     Adjustment,
@@ -20,6 +20,7 @@ from pokergrade.course.output import publish_class, publish_student, student_fil
 from pokergrade.course.roster.lookup import find_student
 from pokergrade.errors import UsageError
 from pokergrade.result import CriterionResult, Result, points
+from pokergrade.result.model import LATE
 from pokergrade.rubric.section import suggest
 
 AUTOMATIC = "auto"

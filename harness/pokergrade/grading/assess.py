@@ -8,6 +8,7 @@ from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.files import naming_faults, notes_on_copies
 from pokergrade.grading.cells import name_cells
+from pokergrade.grading.doubts import with_doubts
 from pokergrade.grading.explain import explain
 from pokergrade.grading.rubric_files import binding, confirm_tests, names_in_tests, starters
 from pokergrade.intake import Layout, Submission, lay_out
@@ -84,20 +85,25 @@ def assess_part(
         diagnoses=tuple(diagnoses),
         broken_rules={"file_name": misnamed} if misnamed and not submission.renamed else {},
         notes=tuple(notes),
-        attention=tuple(f"`{path}` cannot be read as text." for path in submission.unreadable),
         toolchain=project.toolchain,
         timed_out=timed_out,
         seed=settings.seed,
         exhaustive=settings.exhaustive,
         sandboxed=settings.sandboxed,
     )
-    return name_cells(assessment, layout).worded()
+    return with_doubts(name_cells(assessment, layout), layout, rubric).worded()
 
 
 def with_hidden(visible: Assessment, hidden: Assessment) -> Assessment:
     """Both parts as one. Notes and diagnoses are shown to the student, so the hidden ones go."""
+    causes = dict(visible.causes)
+    for name, cause in hidden.causes.items():
+        shown = causes.get(name, cause.model_copy(update={"criteria": ()}))
+        causes[name] = shown.model_copy(update={"criteria": shown.criteria + cause.criteria})
     return visible.model_copy(
         update={
+            "doubts": tuple(dict.fromkeys(visible.doubts + hidden.doubts)),
+            "causes": causes,
             "verdicts": visible.verdicts | hidden.verdicts,
             "timed_out": visible.timed_out or hidden.timed_out,
         }

@@ -57,6 +57,11 @@ def check(
             if kit.remark:
                 warnings.warn(kit.remark, stacklevel=2)
     loaded = load_rubric(rubric or guess_rubric(submission))
+    if not criteria_of(loaded, hidden=False):
+        raise UsageError(
+            f"`{rubric}` hides every criterion, so there is nothing to check. Remove `hidden` from "
+            "at least one, or use `pokergrade grade`, which runs them all."
+        )
     settings = Settings(
         seed=seed, exhaustive=exhaustive, sandboxed=sandbox_available(), cores=usable_cores()
     )
@@ -127,4 +132,6 @@ def _part(assessment: Assessment, only: Sequence[str]) -> Assessment:
         if (cost := tuple(name for name in each.criteria if name in only))
     )
     verdicts = {name: assessment.verdicts[name] for name in only}
-    return assessment.model_copy(update={"verdicts": verdicts, "diagnoses": diagnoses})
+    return assessment.model_copy(
+        update={"verdicts": verdicts, "diagnoses": diagnoses, "causes": {}}
+    )

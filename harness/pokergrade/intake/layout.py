@@ -25,6 +25,8 @@ class Layout:
     """The paths of files that are empty, or the starter's apart from comments and spacing."""
     notebook: NotebookWork = field(default_factory=NotebookWork)
     """Its sources are among `sources`, and the files that it stands for are not in `matches`."""
+    passed_over: tuple[str, ...] = ()
+    """The paths of whatever else may hold the student's work, and was not graded or not read."""
 
     @property
     def own_files(self) -> list[Source]:

@@ -13,6 +13,8 @@ from pokergrade.poker.sampling import SeededRandom
 
 NO_GROUP = 255
 _BATCH = 100_000
+_MEASURING_HANDS = 64
+_MEASURING_SEED = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +72,18 @@ def first_tier(oracle: Oracle, named: tuple[Hand, ...], seed: int) -> Batch:
     firsts = (np.unique(group[order], return_index=True)[1] for group in whole.group.values())
     plainest = [whole.hand(row) for rows in firsts for row in order[rows]]
     return Batch.of(oracle, list(dict.fromkeys([*named, *plainest])))
+
+
+def measuring_hands(oracle: Oracle, category: Category, groups: Sequence[int]) -> Batch:
+    """Some hands of each of these groups, which are the same whatever else a run asks."""
+    whole = sweep(oracle, _MEASURING_SEED)
+    members = (np.flatnonzero(whole.group[category] == group) for group in groups)
+    hands = whole.hands[np.concatenate([np.resize(rows, _MEASURING_HANDS) for rows in members])]
+    if not oracle.game.dealt:
+        return Batch.of(oracle, hands)
+    # A sweep favours sorted hands, and a deal does not.
+    orders = SeededRandom(_MEASURING_SEED).permutations(_MEASURING_HANDS, hands.shape[1])
+    return Batch.of(oracle, np.take_along_axis(hands, np.tile(orders, (len(groups), 1)), axis=1))
 
 
 def exhaustive_tier(oracle: Oracle, seed: int) -> Iterator[Batch]:

@@ -102,7 +102,7 @@ def affected_criteria(diagnosis: Diagnosis, result: Result) -> tuple[CriterionRe
 
 
 def _lost(criteria: Iterable[CriterionResult]) -> float:
-    return sum(c.max_score - c.score for c in criteria if c.score is not None)
+    return sum(each.points_lost for each in criteria)
 
 
 def _gather(pairs: Iterable[tuple[Finding, CriterionResult]]) -> list[FindingGroup]:

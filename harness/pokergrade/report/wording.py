@@ -7,6 +7,7 @@ from enum import Enum
 
 from pokergrade.poker.cards import RANKS, SUIT_NAMES, SUIT_SYMBOLS, parse_card, rank_of, suit_of
 from pokergrade.result import CriterionResult, Finding, Location, Penalty, Result, Status, points
+from pokergrade.result.model import LATE
 
 STATUS_LABELS = {
     Status.PASSED: "Passed",
@@ -17,7 +18,6 @@ STATUS_LABELS = {
     Status.ERROR: "Grader error",
 }
 FIXED = "Your instructor changed your code before grading it. The marks are for the changed code."
-_LATE = "late"
 _SPOKEN_RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 
 
@@ -165,7 +165,7 @@ def penalty_total(penalties: Sequence[Penalty]) -> float | None:
 
 def late_penalty(result: Result) -> float | None:
     """The points taken for lateness, or None while they are undecided."""
-    return penalty_total([penalty for penalty in result.penalties if penalty.id == _LATE])
+    return penalty_total([penalty for penalty in result.penalties if penalty.id == LATE])
 
 
 def states(result: Result) -> list[ResultState]:
@@ -189,6 +189,7 @@ def states(result: Result) -> list[ResultState]:
 def notices(result: Result) -> list[Notice]:
     """Everything that qualifies the total, starting with one notice for each penalty."""
     found = [_penalty(penalty, result) for penalty in result.penalties]
+    found += (Notice("In doubt", doubt.advice) for doubt in result.doubts)
     if result.provisional:
         found.append(Notice("Provisional", _undecided(result)))
     if result.cut_short:
@@ -203,7 +204,7 @@ def notices(result: Result) -> list[Notice]:
 
 
 def _penalty(penalty: Penalty, result: Result) -> Notice:
-    kind = "Late penalty" if penalty.id == _LATE else "Penalty"
+    kind = "Late penalty" if penalty.id == LATE else "Penalty"
     title = f"{kind} of {counted(penalty.points, 'point')}"
     message = penalty.message or penalty.id
     if penalty.waiting:
@@ -211,7 +212,7 @@ def _penalty(penalty: Penalty, result: Result) -> Notice:
     elif penalty.adjusted:
         title = f"{title}, set" if penalty.points else f"{kind} waived"
         title += " by your instructor"
-        if penalty.id == _LATE and result.submitted is None:
+        if penalty.id == LATE and result.submitted is None:
             # Its own message says that it waits for the instructor.
             message = "This work was handed in late."
     return Notice(title, message, penalty.comment)

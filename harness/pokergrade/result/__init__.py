@@ -2,7 +2,15 @@
 
 from pokergrade.result.assessment import Assessment, Standing, Verdict
 from pokergrade.result.finding import Finding, Kind, Location, Output
-from pokergrade.result.model import CriterionResult, Diagnosis, Group, Penalty, Result, Status
+from pokergrade.result.model import (
+    CriterionResult,
+    Diagnosis,
+    Doubt,
+    Group,
+    Penalty,
+    Result,
+    Status,
+)
 from pokergrade.result.sentence import Sentence, joined
 from pokergrade.result.text import listed, points, visible
 
@@ -10,6 +18,7 @@ __all__ = [
     "Assessment",
     "CriterionResult",
     "Diagnosis",
+    "Doubt",
     "Finding",
     "Group",
     "Kind",

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from pokergrade.result.finding import Finding
-from pokergrade.result.model import Diagnosis, Group
+from pokergrade.result.model import Diagnosis, Doubt, Group
 from pokergrade.result.record import Prose, Record, Text
 
 Standing = Literal["scored", "forfeit", "blocked", "manual", "error"]
@@ -20,6 +20,8 @@ class Verdict(Record):
     groups: tuple[Group, ...] = ()
     share: tuple[int, int] | None = None
     """So many parts of so many are earned. When this is absent, the groups decide."""
+    promise_broken: bool = False
+    """True when the check's central promise is not kept, which halves what the groups earn."""
     findings: tuple[Finding, ...] = ()
     notes: tuple[Finding, ...] = ()
     cut_short: bool = False
@@ -37,8 +39,10 @@ class Assessment(Record):
     diagnoses: tuple[Diagnosis, ...] = ()
     notes: tuple[Finding, ...] = ()
     problem: Prose | None = None
-    attention: tuple[Prose, ...] = ()
-    """Each reason why a person should look at this."""
+    doubts: tuple[Doubt, ...] = ()
+    """Each counts if points that it concerns are lost."""
+    causes: dict[str, Doubt] = Field(default_factory=dict)
+    """What each cause cost, by a name for it. It is a doubt if that is much of the score."""
     seed: int = 0
     exhaustive: bool = False
     sandboxed: bool = True

@@ -50,6 +50,9 @@ class Kind(Enum):
     CRASHED = auto()
     OVERRAN = auto()
     """It passed a limit on time or memory."""
+    ENVIRONMENT = auto()
+    """It was stopped by something that the student's own computer would not have done: the
+    sandbox, a limit on files or output, a module or call of another system, or our Python."""
     UNCLEAR = auto()
     """The grader cannot tell, so a person decides."""
     FILES = auto()

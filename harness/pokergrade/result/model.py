@@ -9,6 +9,9 @@ from pydantic import Field
 from pokergrade.result.finding import Finding
 from pokergrade.result.record import Prose, Record, Text
 
+LATE = "late"
+"""The id of the penalty for lateness."""
+
 
 class Group(Record):
     """A named group of cases, which passes when all of them do."""
@@ -18,6 +21,8 @@ class Group(Record):
     """`no` for hands that a category must turn down."""
     tried: int = 1
     failed: int = 0
+    part: float | None = None
+    """How much of a group of hands its failures spoil, in eighths. Others pass or fail whole."""
 
     @property
     def passed(self) -> bool:
@@ -64,6 +69,11 @@ class CriterionResult(Record):
     comment: Text = ""
     """The instructor's."""
 
+    @property
+    def points_lost(self) -> float:
+        """None are lost while the score is undecided."""
+        return 0 if self.score is None else self.max_score - self.score
+
 
 class Penalty(Record):
     """Points taken from the total."""
@@ -84,6 +94,17 @@ class Diagnosis(Record):
     message: Prose
     criteria: tuple[Text, ...]
     example: Finding | None = None
+
+
+class Doubt(Record):
+    """Why lost points may be the grader's doing, or out of proportion to the fault."""
+
+    reason: Prose = ""
+    """For whoever reviews the work. It is empty in a student's copy."""
+    advice: Prose
+    """The same for the student, with what they can do."""
+    criteria: tuple[Text, ...] = ()
+    """Those whose losses it concerns. With none named, it concerns every loss."""
 
 
 class Result(Record):
@@ -129,6 +150,8 @@ class Result(Record):
     """The instructor's, on the whole submission."""
     attention: tuple[Prose, ...] = ()
     """Each reason why a person should look at this. It is not for the student."""
+    doubts: tuple[Doubt, ...] = ()
+    """In a class's results these have become `attention`, and the student is not told of them."""
 
     @property
     def has_every_automatic_point(self) -> bool:
@@ -140,9 +163,23 @@ class Result(Record):
         """This result with no more than the rubric reveals."""
         criteria = tuple(map(self._revealed, self.criteria))
         diagnoses = self.diagnoses if self.feedback == "full" else ()
-        return self.model_copy(
-            update={"criteria": criteria, "diagnoses": diagnoses, "attention": ()}
+        hidden = {each.id for each in criteria if each.hidden}
+        doubts = tuple(
+            each.model_copy(update={"reason": ""})
+            for each in self.doubts
+            if hidden.isdisjoint(each.criteria)
         )
+        return self.model_copy(
+            update={"criteria": criteria, "diagnoses": diagnoses, "attention": (), "doubts": doubts}
+        )
+
+    def stands_unreviewed(self, doubt: Doubt) -> bool:
+        """Whether points that the doubt concerns are lost, with no person having said so."""
+        lost = {each.id for each in self.criteria if each.points_lost and not each.adjusted}
+        if doubt.criteria:
+            return not lost.isdisjoint(doubt.criteria)
+        charged = (each for each in self.penalties if each.points and not each.adjusted)
+        return bool(lost) or any(each.id != LATE for each in charged)
 
     def _revealed(self, criterion: CriterionResult) -> CriterionResult:
         bare = {"groups": (), "findings": (), "notes": ()}

@@ -1,12 +1,27 @@
 """The rules of scoring."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from math import floor, prod
+from math import floor
 
-from pokergrade.result import Assessment, CriterionResult, Penalty, Result, Status, Verdict
+from pokergrade.result import (
+    Assessment,
+    CriterionResult,
+    Doubt,
+    Group,
+    Penalty,
+    Result,
+    Status,
+    Verdict,
+)
 from pokergrade.rubric import Criterion, Rubric
 
+_NOT_COPIED = {"verdicts", "broken_rules", "diagnoses", "timed_out", "doubts", "causes"}
 _CENT = Fraction(1, 100)
+_LEAST_LOSS = Fraction(1, 10)
+"""Of a criterion, for a wrong answer on any hand."""
+_CHANCE = Fraction(9, 8)
+"""Guessing keeps shares of the yes and the no groups that add up to 1, give or take a part."""
 
 
 def score(assessment: Assessment, rubric: Rubric) -> Result:
@@ -18,8 +33,8 @@ def score(assessment: Assessment, rubric: Rubric) -> Result:
     total = sum(filter(None, earned), Fraction()) - sum(Fraction(rule.points) for rule in rules)
     worth = {each.id: each.points for each in rubric.criteria}
     later = sum(each.points for each in rubric.criteria if each not in graded)
-    return Result(
-        **assessment.model_dump(exclude={"verdicts", "broken_rules", "diagnoses", "timed_out"}),
+    result = Result(
+        **assessment.model_dump(exclude=_NOT_COPIED),
         diagnoses=tuple(
             sorted(assessment.diagnoses, key=lambda d: -sum(map(worth.__getitem__, d.criteria)))
         ),
@@ -36,16 +51,39 @@ def score(assessment: Assessment, rubric: Rubric) -> Result:
         provisional=None in earned,
         cut_short=any(verdict.cut_short for verdict in verdicts),
     )
+    doubts = _doubts(assessment, result)
+    return result.model_copy(
+        update={"doubts": doubts, "attention": tuple(each.reason for each in doubts)}
+    )
+
+
+def _doubts(assessment: Assessment, result: Result) -> tuple[Doubt, ...]:
+    """Those that may have cost points, and any other cause that cost over a third of them."""
+    doubts = list(filter(result.stands_unreviewed, assessment.doubts))
+    doubted = {name for each in doubts for name in each.criteria}
+    for cause in assessment.causes.values():
+        cost = sum(each.points_lost for each in result.criteria if each.id in cause.criteria)
+        if 3 * round(100 * cost) > 100 * result.max_score and not doubted >= set(cause.criteria):
+            doubts.append(cause)
+    return tuple(doubts)
 
 
 def _share(verdict: Verdict) -> Fraction:
-    """The share of yes groups passed times the share of no groups passed."""
+    """The share of the yes groups that is kept, times that of the no groups."""
     if verdict.standing != "scored" or not (verdict.groups or verdict.share):
         return Fraction()
     if verdict.share:
         return Fraction(*verdict.share)
-    sides = [[g.passed for g in verdict.groups if g.side == side] for side in ("yes", "no")]
-    return Fraction(prod(Fraction(sum(side), len(side)) for side in sides if side))
+    yes, no = (_kept([g for g in verdict.groups if g.side == side]) for side in ("yes", "no"))
+    if yes < 1 and no < 1 and yes + no <= _CHANCE:
+        return Fraction()
+    share = yes * no / (2 if verdict.promise_broken else 1)
+    return min(share, 1 - _LEAST_LOSS) if any(g.part for g in verdict.groups) else share
+
+
+def _kept(groups: Sequence[Group]) -> Fraction:
+    spoilt = sum(Fraction(group.part or 1) for group in groups if not group.passed)
+    return 1 - Fraction(spoilt, len(groups) or 1)
 
 
 def _earned(criterion: Criterion, verdict: Verdict) -> Fraction | None:

@@ -6,11 +6,12 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from pokergrade.course.adjustments import LATE, adjusted, flag, standing
+from pokergrade.course.adjustments import adjusted, flag, standing
 from pokergrade.course.gradebook import OVERALL, Adjustment, Gradebook, StudentRecord
 from pokergrade.course.marking import AUTOMATIC, Change
 from pokergrade.grading.keys import digest
 from pokergrade.result import CriterionResult, Penalty, Result, points
+from pokergrade.result.model import LATE
 
 
 class MarkEdit(BaseModel):

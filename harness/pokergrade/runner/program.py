@@ -129,6 +129,9 @@ class Case:
     """Added to the run's seed."""
     fault: tuple[str, int] | None = None
     """An operation to spoil, and in which way. See `overlay.h`."""
+    real_clock: bool = False
+    """True to see what a person who launched it would: the clock ticks as a real one does, from a
+    moment that `reseed` decides, and a generator that is never seeded always gives the same."""
 
 
 class Program:
@@ -197,7 +200,7 @@ class Program:
             )
             typed = "".join(f"{line}\n" for line in case.lines).encode().hex()
             lists = (",".join(map(str, each)) for each in (case.draws, case.deals))
-            lines.append(" ".join([*map(str, numbers), *lists, typed]))
+            lines.append(" ".join([*map(str, numbers), *lists, typed, str(int(case.real_clock))]))
         return "\n".join(lines).encode()
 
     def _read(self, line: bytes) -> Transcript:

@@ -174,7 +174,7 @@ def check_question(exam: Exam, criterion: Criterion) -> Verdict:
     answered = answers.tiers.of(criterion)
     outcomes = [(batch, _outcomes(batch, rows, question)) for batch, rows in answered]
     counts = GroupCounts(exam.rubric, criterion, outcomes)
-    groups, findings = counts.groups(), []
+    groups, findings = counts.groups(partial(_measure, exam, question)), []
     for miss in counts.misses():
         replies = answered[miss.place[0]][1][miss.place[1]]
         findings.append(_miss_finding(student, question, miss, replies))
@@ -190,10 +190,19 @@ def check_question(exam: Exam, criterion: Criterion) -> Verdict:
         standing=standing,
         tried=tried,
         groups=tuple(groups),
+        promise_broken=counts.accepts_a_lower_category(),
         findings=tuple(findings),
         notes=() if findings else tuple(_wrong_alone(student, question, answers.tiers)),
         cut_short=answers.tiers.cut_short,
     )
+
+
+def _measure(exam: Exam, question: FiveCard, batch: Batch) -> Numbers | None:
+    exam.student.restart()
+    asker = QuestionAsker(exam.student, exam.rubric.oracle)
+    asker.halted |= exam.once(question_answers).halted
+    answers = asker.ask(batch, exam.rubric.limits.hand_milliseconds / 1000, must_finish=False)
+    return None if answers is None else _outcomes(batch, answers, question)
 
 
 def _outcomes(batch: Batch, answers: Numbers, question: FiveCard) -> Numbers:

@@ -1,7 +1,7 @@
 """The check of each of the seven three-card results."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -128,13 +128,25 @@ def _judge(exam: Exam, criterion: Criterion, answers: ResultAnswers) -> Verdict:
             "blocked" if findings and findings[0] in exam.student.project.causes else "forfeit"
         )
         findings = findings or [_never_given(answers, result)]
+    measure = partial(_measure, exam, answers, result)
     return Verdict(
         standing=standing,
         tried=answers.tiers.tried,
-        groups=tuple(counts.groups()) if standing == "scored" else (),
+        groups=tuple(counts.groups(measure)) if standing == "scored" else (),
+        promise_broken=counts.accepts_a_lower_category(),
         findings=tuple(findings),
         cut_short=answers.tiers.cut_short,
     )
+
+
+def _measure(exam: Exam, answers: ResultAnswers, result: ThreeCard, batch: Batch) -> Numbers | None:
+    """Hands that an earlier result takes are left out, or guessing would look mostly right."""
+    asker, seconds = answers.asker, exam.rubric.limits.hand_milliseconds / 1000
+    if (rows := asker.ask(batch, seconds, must_finish=False)) is None:
+        return None
+    rows = np.where(rows < len(answers.meanings), rows, NO_ANSWER)
+    reached = charged_to(batch.category, answers.meanings[rows]) >= result
+    return np.where(reached, _outcomes(batch, rows, answers.meanings, result), UNASKED)
 
 
 def charged_to(right: Numbers, given: Numbers) -> Numbers:
