@@ -146,8 +146,17 @@ class Program:
         self._spent = 0.0
         self.seconds = student.limits.call_seconds * (_CALLS_IN_A_SUITE if tests else 1)
 
-    def run(self, cases: Sequence[Case], seconds_a_case: float | None = None) -> list[Transcript]:
-        """A transcript for each case. There are fewer if it averages over `seconds_a_case`."""
+    def run(
+        self,
+        cases: Sequence[Case],
+        seconds_a_case: float | None = None,
+        *,
+        stop_at_overrun: bool = False,
+    ) -> list[Transcript]:
+        """A transcript for each case. There are fewer if it averages over `seconds_a_case`.
+
+        With `stop_at_overrun`, the first that overran is the last.
+        """
         found: list[Transcript] = []
         at_once = min(_MOST_AT_ONCE, REPLY_BYTES // (2 * self._most_bytes + 16))
         deadline = self._spent + 2 * self.seconds
@@ -161,12 +170,17 @@ class Program:
             session = self._student.session(self.path, tests=self._tests)
             exchange = session.exchange(self._request(waiting, limit), limit + 1, keeps_up)
             lines = exchange.replies.split(b"\n", len(waiting))[:-1]
-            found.extend(map(self._read, lines))
+            for line in lines:
+                found.append(self._read(line))
+                if stop_at_overrun and isinstance(found[-1].failure, Overran):
+                    return found
             if exchange.too_slow:
                 break
             if len(lines) < len(waiting) and (exchange.ended or not lines):
                 found.append(Transcript((), None, exchange.ended or GARBLED))
             overran = isinstance(found[-1].failure, Overran)
+            if overran and stop_at_overrun:
+                break
             self._overruns += overran
             self._spent += max(exchange.seconds, limit * overran)
         return found

@@ -42,6 +42,14 @@ _SIGNALS = {
 _MOST_AT_ONCE = 8
 
 
+class DriverCannotStart(GraderError):
+    """A driver ended, or stayed silent, before any of the student's code was asked to run."""
+
+    def __init__(self, output: bytes) -> None:
+        self.said = output.decode(errors="replace").strip()[-500:]
+        super().__init__(f"The driver did not start. Run `pokergrade doctor`. It said: {self.said}")
+
+
 @dataclass(frozen=True)
 class Exchange:
     """What came of one request."""
@@ -88,7 +96,7 @@ class Session:
         greeting = self.exchange(b"hello", START_SECONDS)
         if greeting.replies != b"true\n":
             self.close()
-            raise _not_started(greeting.output)
+            raise DriverCannotStart(greeting.output)
 
     def exchange(self, request: bytes, seconds: float, pace: Pace | None = None) -> Exchange:
         """Send a request. The child is ended if it takes `seconds` over any one reply."""
@@ -233,7 +241,7 @@ class Spawner:
             if start.ending is Ending.STOPPED:
                 return OUT_OF_TIME, b"", 0
             if start.ending is not Ending.SIGNALLED:
-                raise _not_started(start.output)
+                raise DriverCannotStart(start.output)
             run = watcher.wait(process, seconds, goes_on=goes_on)
         status = OUT_OF_TIME if run.status is None else run.status
         with transcript.open("rb") as file:
@@ -250,8 +258,3 @@ def failure_of_status(status: int) -> Crashed | Overran:
     if status == OUT_OF_SPACE:
         return Overran()
     return Crashed(_SIGNALS.get(name, f"was ended by the signal {name}"))
-
-
-def _not_started(output: bytes) -> GraderError:
-    said = output.decode(errors="replace").strip()[-500:]
-    return GraderError(f"The driver did not start. Run `pokergrade doctor`. It said: {said}")
