@@ -9,6 +9,9 @@ from typing import Any
 _START_NS = 1_700_000_000 * 10**9
 _WRAP_NS = 2**32 * 10**9
 _STEP_NS = 2**16 * 10**9
+_QUICK_READINGS = 500
+_READINGS_TO_DOUBLE = 50
+_MOST_DOUBLINGS = 16
 
 
 class Determinism:
@@ -19,15 +22,41 @@ class Determinism:
         self._bits = self._entropy.getrandbits
         self._now = _START_NS
         self.clock_readings = 0
+        self._real = False
+        self._last_pause = 0
 
     def reseed(self, seed: int) -> None:
         self._entropy.seed(seed)
         random.seed()
 
+    def use_real_clock(self, real: bool) -> None:
+        """A real clock starts at a moment that the seed decides, and ticks in microseconds."""
+        self._real = real
+        if real:
+            self._now = _START_NS
+            self.pause(self._bits(28))
+
+    def pause(self, seconds: int | None = None) -> None:
+        """Move a real clock on by so many seconds, or by very many, to early in a second."""
+        if self._real:
+            seconds = 60 + self._bits(16) if seconds is None else seconds
+            self._now = (self._now // 10**9 + seconds) * 10**9 + self._bits(26)
+            self._last_pause = self.clock_readings
+
+    def sleep(self, seconds: float) -> None:
+        if self._real:
+            self._now += int(seconds * 1e9)
+
     def now_ns(self) -> int:
-        """Each reading jumps far ahead, or a shuffle seeded from the clock would look biased."""
+        """Unless the clock is real it jumps far ahead, so that any seed taken from it is new."""
         self.clock_readings += 1
-        self._now += 10**9 + self._bits(64) % _STEP_NS
+        if self._real:
+            # The step grows, so that a loop that waits for the clock soon ends.
+            beyond = max(self.clock_readings - self._last_pause - _QUICK_READINGS, 0)
+            doublings = min(beyond // _READINGS_TO_DOUBLE, _MOST_DOUBLINGS)
+            self._now += (1000 + self._bits(11)) << doublings
+        else:
+            self._now += 10**9 + self._bits(64) % _STEP_NS
         return self._now
 
     def now(self) -> float:
@@ -47,7 +76,7 @@ class Determinism:
             setattr(time, f"{name}_ns", self.now_ns)
         localtime, gmtime, ctime, strftime = time.localtime, time.gmtime, time.ctime, time.strftime
         vars(time).update(
-            sleep=lambda seconds: None,
+            sleep=self.sleep,
             localtime=lambda at=None: localtime(self.date() if at is None else at),
             gmtime=lambda at=None: gmtime(self.date() if at is None else at),
             ctime=lambda at=None: ctime(self.date() if at is None else at),

@@ -187,6 +187,7 @@ class Operations:
         """Reply with a line for each deck, and then how often the clock was read.
 
         A line has a byte for each card, which gives its place in a deck that is not shuffled.
+        Each deck is made and shuffled under a real clock, long after the one before.
         """
         new_deck, shuffle = self._binding["deck"], self._binding["shuffle"]
         readings = determinism.clock_readings
@@ -196,7 +197,9 @@ class Operations:
             face = _face_reader(self._binding, [deal() for _ in range(size)], by_text)
             deal = dealing_from(new_deck())
             places = {face(deal()): _ZERO + place for place in range(size)}
+            determinism.use_real_clock(True)
             for _ in range(count):
+                determinism.pause()
                 shuffle(deck := new_deck())
                 deal = dealing_from(deck)
                 order = [places.get(face(deal()), 255) for _ in range(size)]
@@ -205,6 +208,8 @@ class Operations:
             self.reply(failure_of(error, self._loader))
         else:
             self.reply(determinism.clock_readings - readings)
+        finally:
+            determinism.use_real_clock(False)
 
     def _count(self, frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code.co_filename not in self._loader.files:

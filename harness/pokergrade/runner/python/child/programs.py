@@ -15,6 +15,7 @@ from loader import Loader
 from operations import failure_of
 from overlay import Draws, Hooks, event
 
+_SECONDS_TO_TYPE = 3
 _exit = os._exit
 
 
@@ -55,6 +56,7 @@ class Programs:
             event("wants")
             _exit(0)
         event(f"typed {self.lines[0].decode()[:-1]}")
+        self._determinism.pause(_SECONDS_TO_TYPE)
         return self.lines.pop(0)
 
     def prepare(self, fields: list[str], transcript: int) -> None:
@@ -70,6 +72,7 @@ class Programs:
         )
         vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stdout)
         self._determinism.reseed(seed)
+        self._determinism.use_real_clock(fields[8] == "1")
         Draws(draws).take_over()
 
     def _run_tests(self, path: str) -> None:
