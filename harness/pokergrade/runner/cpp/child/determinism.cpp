@@ -23,6 +23,8 @@ namespace pokergrade {
 const int PATTERN = 0xFE;
 const std::uint64_t SECOND = 1000000000;
 static std::uint64_t run_seed, entropy, rand_state, clock_readings, now = 1700000000 * SECOND;
+static std::uint64_t readings_at_launch, process_id;
+static bool real_clock;
 
 // SplitMix64.
 static std::uint64_t next(std::uint64_t& state) {
@@ -38,29 +40,51 @@ static void seed_run(std::uint64_t seed) {
     rand_state = next(seed);
 }
 
-// Each reading jumps far ahead, or a shuffle seeded from the clock would look biased.
+// From here on, the code sees what it would if a person launched it, up to `seconds` later.
+static void launch_within(std::uint64_t seconds) {
+    real_clock = true;
+    now = (now / SECOND + 10 + next(entropy) % seconds) * SECOND + next(entropy) % (SECOND / 10);
+    readings_at_launch = clock_readings;
+    process_id = next(entropy);
+}
+
+bool as_launched() { return real_clock; }
+void pass_time(unsigned long long nanoseconds) { now += real_clock ? nanoseconds : 0; }
+
+// A real clock moves by microseconds, and in a busy wait by milliseconds. Otherwise each reading
+// jumps far ahead, so that where a program seeds makes no difference to the other checks.
 static std::uint64_t read_clock() {
-    clock_readings++;
+    bool waiting = ++clock_readings - readings_at_launch > 500;
+    if (real_clock) return now += (waiting ? SECOND / 1000 : 1000) + next(entropy) % 2000;
     return now += SECOND + next(entropy) % (SECOND << 14);
 }
 
 // The card that a program is to draw next, or -1. See programs.cpp.
 static int next_draw();
 
-int draw_below(int bound) {
+static int draw_below(int bound, std::uint64_t& state) {
     int card = next_draw();
-    return bound < 1 ? 0 : (card < 0 ? next(rand_state) : card) % bound;
+    return bound < 1 ? 0 : (card < 0 ? next(state) : card) % bound;
 }
 
 // A number that gives the card whether it is taken modulo 52 or scaled down.
-int draw() {
+static int draw(std::uint64_t& state) {
     int card = next_draw();
-    if (card < 0) return next(rand_state) % (RAND_MAX + 1ULL);
+    if (card < 0) return next(state) % (RAND_MAX + 1ULL);
     return static_cast<int>((card + 0.5) / 52 * RAND_MAX) / 52 * 52 + card;
 }
 
+static int draw() { return draw(rand_state); }
+int draw_below(int bound) { return draw_below(bound, real_clock ? entropy : rand_state); }
+
+int draw_from(unsigned long long& engine) {
+    std::uint64_t state = engine;
+    int number = draw(real_clock ? state : rand_state);
+    return engine = state, number;
+}
+
 static void reseed(std::uint64_t seed) {
-    seed ^= run_seed;
+    if (!real_clock) seed ^= run_seed;
     rand_state = next(seed);
 }
 
@@ -73,7 +97,7 @@ long lrand48_() { return draw(); }
 double drand48_() REPLACES("drand48");
 double drand48_() { return draw() / (RAND_MAX + 1.0); }
 unsigned arc4random_() REPLACES("arc4random");
-unsigned arc4random_() { return draw(); }
+unsigned arc4random_() { return draw(real_clock ? entropy : rand_state); }
 unsigned arc4random_uniform_(unsigned) REPLACES("arc4random_uniform");
 unsigned arc4random_uniform_(unsigned bound) { return draw_below(bound); }
 void srand_(unsigned) REPLACES("srand");
@@ -116,7 +140,7 @@ int gettimeofday_(timeval* reading, void*) {
 
 #ifndef POKERGRADE_INSPECTING
 int getpid_() REPLACES("getpid");
-int getpid_() { return 2 + next(entropy) % (1 << 22); }
+int getpid_() { return 2 + (real_clock ? process_id : next(entropy)) % (1 << 22); }
 #endif
 
 int clock_gettime_(int, timespec*) REPLACES("clock_gettime");
@@ -127,11 +151,11 @@ int clock_gettime_(int, timespec* reading) {
 }
 
 unsigned sleep_(unsigned) REPLACES("sleep");
-unsigned sleep_(unsigned) { return 0; }
+unsigned sleep_(unsigned seconds) { return pass_time(seconds * SECOND), 0; }
 int usleep_(unsigned) REPLACES("usleep");
-int usleep_(unsigned) { return 0; }
-int nanosleep_(const void*, void*) REPLACES("nanosleep");
-int nanosleep_(const void*, void*) { return 0; }
+int usleep_(unsigned microseconds) { return pass_time(microseconds * 1000ULL), 0; }
+int nanosleep_(const timespec*, void*) REPLACES("nanosleep");
+int nanosleep_(const timespec* span, void*) { return pass_time(span->tv_sec * SECOND + span->tv_nsec), 0; }
 int system_(const char*) REPLACES("system");
 int system_(const char*) { return 0; }
 
@@ -145,9 +169,9 @@ std::int64_t llvm_system_clock() REPLACES("_ZNSt3__16chrono12system_clock3nowEv"
 std::int64_t llvm_system_clock() { return read_clock() / 1000; }
 std::int64_t llvm_steady_clock() REPLACES("_ZNSt3__16chrono12steady_clock3nowEv");
 std::int64_t llvm_steady_clock() { return read_clock(); }
-void llvm_sleep(const void*)
+void llvm_sleep(const long long*)
     REPLACES("_ZNSt3__111this_thread9sleep_forERKNS_6chrono8durationIxNS_5ratioILl1ELl1000000000EEEEE");
-void llvm_sleep(const void*) {}
+void llvm_sleep(const long long* nanoseconds) { pass_time(*nanoseconds); }
 #endif
 
 #ifdef _WIN32
@@ -155,8 +179,8 @@ void llvm_sleep(const void*) {}
 std::time_t time64_(std::time_t*) REPLACES("_time64");
 std::time_t time64_(std::time_t* also) { return time_(also); }
 decltype(&time_) imported_time REPLACES("__imp__time64") = time_;
-int nanosleep64_(const void*, void*) REPLACES("nanosleep64");
-int nanosleep64_(const void*, void*) { return 0; }
+int nanosleep64_(const timespec*, void*) REPLACES("nanosleep64");
+int nanosleep64_(const timespec* span, void*) { return nanosleep_(span, nullptr); }
 #endif
 
 // Turning this off would undo the driver's hold on standard input.

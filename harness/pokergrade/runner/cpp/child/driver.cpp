@@ -155,6 +155,7 @@ static void shuffle_decks() {
     std::uint64_t faces[104], face, readings = clock_readings;
     for (int deck = 0; deck <= count; deck++) {
         char line[106] = {};
+        launch_within(1 << 14);
         Outcome outcome = attempt(op_deck, 0);
         if (deck && outcome == ANSWERED) outcome = attempt(op_shuffle, 0);
         for (int dealt = 0; dealt < size && outcome == ANSWERED; dealt++) {
@@ -177,6 +178,7 @@ int serve(Perform operations) {
     for (;;) {
         finish_request();
         await_request();
+        real_clock = false;
         requested("hands ") ? ask_about_hands() : requested("shuffles ") ? shuffle_decks() : make_calls();
     }
 }

@@ -33,7 +33,11 @@ void saw_added(const void* hand, int rank, int suit);
 void failed(int line);
 long printed();
 void saw_answer(bool answer, long printed);
-int draw();
 int draw_below(int bound);
+int draw_from(unsigned long long& engine);
+
+// Whether the clock ticks as a real one does, and a generator follows its own seed alone.
+bool as_launched();
+void pass_time(unsigned long long nanoseconds);
 
 }  // namespace pokergrade

@@ -82,7 +82,10 @@ struct pokergrade_distribution {
     Number low, high;
     explicit pokergrade_distribution(Number a = 0, Number b = 0x7FFFFFFE) : low(a), high(b) {}
     template <class Engine>
-    Number operator()(Engine&) const { return low + pokergrade::draw_below(high - low + 1); }
+    Number operator()(Engine& engine) const {
+        int ours = pokergrade::draw_below(high - low + 1);
+        return low + (pokergrade::as_launched() ? engine() % (high - low + 1) : ours);
+    }
     void reset() {}
     Number min() const { return low; }
     Number max() const { return high; }
@@ -90,11 +93,15 @@ struct pokergrade_distribution {
 
 // Stands in for an engine whose numbers are used directly, as in `engine() % 52`.
 struct pokergrade_engine {
+    unsigned long long state = 0;
+    pokergrade_engine() {}
+    template <class Number, class = decltype(Number() + 0)>
+    explicit pokergrade_engine(Number number) : state(number) {}
+    template <class Sequence, class = decltype(&Sequence::size)>
+    explicit pokergrade_engine(Sequence& sequence) { sequence.generate(&state, &state + 1); }
     template <class... Seed>
-    explicit pokergrade_engine(Seed&&...) {}
-    template <class... Seed>
-    void seed(Seed&&...) {}
-    unsigned operator()() const { return pokergrade::draw(); }
+    void seed(Seed&&... given) { *this = pokergrade_engine(given...); }
+    unsigned operator()() { return pokergrade::draw_from(state); }
 };
 
 }  // namespace std

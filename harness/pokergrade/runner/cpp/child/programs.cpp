@@ -87,6 +87,7 @@ static ssize_t read_line(void*, char* buffer, std::size_t size) {
         event("wants");
         _exit(0);
     }
+    pass_time(3 * SECOND);
     event("typed %.*s", static_cast<int>(length - 1), buffer);
     return length;
 }
@@ -116,6 +117,7 @@ static void read_case(char* line) {
     deals.at = std::strchr(draws.at, ' ') + 1;
     typed = std::strchr(deals.at, ' ') + 1;
     in_program = drawing = true;
+    if (std::strchr(typed, ' ')[1] == '1') launch_within(1 << 27), reseed(1);
 }
 
 }  // namespace pokergrade
