@@ -62,3 +62,29 @@ def test_a_penalty_never_takes_the_total_below_zero():
 def test_a_criterion_that_was_not_run_is_graded_later():
     result = scored(3, verdict((1, 1)), None)
     assert (result.score, result.max_score, result.graded_later) == (3, 3, 3)
+
+
+def spoilt(yes, no=(0,), **fields):
+    """Each side lists the part of each group that is spoilt."""
+    groups = [
+        Group(name="hands", side=side, failed=int(part > 0), part=part or None)
+        for side, parts in (("yes", yes), ("no", no))
+        for part in parts
+    ]
+    return Verdict(groups=groups, **fields)
+
+
+@pytest.mark.parametrize(
+    ("found", "earned"),
+    [
+        pytest.param(spoilt([1, 0, 0, 0]), 4.5, id="a whole group"),
+        pytest.param(spoilt([0.5, 0, 0, 0]), 5.25, id="half a group"),
+        pytest.param(spoilt([0.125, 0, 0, 0]), 5.4, id="at least a tenth"),
+        pytest.param(spoilt([0.5, 0.5], [0.5, 0.375]), 0, id="tossing a coin"),
+        pytest.param(spoilt([0.875], [0.125]), 0, id="seldom saying yes, by chance"),
+        pytest.param(spoilt([0.875], [0]), 0.75, id="seldom saying yes, but rightly"),
+        pytest.param(spoilt([0], [1, 0, 0], promise_broken=True), 2, id="the central promise"),
+    ],
+)
+def test_the_cost_follows_how_much_is_wrong(found, earned):
+    assert scored(6, found).score == earned
