@@ -52,8 +52,15 @@ def test_a_child_that_only_sleeps_is_timed_out(watch, monkeypatch):
 def test_memory_and_the_folder_are_limited(watch, monkeypatch):
     assert watch(SPIN, 60, memory_mb=0).ending is Ending.OVER_LIMIT
     monkeypatch.setattr(watching, "FOLDER_ENTRIES", 1)
-    assert watch(f": > a; : > b; {SPIN}", 60).ending is Ending.OVER_LIMIT
+    assert watch(f": > a; : > b; {SPIN}", 60).ending is Ending.FOLDER_FULL
 
 
 def test_the_caller_may_stop_it(watch):
     assert watch(SPIN, 60, goes_on=lambda seconds: False).ending is Ending.STOPPED
+
+
+def test_short_waits_add_up(watch, monkeypatch):
+    monkeypatch.setattr(watching, "IDLE_SECONDS", 0.3)
+    told = []
+    watched = watch("while :; do sleep 0.2; done", timed_out=lambda: told.append(True))
+    assert (watched.ending, told) == (Ending.OVER_LIMIT, [True])

@@ -15,6 +15,7 @@ from pokergrade.checks.wording import other_words, ranks_named, shows, vocabular
 from pokergrade.poker.cards import parse_hand
 from pokergrade.result import Finding
 from pokergrade.runner.batches import shuffles
+from pokergrade.runner.budget import Budget
 from pokergrade.runner.objects import PythonObjects, RequestFailed
 from pokergrade.runner.program import Piece, Transcript, read_transcript
 from pokergrade.runner.python.loading import follow
@@ -59,7 +60,8 @@ def replying(replies=b"", ended=None):
         alive=True, exchange=lambda *_: Exchange(replies, b"", ended), close=lambda: None
     )
     project = SimpleNamespace(causes=CAUSES, start=lambda: driver, explain=lambda *both: both)
-    job = SimpleNamespace(rubric=RUBRIC, seed=0, workspace=SimpleNamespace(mask=bytes))
+    workspace = SimpleNamespace(mask=bytes, budget=Budget(), filled=False)
+    job = SimpleNamespace(rubric=RUBRIC, seed=0, workspace=workspace)
     return Student(project, job)
 
 

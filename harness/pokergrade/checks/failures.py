@@ -3,11 +3,21 @@
 import re
 from collections.abc import Callable, Sequence
 
+from pokergrade.checks.environment import FILES, SANDBOX, outside_cause
 from pokergrade.poker.cards import Card, codes
 from pokergrade.result import Finding, Kind, Location, Sentence, joined
 from pokergrade.runner.calls import DEALT, DUPLICATE, OPERANDS, Call
 from pokergrade.runner.project import Inspection
-from pokergrade.runner.replies import Blocked, Crashed, Failure, Missing, Overran, Raised, Value
+from pokergrade.runner.replies import (
+    FORBIDDEN,
+    Blocked,
+    Crashed,
+    Failure,
+    Missing,
+    Overran,
+    Raised,
+    Value,
+)
 from pokergrade.runner.student import Run, Student
 
 # What the common exceptions mean, in a beginner's words. Each pattern is matched against
@@ -129,7 +139,7 @@ def describe(
 ) -> Finding:
     """What the method, program or test called `name` did."""
     on = Sentence(" on {about}", about=about) if about else ""
-    kind, given = Kind.RAISED, "no answer"
+    kind, given, outside = Kind.RAISED, "no answer", None
     match failure:
         case Blocked(cause):
             return cause
@@ -148,9 +158,16 @@ def describe(
             given = "RecursionError"
         case Raised(error, text, frames):
             raised = Sentence("{name} raised `{error}`{on}.", name=name, error=error, on=on)
-            message, given = joined(raised, _meaning(error, text)), f"{error}: {text}".rstrip(": ")
-        case Crashed(how, frames):
-            kind, message = Kind.CRASHED, Sentence("{name} {how}{on}.", name=name, how=how, on=on)
+            outside, given = _outside(student, failure), f"{error}: {text}".rstrip(": ")
+            message = joined(raised, outside or _meaning(error, text))
+        case Crashed(how, frames, uncaught):
+            outside = SANDBOX if failure == FORBIDDEN else _outside(student, uncaught)
+            crashed = Sentence("{name} {how}{on}.", name=name, how=how, on=on)
+            kind, message = Kind.CRASHED, joined(crashed, outside) if outside else crashed
+        case Overran(frames, space) if space:
+            outside = FILES if space == "files" else "It printed more than the grader reads."
+            stopped = Sentence("{name} was stopped{on}.", name=name, on=on)
+            message = joined(stopped, outside, "Check that each loop ends.")
         case Overran(frames):
             kind = Kind.OVERRAN
             message = Sentence(
@@ -163,7 +180,12 @@ def describe(
             )
     if not frames and not isinstance(failure, Overran) and (seen := inspect()):
         message, frames = joined(message, seen.meaning), seen.frames
+    kind = Kind.ENVIRONMENT if outside else kind
     return Finding(message=message, kind=kind, method=method, given=given, frames=frames or here)
+
+
+def _outside(student: Student, raised: Raised | None) -> str | None:
+    return outside_cause(f"{raised.kind}: {raised.text}", student.job.layout) if raised else None
 
 
 def _meaning(error: str, text: str) -> str:

@@ -1,7 +1,7 @@
 """Takes a submission through the tiers of hands, and counts each category's answers by group."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -23,6 +23,7 @@ from pokergrade.poker.tiers import (
 )
 from pokergrade.result import Group, Sentence
 from pokergrade.rubric import Criterion, Rubric
+from pokergrade.runner.budget import BudgetSpent
 
 AnsweredBatch = tuple[Batch, Numbers]
 """Some hands, and a row of answers for each."""
@@ -86,6 +87,8 @@ def ask_tiers(
 ) -> TierAnswers:
     """The first tier must finish. Each later one counts whole or not at all.
 
+    A later tier may take half of what is left of the submission's budget.
+
     `second` stands in for the sweep. `exhaustively` is a quicker way through the exhaustive tier
     than one batch after another.
     """
@@ -112,21 +115,31 @@ def ask_tiers(
     second = second or SecondTier(
         sweep(oracle, exam.seed), "{count:,} hands, among them " + oracle.game.sweep_covers
     )
-    later = [(in_turn([second.batch], seconds), second.tried)]
+    budget = exam.student.job.workspace.budget
+    affordable = budget.left / 2 / len(second.batch.hands)
+    later = [(in_turn([second.batch], min(seconds, affordable)), second.tried)]
     if exam.exhaustive:
         every_hand = (exhaustively or in_turn)(exhaustive_tier(oracle, exam.seed), seconds)
         later.append((every_hand, oracle.game.every_hand_covers))
     for replies, tried in later:
-        answered = []
-        with closing(replies):
-            for batch, answers in replies:
-                if answers is None:
-                    found.cut_short = True
-                    return found
-                answered.append((batch, answers))
+        answered = None
+        with closing(replies), suppress(BudgetSpent), budget.halved():
+            answered = _whole(replies)
+        if answered is None:
+            found.cut_short = True
+            return found
         found.batches += answered
         found.tried = tried.format(count=sum(len(batch.hands) for batch, _ in found.batches))
     return found
+
+
+def _whole(replies: TierReplies) -> list[AnsweredBatch] | None:
+    answered = []
+    for batch, answers in replies:
+        if answers is None:
+            return None
+        answered.append((batch, answers))
+    return answered
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The `pokergrade` command. Each subcommand imports what it needs only when it runs."""
 
+import errno
 import io
 import os
 import signal
@@ -58,6 +59,8 @@ def main() -> None:
     except UsageError as error:
         _fail(str(error), 2)
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            _fail(f"A disk is full ({error}). Free some space, and try again.", 2)
         if os.environ.get("POKERGRADE_DEBUG"):
             raise
         cause = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"

@@ -3,12 +3,12 @@
 import platform
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from pokergrade.cli.options import RUBRIC_HELP, Exhaustive, Seed
-from pokergrade.errors import MissingCompiler
+from pokergrade.errors import MissingCompiler, UsageError
 
 KitRubric = Annotated[
     str | None,
@@ -102,7 +102,7 @@ def pack(
 
 
 def doctor() -> None:
-    """Say what protection this machine gives. Exits with 1 if it cannot sandbox student code."""
+    """Try this machine. Exits with 1 if it cannot run student code, or cannot sandbox it."""
     from pokergrade.grading.probe import probe
     from pokergrade.runner.cpp.compiler import find_compiler
     from pokergrade.sandbox import protections, sandbox_available
@@ -113,16 +113,35 @@ def doctor() -> None:
         print(f"{protection.name}, which guards {protection.guards}: {state}")
     try:
         print(f"C++ compiler: {find_compiler(None).name}")
+        has_compiler = True
     except MissingCompiler as error:
         print(f"C++ compiler: none, so only Python can be graded. {error}")
+        has_compiler = False
+    if not _runs("python", "Python"):
+        raise typer.Exit(1)
+    sound = not has_compiler or _runs("cpp", "C++")
     print("\nA trial run:")
     attempts = probe(sandboxed=sandbox_available())
     for attempt, stopped in attempts.items():
         print(f"  {'stopped' if stopped else 'ALLOWED'}  {attempt}")
     if sandbox_available() and all(attempts.values()):
         print("\nStudent code is sandboxed here.")
-        return
+        raise typer.Exit(0 if sound else 1)
     print(
         "\nStudent code is NOT sandboxed here. `check` still runs, and `grade` needs --no-sandbox."
     )
     raise typer.Exit(1)
+
+
+def _runs(language: Literal["python", "cpp"], name: str) -> bool:
+    from pokergrade.grading.machine import confirm_language
+    from pokergrade.result import visible
+    from pokergrade.sandbox import sandbox_available
+
+    try:
+        confirm_language(language, None, sandboxed=sandbox_available())
+    except UsageError as error:
+        print(f"A tiny {name} program: CANNOT BE RUN. {visible(str(error))}")
+        return False
+    print(f"A tiny {name} program: runs")
+    return True

@@ -1,7 +1,5 @@
 """A class's job, and each student's task in it, which a worker can do by itself."""
 
-import shutil
-import tempfile
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,8 +18,6 @@ from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import write_files
 from pokergrade.sandbox import protections
-
-_LEAST_FREE_MB = 64
 
 
 @dataclass(frozen=True)
@@ -116,7 +112,7 @@ def perform(job: ClassJob, task: Task) -> TaskResult:
     """Run the code if need be, then score it and write its reports."""
     rubric, settings = job.rubric, job.settings
     try:
-        return _reported(rubric, task, task.found or _assessed(task.submission, rubric, settings))
+        return _reported(rubric, task, task.found or assess(task.submission, rubric, settings))
     except MissingCompiler as error:
         return _reported(
             rubric, task, unassessed("", rubric.criteria, settings, "error", str(error))
@@ -138,22 +134,6 @@ def grader_failure(rubric: Rubric, settings: Settings, why: str) -> Assessment:
     """No score, and the reason."""
     problem = f"The grader failed ({why}). This is not the student's doing. Grade it again."
     return unassessed("", rubric.criteria, settings, "error", problem)
-
-
-def _assessed(submission: Submission, rubric: Rubric, settings: Settings) -> Assessment:
-    """On a full disk a compiler fails as it does on bad code, which must not become a grade."""
-    _confirm_room(settings)
-    found = assess(submission, rubric, settings)
-    _confirm_room(settings)
-    return found
-
-
-def _confirm_room(settings: Settings) -> None:
-    if shutil.disk_usage(settings.scratch or tempfile.gettempdir()).free < _LEAST_FREE_MB << 20:
-        raise UsageError(
-            f"`{tempfile.gettempdir()}` has less than {_LEAST_FREE_MB} MB free. Free some space, "
-            "or set TMPDIR to another folder, and grade again. What was graded is kept."
-        )
 
 
 def _reported(rubric: Rubric, task: Task, found: Assessment) -> TaskResult:

@@ -1,24 +1,37 @@
 """Runs a rubric's checks on one submission."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pokergrade.assignments.table import ASSIGNMENTS
-from pokergrade.checks.exam import Exam
+from pokergrade.checks.exam import Exam, stopped
 from pokergrade.checks.files import naming_faults, notes_on_copies
+from pokergrade.errors import GraderError
 from pokergrade.grading.cells import name_cells
 from pokergrade.grading.doubts import with_doubts
 from pokergrade.grading.explain import explain
+from pokergrade.grading.machine import confirm_language, with_room
 from pokergrade.grading.rubric_files import binding, confirm_tests, names_in_tests, starters
 from pokergrade.intake import Layout, Submission, lay_out
 from pokergrade.poker.tiers import first_tier
-from pokergrade.result import Assessment, Diagnosis, Finding, Kind, Standing, Verdict, joined
+from pokergrade.result import (
+    Assessment,
+    Diagnosis,
+    Finding,
+    Kind,
+    Sentence,
+    Standing,
+    Verdict,
+    joined,
+)
 from pokergrade.rubric import Criterion, Rubric
+from pokergrade.runner.budget import Budget, BudgetSpent
+from pokergrade.runner.languages import project_for
 from pokergrade.runner.project import Job, Project
-from pokergrade.runner.python import PythonProject
 from pokergrade.runner.student import Student
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,9 +82,16 @@ def assess_part(
     if all(source.path in layout.untouched for source in layout.sources):
         problem = "The files hold no code beyond the starter's. Hand in your own work."
         return unassessed(submission.student, criteria, settings, "forfeit", problem)
-    verdicts, diagnoses, project, timed_out = _run_checks(
-        submission, layout, rubric, criteria, settings
-    )
+    # Code that cannot be started or built is the student's affair only if other code can be.
+    try:
+        verdicts, diagnoses, project, timed_out = _run_checks(
+            submission, layout, rubric, criteria, settings
+        )
+    except GraderError:
+        confirm_language(layout.language, rubric.compiler, sandboxed=settings.sandboxed)
+        raise
+    if layout.language == "cpp" and _nothing_built(rubric, verdicts):
+        confirm_language(layout.language, rubric.compiler, sandboxed=settings.sandboxed)
     notes = [Finding(message=note, kind=Kind.FILES) for note in submission.notes]
     notes += [*notes_on_copies(layout), *layout.notebook.notes]
     # A note is a repeat if it would be shown alike, whatever kind or method a check gave it.
@@ -135,32 +155,47 @@ def _run_checks(
     criteria: Sequence[Criterion],
     settings: Settings,
 ) -> tuple[dict[str, Verdict], list[Diagnosis], Project, bool]:
-    with scratch_folder(settings.scratch) as root:
+    budget = Budget(math.inf if settings.exhaustive else rubric.limits.total_seconds)
+    with with_room(settings.scratch) as root:
         job = Job(
             layout,
             submission.data,
             rubric,
-            Workspace(root),
+            Workspace(root, budget),
             settings.seed,
             settings.sandboxed,
             binding(rubric, layout.language),
             names_in_tests(criteria),
         )
-        student = Student(_project(job), job)
+        student = Student(project_for(job), job)
         exam = Exam(
             student, layout, rubric, criteria, settings.seed, settings.exhaustive, settings.cores
         )
         try:
-            checks = ASSIGNMENTS[rubric.assignment].checks
-            verdicts = {each.id: checks[each.check].run(exam, each) for each in criteria}
+            verdicts = {each.id: _verdict(exam, each) for each in criteria}
+            budget.left = math.inf  # Explaining repeats only a few runs, and changes no score.
             return *explain(exam, verdicts), student.project, job.workspace.timed_out
         finally:
             student.restart()
 
 
-def _project(job: Job) -> Project:
-    if job.layout.language == "python":
-        return PythonProject(job)
-    from pokergrade.runner.cpp.project import CppProject
+def _verdict(exam: Exam, criterion: Criterion) -> Verdict:
+    """What the budget leaves untried is for a person."""
+    try:
+        return ASSIGNMENTS[exam.rubric.assignment].checks[criterion.check].run(exam, criterion)
+    except BudgetSpent:
+        exam.student.job.workspace.note_timeout()
+        message = Sentence(
+            "The code used up the {seconds:g} s that a submission may take in all before this "
+            "could be judged, so a person should run it. Look for a loop or a wait that does not "
+            "end, or for a long pause.",
+            seconds=exam.rubric.limits.total_seconds,
+        )
+        return stopped("manual", Finding(message=message, kind=Kind.UNCLEAR))
 
-    return CppProject(job)
+
+def _nothing_built(rubric: Rubric, verdicts: Mapping[str, Verdict]) -> bool:
+    checks = ASSIGNMENTS[rubric.assignment].checks
+    run = {each.id for each in rubric.criteria if checks[each.check].runs_code}
+    standings = {each.standing for name, each in verdicts.items() if name in run}
+    return "blocked" in standings and "scored" not in standings

@@ -105,6 +105,11 @@ class Limits(Section):
     output_characters: int = Field(default=2000, ge=0, le=100_000)
     """How much of what one call prints is kept."""
 
+    @property
+    def total_seconds(self) -> float:
+        """For all of one submission's code, and its waits. By default it is two minutes."""
+        return 10 + 40 * self.call_seconds + 3 * self.hand_milliseconds
+
 
 class Rubric(Section):
     """What is asked of a submission, and what each part is worth."""

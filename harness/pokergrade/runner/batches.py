@@ -1,7 +1,7 @@
 """Requests about many hands or decks at once, whose replies are packed into bytes."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,7 +34,23 @@ class Halt:
 def ask_about(
     student: Student, hands: Hands, depths: Numbers, aside: set[int], seconds_a_hand: float
 ) -> tuple[Hands, Halt | None]:
-    """A row of replies for each hand: its first `depths` questions, but for columns `aside`."""
+    """A row of replies for each hand: its first `depths` questions, but for columns `aside`.
+
+    When many hands have filled the folder between them, as with a log, the rest get a fresh one.
+    """
+    answers, halt = _ask_about(student, hands, depths, aside, seconds_a_hand)
+    start = 0
+    while halt and halt.row and halt.ended == Overran(space="files"):
+        start += halt.row
+        answers[start:], halt = _ask_about(
+            student, hands[start:], depths[start:], aside, seconds_a_hand
+        )
+    return answers, halt and replace(halt, row=start + halt.row)
+
+
+def _ask_about(
+    student: Student, hands: Hands, depths: Numbers, aside: set[int], seconds_a_hand: float
+) -> tuple[Hands, Halt | None]:
     wanted = [column not in aside for column in range(_COLUMNS)]
     at_depth = np.tri(_COLUMNS, dtype=bool) & wanted
     asked = at_depth.take(depths, axis=0)

@@ -1,8 +1,10 @@
 """Runs a student's whole program, in a new process for each case, and reads what it printed."""
 
+import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from pokergrade.runner.calls import OPERANDS
@@ -15,21 +17,33 @@ from pokergrade.runner.replies import (
     Crashed,
     Failure,
     Overran,
+    Raised,
     parse_line,
     read_reply,
 )
-from pokergrade.runner.session import REPLY_BYTES, failure_of_status
+from pokergrade.runner.session import REPLY_BYTES, Pace, failure_of_status
 from pokergrade.runner.student import Student
-from pokergrade.sandbox.system import OUT_OF_TIME
+from pokergrade.sandbox.system import OUT_OF_SPACE, OUT_OF_TIME
 
 _EVENT = re.compile(rb"\x1e([a-z]+) ?([^\x1e\x1f]*)\x1f")
 _OP_NAMES = {str(number): op for number, op in enumerate(OPERANDS)}
 STOP = -1
 """As a draw: ends the program when it asks for this one."""
-_MOST_AT_ONCE = 500
-_RUNS_IN_A_SEARCH = 30
+_OVERRUNS_IN_A_SEARCH = 30
 _CALLS_IN_A_SUITE = 4
-_REPLY = re.compile(rb"(-?\d{1,3}) ((?:[0-9a-f]{2})*)")
+_REPLY = re.compile(rb"(-?\d{1,3}) ([0-9a-f]*)")
+_ROOM_FOR_MARKS = 1 << 15
+_MOST_ROOM = REPLY_BYTES // 2 - 16
+_COST_OF_MARKS = 3
+"""How many times as long a run may take when the driver marks thousands of its calls."""
+_SILENT_CALL = re.compile(
+    rb"\x1eenter (?!import)\w+\x1f(?:\x1e(?:added|shuffled)[^\x1e\x1f]*\x1f)*\x1eleave\x1f"
+)
+_LONGEST_TURN = 1 << 12
+"""The most that one turn of an endless loop can print, if it is to be known for one."""
+_UNCAUGHT = re.compile(
+    r"(?:throwing an instance of '|uncaught exception of type )([\w:]+\w)(?:'\s+what\(\))?:? *(.*)"
+)
 
 
 class Piece(NamedTuple):
@@ -105,7 +119,9 @@ def read_transcript(
         if kind and inside != "import" and text != "import":
             pieces.append(Piece(kind.decode(), text, inside))
     if isinstance(failure, Crashed) and pieces and pieces[-1].kind == "text":
+        thrown = _UNCAUGHT.search(pieces[-1].text)
         failure, text = student.project.explain(failure, pieces[-1].text)
+        failure = replace(failure, uncaught=Raised(thrown[1], thrown[2])) if thrown else failure
         pieces[-1] = pieces[-1]._replace(text=text)
     stuck_in = (under_way[-1] if under_way else threw) if failure else None
     return Transcript(pieces, status, failure, stuck_in)
@@ -135,14 +151,14 @@ class Case:
 
 
 class Program:
-    """Once a case has passed the time limit, later ones get less, so that all can be tried."""
+    """Every run has the same limits, and finds the folder as it was handed in."""
 
     def __init__(self, student: Student, path: str, *, tests: bool = False) -> None:
         self.path = path
         self._student = student
         self._tests = tests
-        self._most_bytes = 1 << (21 if tests else 16)
-        self._overruns = 0
+        self._most_printed = 1 << (21 if tests else 16)
+        self._timed_out: dict[Case, Transcript] = {}
         self._spent = 0.0
         self.seconds = student.limits.call_seconds * (_CALLS_IN_A_SUITE if tests else 1)
 
@@ -158,7 +174,8 @@ class Program:
         With `stop_at_overrun`, the first that overran is the last.
         """
         found: list[Transcript] = []
-        at_once = min(_MOST_AT_ONCE, REPLY_BYTES // (2 * self._most_bytes + 16))
+        room = self._most_printed + _ROOM_FOR_MARKS
+        at_once = most_at_once = _MOST_ROOM // (room + 8)
         deadline = self._spent + 2 * self.seconds
 
         def keeps_up(replies: bytes, seconds: float) -> bool:
@@ -166,40 +183,59 @@ class Program:
             return not seconds_a_case or self._spent + seconds <= deadline + done * seconds_a_case
 
         while len(found) < len(cases) and keeps_up(b"", 0):
-            waiting, limit = cases[len(found) : len(found) + at_once], self._limit()
-            session = self._student.session(self.path, tests=self._tests)
-            exchange = session.exchange(self._request(waiting, limit), limit + 1, keeps_up)
-            lines = exchange.replies.split(b"\n", len(waiting))[:-1]
-            for line in lines:
-                found.append(self._read(line))
-                if stop_at_overrun and isinstance(found[-1].failure, Overran):
+            waiting = cases[len(found) : len(found) + at_once]
+            new = list(takewhile(lambda case: case not in self._timed_out, waiting))
+            runs, too_slow = (
+                self._exchange(new, self.seconds, room, keeps_up)
+                if new
+                else ([self._timed_out[waiting[0]]], False)
+            )
+            for run in runs:
+                found.append(run)
+                if stop_at_overrun and isinstance(run.failure, Overran):
                     return found
-            if exchange.too_slow:
+            if too_slow:
                 break
-            if len(lines) < len(waiting) and (exchange.ended or not lines):
-                found.append(Transcript((), None, exchange.ended or GARBLED))
-            overran = isinstance(found[-1].failure, Overran)
-            if overran and stop_at_overrun:
-                break
-            self._overruns += overran
-            self._spent += max(exchange.seconds, limit * overran)
+            # A driver stops after a run that changes the folder, and the next is likely to as well.
+            at_once = min(2 * len(runs), most_at_once)
         return found
 
     @property
     def exhausted(self) -> bool:
-        """Whether it has taken so long that a search should settle for what it has found."""
-        return self._spent > _RUNS_IN_A_SEARCH * self.seconds
-
-    def _limit(self) -> float:
-        return max(self.seconds / (1 << min(2 * self._overruns, 5)), 0.05)
+        """Whether it has run out of time so often that a search should settle for what it has."""
+        return len(self._timed_out) > _OVERRUNS_IN_A_SEARCH
 
     def inspect(self, case: Case) -> Inspection | None:
         """Where a case that crashes does so, if that can be found."""
         self._student.restart()
-        request = self._request([case], self.seconds)
+        request = self._request([case], self.seconds, _MOST_ROOM)
         return self._student.project.inspect(request, self.path)
 
-    def _request(self, cases: Sequence[Case], seconds: float) -> bytes:
+    def _exchange(
+        self, cases: Sequence[Case], seconds: float, room: int, pace: Pace | None = None
+    ) -> tuple[list[Transcript], bool]:
+        """The runs of the first case or more, and whether they were ended for their pace."""
+        session = self._student.session(self.path, tests=self._tests)
+        exchange = session.exchange(self._request(cases, seconds, room), seconds + 1, pace)
+        self._spent += exchange.seconds
+        lines = exchange.replies.split(b"\n", len(cases))[:-1]
+        # A driver that was ended leaves its transcript, which the next one would empty.
+        waited = self._left_behind(room) if exchange.ended == Overran() else b""
+        runs = [self._read(case, line, room) for case, line in zip(cases, lines, strict=False)]
+        if not exchange.too_slow and len(runs) < len(cases) and (exchange.ended or not runs):
+            if exchange.ended == Overran():
+                runs.append(self._transcript(cases[len(runs)], OUT_OF_TIME, waited, room))
+            else:
+                runs.append(Transcript((), None, exchange.ended or GARBLED))
+        return runs, exchange.too_slow
+
+    def _left_behind(self, room: int) -> bytes:
+        """A transcript starts far into its file. See `forking.py`."""
+        with self._student.job.workspace.transcript.open("rb") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - room, 0))
+            return file.read(room).lstrip(b"\0")
+
+    def _request(self, cases: Sequence[Case], seconds: float, room: int) -> bytes:
         lines = ["cases"]
         for case in cases:
             op, kind = (
@@ -208,7 +244,7 @@ class Program:
             numbers = (
                 self._student.seed + (case.reseed << 32),
                 int(seconds * 1e6),
-                self._most_bytes,
+                room,
                 op,
                 kind,
             )
@@ -217,11 +253,36 @@ class Program:
             lines.append(" ".join([*map(str, numbers), *lists, typed, str(int(case.real_clock))]))
         return "\n".join(lines).encode()
 
-    def _read(self, line: bytes) -> Transcript:
-        if not (match := _REPLY.fullmatch(line)):
+    def _read(self, case: Case, line: bytes, room: int) -> Transcript:
+        if not (match := _REPLY.fullmatch(line)) or len(match[2]) % 2:
             return Transcript((), None, GARBLED)
-        status, printed = int(match[1]), bytes.fromhex(match[2].decode())
+        return self._transcript(case, int(match[1]), bytes.fromhex(match[2].decode()), room)
+
+    def _transcript(self, case: Case, status: int, printed: bytes, room: int) -> Transcript:
+        """The driver's marks take room and time too, so a run that they crowd out gets more."""
+        full = len(printed) >= room or (status == OUT_OF_SPACE and 2 * len(printed) > room)
+        shown = printed
+        if len(printed) > self._most_printed:
+            head = printed.rfind(b"\x1e", 0, _ROOM_FOR_MARKS) + 1
+            shown = printed[:head] + _SILENT_CALL.sub(b"", printed[head:])
+        most = self._most_printed
+        flooded = len(shown) > most and len(_EVENT.sub(b"", shown)) > most
+        if full and not flooded and room < _MOST_ROOM:
+            return self._exchange([case], _COST_OF_MARKS * self.seconds, _MOST_ROOM)[0][0]
         failure: Failure | None = None
-        if status < 0:
+        if full or flooded:
+            endless = (full or status == OUT_OF_TIME) and _repeats(printed)
+            failure, status = Overran(space=None if endless else "output"), OUT_OF_SPACE
+            shown = shown[: max(shown.rfind(b"\x1e", most - 100, most), 0) or most]
+        elif status < 0:
             failure = Overran() if status == OUT_OF_TIME else failure_of_status(status)
-        return read_transcript(printed, status, failure, self._student)
+        run = read_transcript(shown, status, failure, self._student)
+        if status == OUT_OF_TIME or (full and room == _MOST_ROOM):
+            self._timed_out[case] = run
+        return run
+
+
+def _repeats(printed: bytes) -> bool:
+    """Whether some long output ends with one thing over and over."""
+    end = printed[-4 * _LONGEST_TURN :]
+    return end[:-_LONGEST_TURN] in end[1:]

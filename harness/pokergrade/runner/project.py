@@ -54,6 +54,7 @@ class Job:
         if program:
             (space.tools / "filter").write_bytes(filter_for_forks(sandboxed=self.sandboxed))
             space.transcript.touch()
+            space.folder.write_listing(space.tools / "listing")
         grant_reading(space.tools)
         confinement = Confinement(
             read=(*read, space.tools),

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pokergrade.result import Finding, Location
 
@@ -47,6 +47,8 @@ class Crashed:
     how: str
     """A phrase, such as "ended the program"."""
     frames: tuple[Location, ...] = ()
+    uncaught: Raised | None = None
+    """The exception that ended a C++ program."""
 
 
 @dataclass(frozen=True)
@@ -58,11 +60,14 @@ class Overran:
     """
 
     frames: tuple[Location, ...] = ()
+    space: Literal["files", "output"] | None = None
+    """What it wrote too much of, if it might have finished with more room."""
 
 
 Failure = Raised | Missing | Blocked | Crashed | Overran
 Reply = Answered | Failure
 GARBLED = Crashed("interfered with the grader")
+FORBIDDEN = Crashed("was ended for a system call")
 
 
 def parse_line(line: bytes) -> Any:

@@ -7,9 +7,9 @@ the student prints goes to its standard error.
 """
 
 import os
-import shutil
 import signal
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -19,10 +19,11 @@ from queue import SimpleQueue
 from typing import Protocol
 
 from pokergrade.errors import GraderError
-from pokergrade.runner.replies import Crashed, Overran
-from pokergrade.runner.workspace import Workspace, remove_tree
+from pokergrade.runner.replies import FORBIDDEN, Crashed, Overran
+from pokergrade.runner.workspace import WorkFolder, Workspace
 from pokergrade.sandbox import Confinement, Ending, Process, Watcher
 from pokergrade.sandbox.system import OUT_OF_SPACE, OUT_OF_TIME
+from pokergrade.sandbox.watching import TICK
 
 REQUEST_BYTES = 1 << 20
 REPLY_BYTES = 1 << 24
@@ -30,7 +31,7 @@ OUTPUT_BYTES = 1 << 19
 START_SECONDS = 20.0
 
 Pace = Callable[[bytes, float], bool]
-"""Given the replies and the CPU seconds so far, says whether the child may go on."""
+"""Given the replies and the seconds spent so far, says whether the child may go on."""
 
 _SIGNALS = {
     "SIGSEGV": "crashed with a segmentation fault",
@@ -61,7 +62,7 @@ class Exchange:
     too_slow: bool = False
     """True when it was ended for its pace, and no single call passed a limit."""
     seconds: float = 0
-    """Roughly the CPU time that it took."""
+    """Roughly what it cost of the budget."""
 
 
 class Driver(Protocol):
@@ -91,6 +92,8 @@ class Session:
         self._file = workspace.exchange_file.open("w+b", buffering=0)
         self._file.truncate(REQUEST_BYTES + REPLY_BYTES)
         self._written = 0
+        self._workspace, self._forks = workspace, confinement.processes
+        self._cpu, self._measured_at = 0.0, time.monotonic()
         self._process = Process(command, workspace.work, env, confinement)
         self.alive = True
         greeting = self.exchange(b"hello", START_SECONDS)
@@ -101,11 +104,14 @@ class Session:
     def exchange(self, request: bytes, seconds: float, pace: Pace | None = None) -> Exchange:
         """Send a request. The child is ended if it takes `seconds` over any one reply."""
         assert len(request) < REQUEST_BYTES
+        if self._forks:
+            self._workspace.folder.restore()
         self._write(REQUEST_BYTES, bytes(self._written))
         self._write(0, request + b"\0")
         self._process.send(b"\n")
         try:
             exchange = self._await(seconds, pace)
+            self._workspace.budget.spend(exchange.seconds)
         except BaseException:
             self.close()
             raise
@@ -129,21 +135,34 @@ class Session:
             replies += self._read(len(replies))
             return len(replies)
 
+        def goes_on(spent: float) -> bool:
+            return spent < self._workspace.budget.left and (not pace or pace(replies, spent))
+
         watched = self._watcher.wait(
-            self._process,
-            seconds,
-            for_signal=True,
-            progress=progress,
-            goes_on=lambda spent: not pace or pace(replies, spent),
+            self._process, seconds, for_signal=True, progress=progress, goes_on=goes_on
         )
+        spent = max(watched.seconds, self._cpu_since())
+        # At a limit, replies that came since are left unread, so that the right call is blamed.
         if watched.ending is Ending.OVER_LIMIT:
-            # Replies that came since are left unread, so that the right call is blamed.
-            return Exchange(replies, watched.output, Overran())
+            return Exchange(replies, watched.output, Overran(), False, spent)
+        if watched.ending is Ending.FOLDER_FULL:
+            self._workspace.filled |= not self._forks
+            self.close()
+            self._workspace.folder.restore()
+            return Exchange(replies, watched.output, Overran(space="files"), False, spent)
         progress()
         if watched.ending is Ending.STOPPED:
-            return Exchange(replies, watched.output, Overran(), True, watched.seconds)
+            return Exchange(replies, watched.output, Overran(), True, spent)
         ended = None if watched.status is None else failure_of_status(watched.status)
-        return Exchange(replies, watched.output, ended, False, watched.seconds)
+        return Exchange(replies, watched.output, ended, False, spent)
+
+    def _cpu_since(self) -> float:
+        """Exchanges that are too short for the watcher to see add up, and are counted here."""
+        if (now := time.monotonic()) - self._measured_at < TICK:
+            return 0
+        before, self._measured_at = self._cpu, now
+        self._cpu = max(self._process.usage().seconds, before)
+        return self._cpu - before
 
     def _write(self, offset: int, data: bytes) -> None:
         self._file.seek(offset)
@@ -180,19 +199,19 @@ class Spawner:
         memory_mb: int,
     ) -> None:
         self._command, self._env, self._confinement = command, env, confinement
-        self._work = workspace.work
+        self._work, self._budget = workspace.work, workspace.budget
         self._watcher = Watcher(memory_mb, OUTPUT_BYTES, workspace.note_timeout)
         count = min(os.cpu_count() or 1, _MOST_AT_ONCE)
-        self._lanes = [workspace.root / f"lane{number}" for number in range(count)]
-        for lane in self._lanes:
-            remove_tree(lane)
-            shutil.copytree(workspace.work, lane)
+        self._lanes = [
+            WorkFolder(workspace.root / f"lane{number}", workspace.folder.files)
+            for number in range(count)
+        ]
         self.alive = True
 
     def exchange(self, request: bytes, seconds: float, pace: Pace | None = None) -> Exchange:
-        """Run cases, up to the first that runs out of time. Each names its own limit."""
+        """Run cases, up to the first that passes a limit. Each names its own limit."""
         cases = request.decode().split("\n")[1:]
-        free: SimpleQueue[Path] = SimpleQueue()
+        free: SimpleQueue[WorkFolder] = SimpleQueue()
         for lane in self._lanes:
             free.put(lane)
         unwanted = threading.Event()
@@ -200,7 +219,8 @@ class Spawner:
         def run(case: str) -> tuple[int, bytes, float]:
             lane = free.get()
             try:
-                return self._run(case, lane, unwanted)
+                lane.restore()
+                return self._run(case, lane.path, unwanted)
             finally:
                 free.put(lane)
 
@@ -210,8 +230,9 @@ class Spawner:
                 for status, printed, used in threads.map(run, cases):
                     replies += b"%d %s\n" % (status, printed.hex().encode())
                     spent += used
+                    self._budget.spend(used)
                     too_slow = bool(used and pace and not pace(replies, spent))
-                    if too_slow or status == OUT_OF_TIME:
+                    if too_slow or status in (OUT_OF_TIME, OUT_OF_SPACE):
                         break
             finally:
                 unwanted.set()
@@ -223,7 +244,7 @@ class Spawner:
         self.alive = False
 
     def _run(self, case: str, lane: Path, unwanted: threading.Event) -> tuple[int, bytes, float]:
-        """The status, the transcript, and roughly the CPU seconds."""
+        """The status, the transcript, and roughly the seconds spent."""
         fields = case.split(" ")
         seconds, most_bytes = int(fields[1]) / 1e6, int(fields[2])
         transcript, typed = lane.with_suffix(".out"), lane.with_suffix(".in")
@@ -243,7 +264,8 @@ class Spawner:
             if start.ending is not Ending.SIGNALLED:
                 raise DriverCannotStart(start.output)
             run = watcher.wait(process, seconds, goes_on=goes_on)
-        status = OUT_OF_TIME if run.status is None else run.status
+        stopped = OUT_OF_SPACE if run.ending is Ending.FOLDER_FULL else OUT_OF_TIME
+        status = stopped if run.status is None else run.status
         with transcript.open("rb") as file:
             printed = file.read(most_bytes)
             status = OUT_OF_SPACE if file.read(1) else status
@@ -256,5 +278,7 @@ def failure_of_status(status: int) -> Crashed | Overran:
         return Crashed("ended the whole program")
     name = next((each.name for each in signal.Signals if each == -status), str(-status))
     if status == OUT_OF_SPACE:
-        return Overran()
+        return Overran(space="files")
+    if name == "SIGSYS":
+        return FORBIDDEN
     return Crashed(_SIGNALS.get(name, f"was ended by the signal {name}"))

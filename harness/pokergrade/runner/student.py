@@ -69,6 +69,7 @@ class Student:
 
     def session(self, program: str | None = None, *, tests: bool = False) -> Driver:
         """The driver of a program, or else of the classes. Only one runs at a time."""
+        self.job.workspace.budget.spend()
         if not (self._session and self._session.alive and self._program == program):
             self.restart()
             self._session = (
@@ -86,6 +87,7 @@ class Student:
     def inspect(self, calls: Sequence[Call]) -> Inspection | None:
         """Repeat calls under closer watch, for the line of a crash or of undefined behaviour."""
         if (key := tuple(calls)) not in self._inspected and len(self._inspected) < _MOST_INSPECTED:
+            self.job.workspace.budget.spend()
             self.restart()
             self._inspected[key] = self.project.inspect(_request("run", calls))
         return self._inspected.get(key)
@@ -122,7 +124,13 @@ class Student:
         if isinstance(run.failure, Overran) and len(run.calls) == len(calls):
             # Unless it was stopped at a fixed step, how much it printed depends on the machine.
             steady = run.failure.frames or (run.output and run.output.cut)
-            return run if steady else replace(run, output=None)
+            # One call that fills the folder by itself is taken for a loop that does not end.
+            failure = Overran(run.failure.frames)
+            return replace(run, failure=failure, output=run.output if steady else None)
+        if not run.failure and self.job.workspace.filled:
+            # Many calls filled it, and which of them was the last depends on the machine.
+            self.job.workspace.note_timeout()
+            return Run(calls, [], Overran(space="files"), None)
         return Run(calls, [], Overran(), None)
 
     def each(self, calls: Sequence[Call], pace: Pace) -> tuple[list[Reply], Exchange]:
@@ -189,19 +197,20 @@ def in_parallel(
     """
     job, unwanted = student.job, threading.Event()
 
-    def on_a_clone(item: Item) -> tuple[Product, bool]:
+    def on_a_clone(item: Item) -> tuple[Product, Workspace]:
         with scratch_folder(job.workspace.root) as root:
             own = replace(job, workspace=Workspace(root))
             clone = _Cancellable(student.project.clone(own), own, unwanted)
             try:
-                return work(clone, item), own.workspace.timed_out
+                return work(clone, item), own.workspace
             finally:
                 clone.restart()  # On Linux a driver dies with the thread that started it.
 
     threads = ThreadPoolExecutor(cores)
     try:
-        for outcome, timed_out in threads.map(on_a_clone, items):
-            if timed_out:
+        for outcome, used in threads.map(on_a_clone, items):
+            job.workspace.filled |= used.filled
+            if used.timed_out:
                 job.workspace.note_timeout()
             yield outcome
     finally:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from pokergrade.errors import GraderError
+from pokergrade.errors import GraderError, UsageError
 from pokergrade.sandbox.account import account, confirm_reach, grant_writing
 from pokergrade.sandbox.pipes import PipeAndFile, SelectedPipes
 from pokergrade.sandbox.process_tree import descendants, kill_with_descendants
@@ -37,6 +37,16 @@ class Usage:
     """True when none of them wants the CPU. One that a busy machine keeps waiting is awake."""
 
 
+def _confirm_executable(folder: Path, program: str) -> None:
+    """Only a program that was built in the scratch folder is named by a relative path."""
+    built_here = not os.path.isabs(program)
+    if built_here and hasattr(os, "ST_NOEXEC") and os.statvfs(folder).f_flag & os.ST_NOEXEC:
+        raise UsageError(
+            f"`{tempfile.gettempdir()}` is mounted `noexec`, so a C++ program that is built there "
+            "cannot be run. Set TMPDIR to a folder in which programs may run, and try again."
+        )
+
+
 class Process:
     """A child with pipes to it, in a process group of its own."""
 
@@ -47,7 +57,7 @@ class Process:
         grant_writing(confinement.write)
         confirm_reach([folder])
         user, errors, confine = account(), None, None
-        self._portable = portable()
+        self._portable, program = portable(), command[0]
         try:
             with ExitStack() as stack:
                 if self._portable:
@@ -76,6 +86,7 @@ class Process:
                     extra_groups=[] if user else None,
                 )
         except (OSError, subprocess.SubprocessError) as error:
+            _confirm_executable(folder, program)
             message = f"`{command[0]}` could not be started ({error}). Run `pokergrade doctor`."
             raise GraderError(message) from None
         assert self._child.stdin and self._child.stdout

@@ -11,7 +11,8 @@ from pokergrade.sandbox.process import Process, Usage
 
 TICK = 0.05
 IDLE_SECONDS = 3.0
-FOLDER_MB = 256
+FOLDER_MB = 100
+"""Less than one file may hold, so that it is the watcher who stops a log that keeps growing."""
 FOLDER_ENTRIES = 5000
 
 
@@ -22,7 +23,8 @@ class Ending(Enum):
     """It wrote to its standard output, as was awaited."""
     EXITED = auto()
     OVER_LIMIT = auto()
-    """It passed a limit of time, memory or disk space."""
+    """It passed a limit of time or memory, or printed without end."""
+    FOLDER_FULL = auto()
     STOPPED = auto()
     """The caller did not want it to go on."""
 
@@ -37,7 +39,7 @@ class Watched:
     output: bytes
     """The start of what it printed, apart from a signal."""
     seconds: float
-    """Roughly the CPU time that it took."""
+    """Roughly the CPU time that it took, and the time in which it only waited."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Watcher:
         """Wait until it exits or, with `for_signal`, until it writes to its standard output.
 
         It may use `seconds` of CPU time between one change of `progress` and the next. At each
-        look, `goes_on` is given the CPU seconds so far. The caller ends the process.
+        look, `goes_on` is given the seconds spent so far. The caller ends the process.
         """
         output, timer = bytearray(), _Timer(seconds, self.timed_out)
 
@@ -91,14 +93,14 @@ class Watcher:
             usage = process.usage()
             if timer.overran(usage, progress()) or self._too_large(process, usage):
                 return ended(Ending.OVER_LIMIT)
+            if self.folder and _is_full(self.folder):
+                return ended(Ending.FOLDER_FULL)
             if not goes_on(timer.spent):
                 keep(process.receive(0)[1])
                 return ended(Ending.STOPPED)
 
     def _too_large(self, process: Process, usage: Usage) -> bool:
-        if usage.memory_mb > self.memory_mb or process.flooding():
-            return True
-        return self.folder is not None and _is_full(self.folder)
+        return usage.memory_mb > self.memory_mb or process.flooding()
 
 
 class _Timer:
@@ -110,9 +112,9 @@ class _Timer:
         self._looked = self._moved_at = time.monotonic()
         self._progress = -1
         self._first: float | None = None
-        self._moved_cpu = self._cpu = self._idle = 0.0
+        self._moved_cpu = self._cpu = self._idle = self._waited = self._moved_waited = 0.0
         self.spent = 0.0
-        """CPU seconds since the first look."""
+        """Seconds of CPU time and of waiting, since the first look."""
 
     def due(self) -> bool:
         return time.monotonic() - self._looked >= TICK
@@ -121,11 +123,15 @@ class _Timer:
         now, cpu = time.monotonic(), usage.seconds
         self._first = cpu if self._first is None else self._first
         # Counting looks, not the clock, forgives a laptop that was suspended.
-        self._idle = self._idle + TICK if usage.asleep and cpu == self._cpu else 0
-        self._looked, self._cpu, self.spent = now, cpu, cpu - self._first
+        idle = TICK if usage.asleep and cpu == self._cpu else 0
+        self._idle, self._waited = idle and self._idle + idle, self._waited + idle
+        self._looked, self._cpu, self.spent = now, cpu, cpu - self._first + self._waited
         if progress != self._progress:
             self._progress, self._moved_cpu, self._moved_at, self._idle = progress, cpu, now, 0
-        if self._idle > IDLE_SECONDS or now - self._moved_at > 60 + 60 * self._limit:
+            self._moved_waited = self._waited
+        # A loop of short waits is never idle for long, and would take minutes to use its CPU time.
+        polling = self._waited - self._moved_waited > 3 * (IDLE_SECONDS + self._limit)
+        if self._idle > IDLE_SECONDS or polling or now - self._moved_at > 60 + 60 * self._limit:
             self._timed_out()
             return True
         return cpu - self._moved_cpu > self._limit

@@ -9,12 +9,16 @@ from mmap import mmap
 
 from programs import Programs
 
-_exit = os._exit
+_exit, _stat = os._exit, os.lstat
 _SET_PDEATHSIG, _SET_SECCOMP = 1, 22
 
 
 class ForkServer:
-    """No student code runs in it, so every case starts from the same state."""
+    """No student code runs in it, so every case starts from the same state.
+
+    One limit holds for the size of every file. The transcript starts just short of it, after a hole
+    that takes no space, so that output has a small limit and other files a large one.
+    """
 
     def __init__(self, programs: Programs) -> None:
         self._programs = programs
@@ -23,33 +27,48 @@ class ForkServer:
             self._filter = ctypes.create_string_buffer(
                 instructions := file.read(), len(instructions)
             )
+        with open("../tools/listing", "rb") as file:
+            self._handed_in = file.read().split(b"\0")[:-1]
+            self._dated = os.fstat(file.fileno()).st_mtime
+        self._largest_file = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
         self._libc = ctypes.CDLL(None)
 
     def run(self, cases: list[str], exchange: mmap, private: tuple[int, ...]) -> None:
+        """Stop after a case that passes a limit, or leaves the folder for the grader to restore."""
         for case in cases:
+            fields = case.split(" ")
+            room = int(fields[2])
+            start = max(self._largest_file - room, 0)
             os.ftruncate(self._transcript, 0)
+            os.ftruncate(self._transcript, start)
             if (child := os.fork()) == 0:
                 status = 1
                 try:
                     exchange.close()
-                    self._prepare(case.split(" "), private)
+                    self._prepare(fields, private)
                     status = self._programs.run_main()
                 finally:
                     _exit(status)
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            printed = os.pread(self._transcript, os.fstat(self._transcript).st_size, 0)
+            size = os.fstat(self._transcript).st_size
+            start *= size >= start  # Opening /dev/stdout for writing empties the file.
+            printed = os.pread(self._transcript, min(size - start, room), start)
             exchange.write(b"%d %s\n" % (status, printed.hex().encode()))
-            if status == -signal.SIGPROF:
+            if -status in (signal.SIGPROF, signal.SIGXFSZ) or self._folder_changed():
                 return
 
+    def _folder_changed(self) -> bool:
+        try:
+            return any(_stat(path).st_mtime != self._dated for path in self._handed_in)
+        except OSError:
+            return True
+
     def _prepare(self, fields: list[str], private: tuple[int, ...]) -> None:
-        microseconds, most_bytes = map(int, fields[1:3])
         for descriptor in private:
             os.close(descriptor)
         self._programs.prepare(fields, self._transcript)
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
-        signal.setitimer(signal.ITIMER_PROF, microseconds / 1e6)
+        signal.setitimer(signal.ITIMER_PROF, int(fields[1]) / 1e6)
         self._forbid_processes()
 
     def _forbid_processes(self) -> None:
