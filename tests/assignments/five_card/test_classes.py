@@ -28,6 +28,10 @@ CASES = {
         set(),
     ),
     "names one rank off": ("card.py", "RANK_NAMES = RANK_NAMES[-1:] + RANK_NAMES[:-1]", {"card"}),
+    "suits reversed": ("card.py", "SUIT_NAMES = SUIT_NAMES[::-1]", {"card"}),
+    "wrong symbols": ("card.py", "SUIT_NAMES = '\\u2663\\u2665\\u2666\\u2660'", {"card"}),
+    "wrong letters": ("card.py", "SUIT_NAMES = 'SHDC'", {"card"}),
+    "French letters": ("card.py", "SUIT_NAMES = 'TKCP'", set()),
     "shuffle doubles": (
         "deck.py",
         (
@@ -78,6 +82,13 @@ def test_what_is_lost(file, code, loses, tmp_path):
     assert (lost(result), result.notes) == (loses, ())
     if loses == {"shuffle"}:
         assert criterion(result, "shuffle").findings[0].message.startswith("`shuffle()`")
+
+
+def test_a_deck_that_lacks_a_card_loses_at_least_half(tmp_path):
+    twice = ("deck.py", "Card(rank, suit)", "Card(min(rank, 12), suit)")
+    assert (
+        graded(copy_of("five_card", tmp_path / "work", twice), "five_card", {"deck"}).score == 2.4
+    )
 
 
 def test_a_star_import_from_a_file_named_like_a_library(tmp_path):

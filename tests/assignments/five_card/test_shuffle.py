@@ -17,6 +17,8 @@ FAIR = {
     "system": "random.SystemRandom().shuffle(c)",
     "clock": "random.seed(int(time.time())); random.shuffle(c)",
     "millisecond": "random.Random(datetime.datetime.now().microsecond // 1000).shuffle(c)",
+    "fine clock": f"for i in range(51): random.seed(time.time()); "
+    f"j = random.randint(i, 51); {SWAP}",
     "backwards": f"for i in range(51, 0, -1): j = random.randint(0, i); {SWAP}",
     "many swaps": f"for _ in range(1000): i, j = random.choices(range(52), k=2); {SWAP}",
 }
@@ -62,7 +64,7 @@ def shuffled(tmp_path, code, seed=0):
 def test_a_fair_shuffle_keeps_its_points(name, seed, tmp_path):
     result = shuffled(tmp_path, FAIR[name], seed)
     assert (result.score, result.diagnoses, result.cut_short) == (6, (), False)
-    assert bool(result.criteria[0].notes) == (name in ("clock", "millisecond"))
+    assert bool(result.criteria[0].notes) == (name in ("clock", "millisecond", "fine clock"))
 
 
 @pytest.mark.parametrize(("code", "cause"), BIASED.values(), ids=BIASED)
@@ -71,6 +73,15 @@ def test_bias_costs_a_minor_part(code, cause, tmp_path):
     assert result.score == 4.8
     assert [each.id for each in result.diagnoses] == [cause] * bool(cause)
     assert not cause or "Heat map" in render_report(result, [])
+
+
+@pytest.mark.parametrize(
+    "choice", ["j = i + random.getrandbits(31) % (52 - i)", "i, j = random.sample(range(52), 2)"]
+)
+def test_seeding_before_each_swap_costs_at_least_half(choice, tmp_path):
+    seeding = "random.seed(int(time.time()))"
+    result = shuffled(tmp_path, f"for i in list(range(51)) * 2: {seeding}; {choice}; {SWAP}")
+    assert (result.score, result.diagnoses[0].id) == (2.4, "shuffle_seeds_in_loop")
 
 
 @pytest.mark.parametrize("code", ["c[0] = c[1]", "c[99]"])

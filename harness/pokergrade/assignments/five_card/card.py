@@ -1,11 +1,13 @@
 """The check of `Card`."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from pokergrade.checks.exam import Exam, judge
 from pokergrade.checks.failures import shown, spell, written_at
+from pokergrade.checks.wording import place_of, without_colours
 from pokergrade.poker.cards import FULL_DECK, SUIT_NAMES, Card, codes, rank_of, suit_of
 from pokergrade.result import Finding, Sentence, Verdict
 from pokergrade.rubric import Criterion
@@ -14,6 +16,7 @@ from pokergrade.runner.replies import Value
 from pokergrade.runner.student import Student
 
 _RANKS_IN_WORDS = {"ace": 1, "jack": 11, "queen": 12, "king": 13}
+_SEVENS = FULL_DECK[6::13]
 
 
 def check_card(exam: Exam, criterion: Criterion) -> Verdict:
@@ -70,7 +73,8 @@ def _kept(
 
 def prints_unlike_others(exam: Exam) -> Iterator[Finding]:
     by_text: dict[Value, list[Card]] = defaultdict(list)
-    for card, text in enumerate(read_every_card(exam.student, "text")):
+    texts = read_every_card(exam.student, "text")
+    for card, text in enumerate(texts):
         by_text[text].append(card)
     if alike := {text: cards for text, cards in by_text.items() if len(cards) > 1}:
         text, cards = next(iter(alike.items()))
@@ -85,16 +89,48 @@ def prints_unlike_others(exam: Exam) -> Iterator[Finding]:
             method="text",
             frames=written_at(exam.student, "text"),
         )
-    elif misnamed := [(t, cards[0]) for t, cards in by_text.items() if _misnames(str(t), cards[0])]:
-        text, card = misnamed[0]
-        yield Finding(
-            message="A card prints under the name of another rank.",
-            cards=codes([card]),
-            call=spell(exam.student, call("text", card)),
-            given=shown(text),
-            method="text",
-            frames=written_at(exam.student, "text"),
-        )
+        return
+    written = [without_colours(str(text)) for text in texts]
+    misnamed = {
+        "rank": [card for card in FULL_DECK if _misnames(written[card], card)],
+        "suit": _under_another_suit(written) if _suits_are_known(exam) else [],
+    }
+    for part, cards in misnamed.items():
+        if cards:
+            yield Finding(
+                message=Sentence("A card prints under the name of another {part}.", part=part),
+                cards=codes(cards[:1]),
+                call=spell(exam.student, call("text", cards[0])),
+                given=shown(texts[cards[0]]),
+                method="text",
+                frames=written_at(exam.student, "text"),
+            )
+
+
+def _suits_are_known(exam: Exam) -> bool:
+    """A binding that makes cards from bare numbers may count the suits in the course's order."""
+    binding = exam.student.job.binding
+    return not re.search(r"\bcard\s*\(", binding) or "club" in binding.lower()
+
+
+def _under_another_suit(texts: list[str]) -> list[Card]:
+    """Letters count only if all four are C, D, H and S, as other languages use some of them."""
+    named = [_suits_named(text) for text in texts]
+    if any(named):
+        return [card for card in FULL_DECK if named[card] and suit_of(card) not in named[card]]
+    read = {
+        card: [each for each in _SEVENS if place_of(each, texts[card]) is not None]
+        for card in _SEVENS
+    }
+    if sorted(read.values()) != [[card] for card in _SEVENS]:
+        return []
+    return [card for card in _SEVENS if read[card] != [card]]
+
+
+def _suits_named(text: str) -> set[int]:
+    """In a word or a symbol, whose own name holds the word."""
+    spelt = "".join(each if each.isascii() else unicodedata.name(each, "") for each in text).lower()
+    return {suit for suit, name in enumerate(SUIT_NAMES) if name[:-1] in spelt}
 
 
 def _misnames(text: str, card: Card) -> bool:

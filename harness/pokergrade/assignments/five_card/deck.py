@@ -130,7 +130,10 @@ def deck_verdict(exam: Exam) -> Verdict:
         "is empty only after its last card": is_empty_at_the_end,
         "shares nothing with another deck": shares_nothing,
     }
-    return judge(exam, f"whole decks, and {len(games(exam.seed))} games with two decks", trials)
+    verdict = judge(exam, f"whole decks, and {len(games(exam.seed))} games with two decks", trials)
+    deck = exam.once(new_deck)
+    wrong_cards = deck.readable and not len(deck.cards) == len(deck.faces) == len(FULL_DECK)
+    return verdict.model_copy(update={"promise_broken": wrong_cards})
 
 
 def failed_deal(student: Student, deck: NewDeck) -> Finding | None:

@@ -33,3 +33,10 @@ shuffle_loses_cards:
   message: >-
     Your shuffle overwrites cards, so some are lost and others doubled. A swap must keep one
     card safe while the other takes its place.
+
+shuffle_seeds_in_loop:
+  title: The shuffle seeds again for every swap
+  message: >-
+    Your shuffle seeds the random numbers from the clock inside its loop. One seed always gives
+    the same first number, and the whole loop runs within one tick of the clock, so every swap
+    gets that number. Seed once, when the program starts.

@@ -9,6 +9,7 @@ from itertools import tee
 import numpy as np
 
 from pokergrade.assignments.five_card.properties import broken_properties
+from pokergrade.assignments.five_card.unwritten import placeholder
 from pokergrade.checks.exam import Exam, stopped
 from pokergrade.checks.failures import depends_on_case, finding_of, spell, written_at
 from pokergrade.checks.hands import (
@@ -29,7 +30,7 @@ from pokergrade.poker.oracle import Category, Mask, Numbers, Oracle
 from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Group, Kind, Sentence, Standing, Verdict, joined
 from pokergrade.rubric import Criterion
-from pokergrade.runner.batches import BUILDING, NO, UNASKED, UNBUILT, YES, Halt, ask_about
+from pokergrade.runner.batches import BUILDING, BUILT, NO, UNASKED, UNBUILT, YES, Halt, ask_about
 from pokergrade.runner.calls import Call, building, call
 from pokergrade.runner.replies import Overran
 from pokergrade.runner.student import Student, in_parallel
@@ -165,10 +166,25 @@ def question_answers(exam: Exam) -> QuestionAnswers:
     )
 
 
+def unanswering(exam: Exam) -> list[FiveCard]:
+    """The questions that a program cannot get past: they hang, or fail on every high card."""
+    found = exam.once(question_answers)
+    batch, answers = found.tiers.batches[0]
+    rows = answers[(batch.category == FiveCard.HIGH_CARD) & (answers[:, BUILDING] == BUILT)]
+    return [
+        each
+        for each in QUESTIONS
+        if each + 1 in found.halted
+        or (len(rows) and not np.isin(rows[:, each + 1], (YES, NO)).any())
+    ]
+
+
 def check_question(exam: Exam, criterion: Criterion) -> Verdict:
     """A question says yes on its own category, and no on every lower one."""
     student, answers = exam.student, exam.once(question_answers)
     question, tried = FiveCard[criterion.check.upper()], answers.tiers.tried
+    if question not in answers.sound and (empty := placeholder(exam, question.id)):
+        return stopped("forfeit", empty)
     if halted := answers.halted.get(question + 1) or answers.halted.get(BUILDING):
         return stopped("forfeit", _halt_finding(exam, halted))
     answered = answers.tiers.of(criterion)

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from pokergrade.assignments.five_card.deck import Face, NewDeck, failed_deal, new_deck
+from pokergrade.assignments.five_card.unwritten import placeholder, unwritten
 from pokergrade.checks.exam import Exam, stopped
 from pokergrade.checks.failures import finding_of, written_at
 from pokergrade.poker.cards import codes
@@ -14,13 +15,16 @@ from pokergrade.poker.fairness import Bias, bias_of
 from pokergrade.poker.oracle import Numbers
 from pokergrade.result import Finding, Group, Kind, Sentence, Standing, Verdict, joined
 from pokergrade.rubric import Criterion
-from pokergrade.runner.batches import shuffles
+from pokergrade.runner.batches import Shuffles, shuffles
 from pokergrade.runner.calls import DEALT, Call, call
 from pokergrade.runner.replies import Value
 from pokergrade.runner.student import CallFailed, Student
 
 SHUFFLES = 12
 MANY_SHUFFLES = 1500
+_FEW_SHUFFLES = 40
+_READINGS_IN_A_LOOP = 10
+"""A shuffle that reads the clock this often does so inside its loop."""
 _FEWEST_CARDS = 24
 _TRIED = f"{SHUFFLES} shuffles of a new deck"
 _FAIR = "makes every order equally likely"
@@ -43,7 +47,8 @@ def shuffle_verdict(exam: Exam) -> Verdict:
     student, deck = exam.student, exam.once(new_deck)
     if len(set(deck.faces)) < _FEWEST_CARDS:
         message = "The shuffle cannot be judged until a new deck deals its cards."
-        return stopped("blocked", failed_deal(student, deck) or Finding(message=message))
+        cause = unwritten(exam, "deal") or failed_deal(student, deck)
+        return stopped("blocked", cause or Finding(message=message))
     orders = []
     for _ in range(SHUFFLES):
         faces, run = deck.reader.deal(student, _SHUFFLING, len(deck.faces))
@@ -63,7 +68,8 @@ def shuffle_verdict(exam: Exam) -> Verdict:
         return _forfeit(student, _fault(student, miscounts))
     pairs = _before_and_after(student, deck, orders)
     if all(before == after for before, after in pairs):
-        return _forfeit(student, _fault(student, "leaves the deck in the order that it was in."))
+        unmoved = _fault(student, "leaves the deck in the order that it was in.")
+        return _forfeit(student, placeholder(exam, "shuffle") or unmoved)
     repeats = all(order == orders[0] for order in orders)
     clings = all(_mostly_together(*pair) for pair in pairs)
     groups = (
@@ -123,14 +129,30 @@ def _mostly_together(before: Sequence[Face], after: Sequence[Face]) -> bool:
 
 def _with_fairness(student: Student, deck: NewDeck, groups: tuple[Group, ...]) -> Verdict:
     """The part of the check that takes many shuffles."""
-    size = len(deck.faces)
+    size, by_text = len(deck.faces), deck.reader.ops == ("text",)
     try:
-        found = shuffles(student, MANY_SHUFFLES, size, by_text=deck.reader.ops == ("text",))
+        found = shuffles(student, MANY_SHUFFLES, size, by_text=by_text)
+        # Seeding for every swap is slow, and a few shuffles are enough to show it.
+        sample = found or shuffles(student, _FEW_SHUFFLES, size, by_text=by_text)
     except CallFailed as failed:
         return _forfeit(student, finding_of(student, failed.run, about="one of many shuffles"))
+    lossy = 0
+    if sample:
+        lossy = int((np.sort(sample.orders, axis=1) != np.arange(size)).any(axis=1).sum())
+        if not lossy and _seeds_each_swap_alike(sample):
+            reseeds = _fault(
+                student,
+                "seeds from the clock inside its loop. The clock barely moves during one shuffle, "
+                "so every swap starts from the same random number.",
+            )
+            return Verdict(
+                tried=f"{len(sample.orders):,} shuffles of a new deck",
+                groups=(*groups, Group(name=_FAIR, failed=1)),
+                promise_broken=True,
+                findings=(reseeds.model_copy(update={"diagnosis": "shuffle_seeds_in_loop"}),),
+            )
     if found is None:
         return Verdict(tried=_TRIED, groups=groups, cut_short=True)
-    lossy = int(np.count_nonzero((np.sort(found.orders, axis=1) != np.arange(size)).any(axis=1)))
     from_clock = not lossy and found.clock_readings >= MANY_SHUFFLES
     fault = (
         _loses_cards(student, lossy) if lossy else _unfairness(student, found.orders, from_clock)
@@ -140,8 +162,21 @@ def _with_fairness(student: Student, deck: NewDeck, groups: tuple[Group, ...]) -
         tried=f"{MANY_SHUFFLES:,} shuffles of a new deck",
         groups=(*groups, Group(name=_FAIR, failed=int(bool(fault)))),
         findings=(fault,) if fault else (),
-        notes=(_note_on_clock(student, found.clock_readings),) if from_clock else (),
+        notes=(_note_on_clock(student, found),) if from_clock else (),
     )
+
+
+def _reads_clock_in_loop(found: Shuffles) -> bool:
+    return found.clock_readings >= _READINGS_IN_A_LOOP * len(found.orders)
+
+
+def _seeds_each_swap_alike(found: Shuffles) -> bool:
+    """A fine clock gives each swap a new seed, and then the cards do mix."""
+    if not _reads_clock_in_loop(found):
+        return False
+    bias = bias_of(found.orders)
+    # This bias needs a new number for each swap, so the seeds are not its cause.
+    return bias is not None and bias.cause != "shuffle_any_position"
 
 
 def _loses_cards(student: Student, times: int) -> Finding:
@@ -180,12 +215,11 @@ def _biased(student: Student, bias: Bias) -> Finding:
     )
 
 
-def _note_on_clock(student: Student, readings: int) -> Finding:
-    if readings >= 10 * MANY_SHUFFLES:
+def _note_on_clock(student: Student, found: Shuffles) -> Finding:
+    if _reads_clock_in_loop(found):
         message = (
-            "The clock is read over and over in each shuffle. If that is for a seed, a real clock "
-            "gives every swap the same number, and the cards are hardly mixed. Seed once, when "
-            "the program starts."
+            "The clock is read over and over in each shuffle. If that is for a seed, a coarser "
+            "clock would give every swap the same number. Seed once, when the program starts."
         )
     else:
         message = (
