@@ -194,6 +194,50 @@ def test_the_five_card_program(old, new, status, tmp_path):
     assert graded(folder, "five_card", {"program"}).criteria[0].status == status
 
 
+def laid_out(tmp_path, code):
+    """A program that prints with `code` the names `a` and `b` of the hands `one` and `two`."""
+    folder = copy_of("five_card", tmp_path / "work")
+    logic = (folder / "poker.py").read_text().partition("def main")[0]
+    (folder / "poker.py").write_text(
+        f"{logic}deck = Deck(); deck.shuffle(); one, two = deal_hand(deck), deal_hand(deck)\n"
+        "a, b = category_name(one), category_name(two)\n"
+        "NAMES = [it for it in category_name.__code__.co_consts[1:] if it]\n"
+        f"def each(say): print('Player 1:', say(a), one); print('Player 2:', say(b), two)\n{code}\n"
+    )
+    return graded(folder, "five_card", {"program"}).criteria[0]
+
+
+BOTH = "print(one); print(two); "
+LAYOUTS = {
+    "side by side": (BOTH + "print(a, b)", 7),
+    "columns and a winner": (
+        "print(f'{a:20}{b}')\nfor cards in zip(one.cards, two.cards): print(*cards, sep='\\t')\n"
+        "print(min(a, b, key=NAMES.index), 'wins')",
+        7,
+    ),
+    "a remark": (
+        "each(lambda n: n + '. In one suit, a straight flush.' * (n == 'Straight'))",
+        None,
+    ),
+    "winner first": ("print('The winner has', min(a, b, key=NAMES.index)); each(str)", 7),
+    "no category": (BOTH, 2.1),
+    "two lines": ("each(lambda n: n.replace(' ', '\\n'))", 7),
+    "every weaker name": ("each(lambda n: '\\n'.join(NAMES[NAMES.index(n) :]))", 4.2),
+    "royal second": ("each(lambda n: 'Straight Flush\\n' * ('Royal' in n) + n)", 7),
+    "run into the cards": ("print(a, one, sep=''); print(b, two, sep='')", 7),
+    "spaced letters": ("each(lambda n: ' '.join(n))", None),
+    "its parts": ("each(lambda n: n + ', three of a kind and a pair' * ('Full' in n))", None),
+    "what it beats": ("each(lambda n: ' beats '.join(NAMES[NAMES.index(n) :][:2]))", None),
+    "better hand first": (BOTH + "print(*sorted([a, b], key=NAMES.index), sep=' beats ')", None),
+    "a table of every name": (BOTH + "\nfor n in NAMES: print(n, a == n, b == n)", None),
+}
+
+
+@pytest.mark.parametrize(("code", "score"), sampled(LAYOUTS, 2))
+def test_a_layout_is_read_rightly_or_left_to_a_person(code, score, tmp_path):
+    assert laid_out(tmp_path, code).score == score
+
+
 def test_a_demonstration_in_an_imported_file_does_not_confuse_the_program(tmp_path):
     folder = copy_of("five_card", tmp_path / "work")
     demo = "from card import Card\nh = PokerHand()\nh.add_card(Card()); print('flush'); input()"

@@ -1,27 +1,18 @@
-"""Reads which category the five-card program reports for each player."""
+"""Judges the categories that the five-card program reports: right, wrong, or for a person."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from pokergrade.assignments.five_card.reading import Reading, Round, best_readings, claimed_in
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.programs import common_lines, lines_of, screen_of, without_boilerplate
-from pokergrade.checks.wording import (
-    Vocabulary,
-    claim_for,
-    other_words,
-    place_of,
-    plain,
-    vocabulary,
-)
-from pokergrade.poker.cards import Hand, Pair, codes
-from pokergrade.poker.five_card import FiveCard
+from pokergrade.checks.programs import screen_of
+from pokergrade.checks.wording import other_words
+from pokergrade.poker.cards import Hand, codes
+from pokergrade.poker.five_card import QUESTIONS, FiveCard
 from pokergrade.poker.oracle import Category
 from pokergrade.result import Finding, Kind, Sentence
-from pokergrade.runner.program import Transcript
 
-_CATEGORIES = {claim_for(category.id): category for category in FiveCard}
 _MOST_REPLAYS = 12
 _ALSO: dict[Category, tuple[Category, ...]] = {
     FiveCard.ROYAL_FLUSH: (FiveCard.STRAIGHT_FLUSH, FiveCard.FLUSH, FiveCard.STRAIGHT),
@@ -32,137 +23,112 @@ _ALSO: dict[Category, tuple[Category, ...]] = {
     FiveCard.TWO_PAIR: (FiveCard.ONE_PAIR,),
 }
 """The weaker questions that may say yes to each category."""
+_PLAIN_WORDS = other_words(
+    " ".join(each.label for each in FiveCard) + " player hand you it is has have an and also too"
+)
+_CLAUSE_END = re.compile(r"[.!?,;()|\t]| {2,}")
 
 
 @dataclass(frozen=True)
-class Round:
-    """One run that dealt two hands."""
+class Reporting:
+    """How well a program reports the categories."""
 
-    hands: Pair
-    run: Transcript
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """What one round's output claims."""
-
-    round: Round
-    right: Sequence[Category]
-    """The two players' categories."""
-    lines: Sequence[str]
-    claimed: Sequence[Category]
-    """In order. A high card need not be named, so it is left out."""
-
-    def fits(self, order: int) -> bool:
-        """Naming a category again, as in a summary, does no harm."""
-        right = [each for each in self.right[::order] if each != FiveCard.HIGH_CARD]
-        return list(dict.fromkeys(self.claimed)) == list(dict.fromkeys(right))
+    found: dict[str, list[Finding]]
+    """The findings of each player's group."""
+    unsure: bool = False
+    """True when a person must read the output."""
+    names_none: bool = False
+    """True when it never names a player's category."""
 
 
-def misreported(
+def reporting(
     exam: Exam, rounds: Sequence[Round], classes_agree: Callable[[Sequence[Hand]], bool]
-) -> tuple[bool, dict[str, list[Finding]]]:
-    """Whether a person must read the output, and the findings of each player's group."""
-    words = vocabulary(exam.rubric)
-    # What the questions themselves print is ignored, unless it is how the program reports.
-    outputs = [
-        [
-            lines_of(p for p in each.run.pieces if inner or p.inside in (None, "text"))
-            for each in rounds
-        ]
-        for inner in (False, True)
-    ]
-    dealt = [tuple(map(exam.rubric.oracle.category_of, each.hands)) for each in rounds]
-    ways = [
-        _readings(rounds, dealt, each, words, asides)
-        for each in outputs
-        for asides in (True, False)
-    ]
-    shown_order = _order_shown(ways[0])
-    choices = (
-        (way, order) for way in ways for order in ([shown_order] if shown_order else [1, -1])
-    )
-    readings, order = max(choices, key=lambda way: sum(each.fits(way[1]) for each in way[0]))
-    wrong = [each for each in readings if not each.fits(order)]
-    if shown_order is None and order == -1 and wrong:
-        wrong = [each for each in readings if not each.fits(1)]
+) -> Reporting:
+    """A round counts against the program only if the student's classes are right about it."""
+    readings, wrong = best_readings(exam, rounds)
     wrong = [each for each in wrong[:_MOST_REPLAYS] if classes_agree(each.round.hands)]
-    found: dict[str, list[Finding]] = {f"names player {n}'s category": [] for n in (1, 2)}
-    unknown = [each for each in wrong if _in_unknown_words(each, readings)]
-    unsure = bool(wrong) and len(unknown) == len(wrong)
-    for player, findings in enumerate(found.values()):
-        blamed = (
-            each for each in wrong if _blames(each, player) and (unsure or each not in unknown)
-        )
-        findings += [_finding(exam, each, player, unsure, readings) for each in list(blamed)[:1]]
-    return unsure, found
+    groups = [f"names player {n}'s category" for n in (1, 2)]
+    if rounds and _silent_on_high_cards(readings):
+        message = "The program never asks which category a hand is, and names none."
+        finding = Finding(message=message, output=screen_of(exam, rounds[0].run))
+        return Reporting({name: [finding] for name in groups}, names_none=True)
+    remarks = [each for each in wrong if _makes_a_remark(each, readings)]
+    sure = [] if remarks else [each for each in wrong if not _in_doubt(each, readings)]
+    found = {}
+    for player, name in enumerate(groups):
+        blamed = [each for each in sure or remarks or wrong if _blames(each, player)]
+        found[name] = [_finding(exam, each, player, not sure, readings) for each in blamed[:1]]
+    named = any(set(each.claimed) & set(each.right) for each in readings)
+    return Reporting(found, unsure=bool(wrong) and not sure, names_none=bool(sure) and not named)
 
 
-def _readings(
-    rounds: Sequence[Round],
-    dealt: Sequence[tuple[Category, ...]],
-    outputs: Sequence[list[str]],
-    words: Vocabulary,
-    asides: bool,
-) -> list[_Reading]:
-    varied = len(set(dealt)) > 2
-    boilerplate = common_lines(outputs if varied else [])
-    if {claim for line in boilerplate for claim in words.claims(line)} == {"nothing"}:
-        # With no other category beside it, "High Card" in every run is no banner.
-        boilerplate = Counter(
-            {line: n for line, n in boilerplate.items() if not _is_bare_high_card(line)}
-        )
-    readings = []
-    for each, right, output in zip(rounds, dealt, outputs, strict=True):
-        lines = without_boilerplate(boilerplate, output)
-        told = lines if asides else [_without_aside(line, words) for line in lines]
-        named = (_CATEGORIES.get(claim) for line in told for claim in words.claims(line))
-        claimed: list[Category] = [n for n in named if n is not None and n != FiveCard.HIGH_CARD]
-        if FiveCard.HIGH_CARD not in right and any(map(_is_bare_high_card, lines)):
-            claimed.append(FiveCard.HIGH_CARD)
-        readings.append(_Reading(each, right, lines, claimed))
-    return readings
+def _asked(reading: Reading) -> list[str]:
+    return [piece.text for piece in reading.round.run.pieces if piece.kind == "enter"]
 
 
-def _is_bare_high_card(line: str) -> bool:
-    """As opposed to "High card: King", which adds a fact to any category."""
-    return bool(
-        re.fullmatch(r"((player|hand) \w+\W*)?(has |have )?(a )?high card[.!]*", plain(line))
+def _silent_on_high_cards(readings: Sequence[Reading]) -> bool:
+    """While no question works only high cards are dealt, which need no name once it has asked."""
+    return all(
+        set(each.right) == {FiveCard.HIGH_CARD}
+        and not any(question.id in _asked(each) for question in QUESTIONS)
+        and not any(map(each.words.claims, each.lines))
+        for each in readings
     )
 
 
-def _without_aside(line: str, words: Vocabulary) -> str:
-    """A line up to where it explains its category, as in "Full House (three and a pair)"."""
-    starts = (line[: match.start()] for match in re.finditer(r"[(:]| - ", line))
-    return next(filter(words.claims, starts), line)
+def _blames(reading: Reading, player: int) -> bool:
+    return reading.right[player] in reading.missing or not reading.missing
 
 
-def _order_shown(readings: Sequence[_Reading]) -> int | None:
-    """1 if the hand that was dealt first is shown first, -1 if second, and None if unknown."""
-    orders = set()
-    for each in readings:
-        places = [
-            [place_of(card, "\n".join(each.lines)) for card in hand] for hand in each.round.hands
-        ]
-        first, second = ([at for at in hand if at is not None] for hand in places)
-        if len(first) == len(second) == 5:
-            orders.add(1 if max(first) < min(second) else -1 if max(second) < min(first) else None)
-    return orders.pop() if len(orders) == 1 else None
+def _clauses(reading: Reading) -> list[str]:
+    """Those that claim something."""
+    clauses = (clause for line in reading.lines for clause in _CLAUSE_END.split(line))
+    return [clause for clause in clauses if reading.words.claims(clause)]
 
 
-def _blames(reading: _Reading, player: int) -> bool:
-    own, other = reading.right[player], reading.right[1 - player]
-    missing = [
-        each for each in (own, other) if each != FiveCard.HIGH_CARD and each not in reading.claimed
-    ]
-    return own in missing or not missing
+def _makes_a_remark(reading: Reading, readings: Sequence[Reading]) -> bool:
+    """Whether the right names stand beside another that is not worded as this program's results.
 
-
-def _in_unknown_words(reading: _Reading, readings: Sequence[_Reading]) -> bool:
-    """Whether nothing false is claimed, and some word goes with the missing category alone."""
-    missing = set(reading.right) - set(reading.claimed) - {FiveCard.HIGH_CARD}
-    if not missing or not set(reading.claimed) <= set(reading.right):
+    So does one that is better than both hands, as in a table: no missing `else` prints that.
+    """
+    if reading.missing or not reading.rivals:
         return False
+    words = reading.words
+    firsts = (clause for each in readings for clause in _clauses(each)[:1])
+    usual = other_words(" ".join(each for each in firsts if len(words.claims(each)) == 1))
+    return min(reading.rivals) < min(reading.right) or any(
+        other_words(clause) - _PLAIN_WORDS - (usual if len(words.claims(clause)) == 1 else set())
+        for clause in _clauses(reading)
+        if reading.rivals & set(claimed_in(clause, words))
+    )
+
+
+def _in_doubt(reading: Reading, readings: Sequence[Reading]) -> bool:
+    """Whether a round that reads wrongly may be right after all."""
+    if reading.missing:
+        return not reading.rivals and (_spelt_out(reading) or _in_unknown_words(reading, readings))
+    if reading.rivals:
+        # A program that stops at the first yes can only be explaining the hand by its parts.
+        parts = {weaker for each in reading.right for weaker in _ALSO.get(each, ())}
+        return reading.rivals <= parts and not any(map(_asks_past_a_yes, readings))
+    # Only the order is amiss. If it varies, the program may well put the winner first.
+    both_named = (each for each in readings if len(set(each.claimed) & set(each.right)) == 2)
+    return len({each.claimed[0] == each.right[0] for each in both_named}) > 1
+
+
+def _asks_past_a_yes(reading: Reading) -> bool:
+    return any(each.id in _asked(reading) for each in QUESTIONS if each > max(reading.right))
+
+
+def _spelt_out(reading: Reading) -> bool:
+    """Whether the letters of each missing name stand in the output, however they are spaced."""
+    letters = "".join(filter(str.isalpha, "".join(reading.lines).lower()))
+    names = (each.label.lower().removeprefix("one").replace(" ", "") for each in reading.missing)
+    return all(name in letters for name in names)
+
+
+def _in_unknown_words(reading: Reading, readings: Sequence[Reading]) -> bool:
+    """Whether some word goes with a missing category alone."""
 
     def words_with(category: Category, dealt: bool) -> list[frozenset[str]]:
         chosen = (each for each in readings if (category in each.right) == dealt)
@@ -171,35 +137,35 @@ def _in_unknown_words(reading: _Reading, readings: Sequence[_Reading]) -> bool:
     return any(
         frozenset.intersection(*words_with(each, True))
         - frozenset().union(*words_with(each, False))
-        for each in missing
+        for each in reading.missing
     ) or (
         not any(each.claimed for each in readings)
         and len({other_words("\n".join(each.lines)) for each in readings}) > 2
     )
 
 
-def _weaker_first(reading: _Reading, right: Category, readings: Sequence[_Reading]) -> bool:
+def _weaker_first(reading: Reading, right: Category, readings: Sequence[Reading]) -> bool:
     """Whether it got a weaker name that fits it too, whose question is asked before its own."""
     if right in reading.claimed:
         return False
-    runs = [[p.text for p in each.round.run.pieces if p.kind == "enter"] for each in readings]
+    runs = list(map(_asked, readings))
     weaker = [each.id for each in _ALSO.get(right, ()) if each in reading.claimed]
     both = [(run, name) for run in runs for name in weaker if name in run and right.id in run]
     return bool(both) and all(run.index(name) < run.index(right.id) for run, name in both)
 
 
 def _finding(
-    exam: Exam, reading: _Reading, player: int, unsure: bool, readings: Sequence[_Reading]
+    exam: Exam, reading: Reading, player: int, unsure: bool, readings: Sequence[Reading]
 ) -> Finding:
     right = reading.right[player]
     message: Sentence | str
     if unsure:
         message = Sentence(
-            "The grader does not know this program's name for {category}, so a person should "
+            "The grader cannot be sure what this program says of {category}, so a person should "
             "read it.",
             category=right.phrase,
         )
-    elif set(reading.right) - {FiveCard.HIGH_CARD} <= set(reading.claimed):
+    elif not reading.missing:
         message = (
             "The program must print only the first category that matches for each player, beside "
             "that player's cards."

@@ -9,10 +9,12 @@ import numpy as np
 
 from pokergrade.assignments.five_card.card import read_every_card
 from pokergrade.assignments.five_card.deck import deck_verdict, new_deck
-from pokergrade.assignments.five_card.output import Round, misreported
-from pokergrade.assignments.five_card.questions import question_answers, wrong_answers
+from pokergrade.assignments.five_card.output import reporting
+from pokergrade.assignments.five_card.questions import question_answers, unanswering, wrong_answers
+from pokergrade.assignments.five_card.reading import Round
 from pokergrade.assignments.five_card.rigging import RoundPlan, deals_in, hands_in, round_plans
 from pokergrade.assignments.five_card.shuffle import shuffle_verdict
+from pokergrade.assignments.five_card.unwritten import unwritten
 from pokergrade.checks.exam import Exam, stopped, verdict_of
 from pokergrade.checks.programs import failed_run, find_programs, lines_of, no_program, screen_of
 from pokergrade.checks.wording import place_of, without_colours
@@ -20,7 +22,7 @@ from pokergrade.poker.cards import Card, Hand, Pair, codes
 from pokergrade.poker.five_card import QUESTIONS, FiveCard
 from pokergrade.result import Finding, Kind, Sentence, Verdict
 from pokergrade.rubric import Criterion
-from pokergrade.runner.batches import NO, YES
+from pokergrade.runner.batches import BUILDING, BUILT
 from pokergrade.runner.calls import building, call
 from pokergrade.runner.program import Case, Program, Transcript
 from pokergrade.runner.project import BuildFailed
@@ -56,7 +58,16 @@ def check_dealing_program(exam: Exam, criterion: Criterion) -> Verdict:
         verdicts.append(_judge_file(exam, path))
         if not verdicts[-1].findings:
             break
-    return max(verdicts, key=lambda each: sum(group.passed for group in each.groups))
+    best = max(verdicts, key=lambda each: sum(group.passed for group in each.groups))
+    if best.standing in ("blocked", "forfeit") and (cause := _unwritten_part(exam)):
+        return stopped("blocked", cause)
+    return best
+
+
+def _unwritten_part(exam: Exam) -> Finding | None:
+    """What no program can do without, if it was never written."""
+    can_build = BUILDING not in exam.once(question_answers).halted
+    return unwritten(exam, "deal") or (unwritten(exam, "add") if can_build else None)
 
 
 def _judge_file(exam: Exam, path: str) -> Verdict:
@@ -65,6 +76,12 @@ def _judge_file(exam: Exam, path: str) -> Verdict:
     try:
         for plan, run in islice(round_plans(exam, program), 5 * _MOST_PLANS):
             attempt = _Attempt(exam, program, plan)
+            if run.failure and exam.once(unanswering) and hands_in(exam, run):
+                message = (
+                    "The program cannot get past a question that gives no answer, so a person "
+                    "should read it."
+                )
+                return stopped("manual", Finding(message=message, kind=Kind.UNCLEAR))
             if isinstance(run.failure, Blocked):
                 return stopped("blocked", run.failure.cause)
             if not pairs:
@@ -105,19 +122,19 @@ def _judge(attempt: _Attempt, pairs: Sequence[Pair]) -> Verdict:
         cases = [plan.case(pair) for pair in pairs]
     else:
         cases = [Case(plan.lines, reseed=number) for number in range(_REAL_DEALS)]
-    rounds, crashes = [], []
+    rounds, crashes, answering = [], [], _answering(exam)
     for case, run in zip(cases, program.run(cases), strict=True):
         hands = hands_in(exam, run, case.deals)[:2]
-        if run.stuck_in in {question.id for question in QUESTIONS} and not _own_methods_agree(
-            exam, hands
-        ):
+        stuck = next((each for each in QUESTIONS if each.id == run.stuck_in), None)
+        if stuck is not None and not (stuck in answering and _own_methods_agree(exam, hands)):
             continue
         if run.failure:
             crashes.append((case, run, hands))
         elif len(hands) == 2:
             rounds.append(Round((hands[0], hands[1]), run))
-    unsure, faults = misreported(exam, rounds, lambda hands: _own_methods_agree(exam, hands))
-    found = {"shuffles one deck, and deals from it": list(_badly_dealt(attempt, rounds)), **faults}
+    report = reporting(exam, rounds, lambda hands: _own_methods_agree(exam, hands))
+    found = {"shuffles one deck, and deals from it": list(_badly_dealt(attempt, rounds))}
+    found |= report.found
     found["shows both players' cards"] = list(_cards_unshown(attempt, rounds))
     found["runs to its end"] = [
         failed_run(exam, program, case, run, hands[0] if len(hands) == 1 else ())
@@ -128,26 +145,24 @@ def _judge(attempt: _Attempt, pairs: Sequence[Pair]) -> Verdict:
         return Verdict(standing="forfeit" if crashes else "blocked", findings=tuple(findings))
     dealing = "each category dealt to each player" if plan.places else "the hands that it dealt"
     tried = f"{len(cases)} runs, with {dealing}"
-    return verdict_of(found, tried, "manual" if unsure else "scored")
+    verdict = verdict_of(found, tried, "manual" if report.unsure else "scored")
+    return verdict.model_copy(update={"promise_broken": report.names_none})
 
 
 def _answering(exam: Exam) -> list[FiveCard]:
-    """The questions that ever give an answer. An instructor's classes may lack one."""
-    answers = exam.once(question_answers).tiers.batches[0][1]
-    return [each for each in QUESTIONS if np.isin(answers[:, each + 1], (YES, NO)).any()]
+    return [each for each in QUESTIONS if each not in exam.once(unanswering)]
 
 
 def _chosen_pairs(exam: Exam) -> list[Pair]:
     """Each player gets some hands of each category, beside a hand of another."""
     found, answering = exam.once(question_answers), _answering(exam)
-    halted = [column - 1 for column in found.halted]
     pool: dict[int, list[Hand]] = {}
     for batch, answers in found.tiers.batches[:2]:
         right = ~wrong_answers(batch, answers)[:, answering].any(axis=1)
-        for category in (*answering, FiveCard.HIGH_CARD) if answering else ():
-            if all(category < each for each in halted):
-                rows = np.flatnonzero(right & (batch.category == category))[:40]
-                pool.setdefault(category, []).extend(map(batch.hand, rows))
+        right &= answers[:, BUILDING] == BUILT
+        for category in (*answering, FiveCard.HIGH_CARD):
+            rows = np.flatnonzero(right & (batch.category == category))[:40]
+            pool.setdefault(category, []).extend(map(batch.hand, rows))
     kinds = [hands for hands in pool.values() if hands]
     pairs = []
     for turn in range(_HANDS_A_CATEGORY):
