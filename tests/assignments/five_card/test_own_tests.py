@@ -39,6 +39,9 @@ PRINTS = (
 THOROUGH = {
     "bare asserts": "\n".join(ASSERTS),
     "prints": PRINTS,
+    "prints a shuffled deck": "d = Deck(); d.shuffle(); print(*d.cards)\n" + "\n".join(ASSERTS),
+    "menu": "while (choice := int(input('1) Card 2) Hands 3) Quit'))) != 3:\n"
+    f" if choice == 1: {'; '.join(ASSERTS[:2])}\n if choice == 2: {'; '.join(ASSERTS[2:])}",
     "functions": "\n".join(f"def test_{n}(): {line}" for n, line in enumerate(ASSERTS)),
     "unittest": "import unittest\nclass T(unittest.TestCase):\n def test_all(self):\n  "
     + "\n  ".join(f"self.assertTrue({line[7:]})" for line in ASSERTS),
@@ -74,10 +77,26 @@ def test_thorough_tests_get_full_marks(code, tmp_path):
         "import random, time\nprint('PASS', random.random(), time.time(), object())",
         "for n, h in HANDS.items(): ask(n, h); ask(n, NOTHING); print(n, 'passed')",
         "raise SystemExit",
+        "deck, hand = Deck(), PokerHand()\nfor _ in range(5): hand.add_card(deck.deal_card())",
     ],
 )
 def test_tests_that_notice_nothing_earn_nothing(code, tmp_path):
     assert own_tests(tmp_path, code).score == 0
+
+
+def test_tests_that_cannot_be_reached_wait_for_a_person(tmp_path):
+    opening = "if input('Word? ') != 'sesame': exit()"
+    assert own_tests(tmp_path, f"{opening}\n{PRINTS}").status == "manual"
+
+
+def test_a_question_that_takes_no_fault_waits_for_a_person(tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    append(
+        folder / "poker_hand.py",
+        "new = PokerHand.__init__\ndef init(s):\n new(s)\n"
+        " s.is_one_pair = lambda: count_groups(s.cards, 2) == 1\nPokerHand.__init__ = init",
+    )
+    assert graded(folder, "five_card", {"own_tests"}).criteria[0].status == "manual"
 
 
 def test_what_is_untested_is_listed(tmp_path):

@@ -3,21 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pokergrade.assignments.five_card.card import card_verdict
 from pokergrade.assignments.five_card.deck import deck_verdict
 from pokergrade.assignments.five_card.questions import question_answers
+from pokergrade.assignments.five_card.unwritten import placeholder, unwritten
 from pokergrade.checks.exam import Exam, stopped
+from pokergrade.checks.failures import written_at
 from pokergrade.checks.programs import failed_run, screen_of
 from pokergrade.intake.matching import is_test, stripped_code
+from pokergrade.poker.cards import FULL_DECK
 from pokergrade.poker.five_card import QUESTIONS
 from pokergrade.result import Finding, Group, Kind, Location, Sentence, Verdict, joined
 from pokergrade.rubric import Criterion
+from pokergrade.runner.batches import BUILDING
 from pokergrade.runner.program import Case, Program, Transcript
 from pokergrade.runner.project import BuildFailed
-from pokergrade.runner.replies import Blocked
+from pokergrade.runner.replies import Blocked, Overran
 
 Fault = tuple[str, int]
 """An operation, and what is done to its answer."""
@@ -25,7 +29,12 @@ SAYS_NO, SAYS_YES, SPOILT = 1, 2, 3
 _FAULT_HIDING: tuple[tuple[Literal["yes", "no"], int], ...] = (("yes", SAYS_NO), ("no", SAYS_YES))
 """Each answer of a question, with the fault that keeps it from being given."""
 _NO_FAULT = ("card", 0)
+_IDLE_FAULT = ("hand", SAYS_YES)
+"""Nothing acts on this one, so tests that notice it vary for some other reason."""
 _ENTERS = ("",) * 200
+_CHOICES = (*"1234567890", "y", "yes", "a", "all")
+"""What is typed at a menu, one choice to a run."""
+_OTHER_DEALS = tuple(card * 17 % 52 for card in FULL_DECK)
 _MOST_FILES = 5
 _OF_CLASSES = {
     "card": ("text", "equal", "rank", "suit"),
@@ -43,7 +52,8 @@ class _Goal:
     answer: Literal["yes", "no"] | None = None
     """What a question must be seen to say. None for a class."""
     optional: bool = False
-    """True for a class that has lost points already. It counts only if it is shown."""
+    """True for what has lost points already. It counts only if it is shown."""
+    unwritten: Finding | None = None
 
     @property
     def name(self) -> str:
@@ -53,21 +63,47 @@ class _Goal:
         return f"anything about `{self.subject}`"
 
 
-class _TestFile:
-    """One file of tests, and how it runs with no fault planted."""
+class _Suite:
+    """One file of tests under one input, and how it runs with no fault planted."""
 
-    def __init__(self, exam: Exam, path: str) -> None:
-        self.program = Program(exam.student, path, tests=True)
-        self.case = Case(_ENTERS, fault=_NO_FAULT)
-        self.plain, again = self.program.run([self.case] * 2)
-        self.steady = _outcome(self.plain) == _outcome(again)
+    def __init__(self, program: Program, lines: tuple[str, ...]) -> None:
+        self.program = program
+        self.case = Case(lines, fault=_NO_FAULT)
+        [self.plain] = program.run([self.case])
+        self.prompts = bool(self.plain.count("typed"))
         self.used = {piece.text for piece in self.plain.pieces if piece.kind == "enter"}
+        # Where an endless run is cut off depends on the machine, and each takes long.
+        self.steady = not isinstance(self.plain.failure, Overran)
 
-    def notices(self, fault: Fault) -> bool:
+    def shows(self, goals: Sequence[_Goal]) -> set[str]:
+        """The goals that it shows. A control run comes last, as one run may affect the next."""
+        if not self.steady:
+            return set()
+        shown = {goal.name for goal in goals if any(map(self._notices, goal.faults))}
+        self.steady = not shown or not self._differs(self._run(_IDLE_FAULT))
+        return shown if self.steady else set()
+
+    def _notices(self, fault: Fault) -> bool:
         # Reading an attribute is not a call, so it leaves no mark in the plain run.
         if self.program.exhausted or fault[0] not in {*self.used, "rank", "suit"}:
             return False
-        return _outcome(self.program.run([Case(_ENTERS, fault=fault)])[0]) != _outcome(self.plain)
+        run = self._run(fault)
+        if fault[0] == "deal" and "add" in self.used and _errors(run) > _errors(self.plain):
+            # It may be the hand, and no test, that refuses a card which is dealt twice.
+            [run] = self.program.run([replace(self.case, deals=_OTHER_DEALS)])
+        return self._differs(run)
+
+    def _run(self, fault: Fault) -> Transcript:
+        return self.program.run([replace(self.case, fault=fault)])[0]
+
+    def _differs(self, run: Transcript) -> bool:
+        return _outcome(run) != _outcome(self.plain)
+
+
+def _errors(run: Transcript) -> int:
+    """How often it crashed or raised, failed asserts aside."""
+    events = (piece.text for piece in run.pieces if piece.kind == "test")
+    return bool(run.failure) + sum(bool(re.search("(?<!Assertion)Error$", it)) for it in events)
 
 
 def _outcome(run: Transcript) -> Hashable:
@@ -78,56 +114,67 @@ def _outcome(run: Transcript) -> Hashable:
 def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
     """A fault is noticed when the outcome or output changes, so any way of testing will do."""
     layout = exam.layout
-    paths = [
-        each.path
-        for each in layout.sources
-        if is_test(each.path) and each.path not in layout.untouched
+    sources = [
+        each for each in layout.sources if is_test(each.path) and each.path not in layout.untouched
     ]
-    paths = [path for path in paths if path in exam.student.project.programs(tests=True)]
+    runnable = exam.student.project.programs(tests=True)
+    paths = [each.path for each in sources if each.path in runnable]
     if not paths:
         return stopped("forfeit", _no_tests(exam))
-    goals, own_fault = _goals(exam)
+    code = "".join(map(stripped_code, sources))
+    goals, own_fault = _goals(exam, code)
     try:
-        files = [_TestFile(exam, path) for path in paths[:_MOST_FILES]]
+        suites, noticed = _try_files(exam, paths[:_MOST_FILES], goals)
     except BuildFailed as unbuilt:
         return stopped("blocked", unbuilt.cause)
-    noticed: set[str] = set()
-    for tests in (each for each in files if each.steady):
-        noticed |= {
-            goal.name
-            for goal in goals
-            if goal.name not in noticed and any(map(tests.notices, goal.faults))
-        }
-    groups = tuple(
-        Group(name=goal.name, failed=int(goal.name not in noticed))
-        for goal in goals
-        if goal.name in noticed or not goal.optional
+    counted = [goal for goal in goals if goal.name in noticed or not goal.optional]
+    untested = [goal for goal in counted if goal.name not in noticed and not goal.unwritten]
+    not_done = [goal.unwritten for goal in counted if goal.unwritten and goal.name not in noticed]
+    planted = sum(len(goal.faults) for goal in goals)
+    verdict = Verdict(
+        tried=f"your tests, with {planted} faults planted one at a time",
+        groups=tuple(Group(name=it.name, failed=int(it.name not in noticed)) for it in counted),
+        findings=tuple(map(_not_earned, not_done[:1])),
+        notes=() if own_fault else tuple(_failing_checks(suites)),
     )
-    tried = (
-        f"your tests, with {sum(len(goal.faults) for goal in goals)} faults planted one at a time"
-    )
-    untested = [goal for goal in goals if goal.name not in noticed and not goal.optional]
-    notes = () if own_fault else tuple(_failing_checks(files))
-    if groups and not untested:
-        return Verdict(tried=tried, groups=groups, notes=notes)
-    if any(exam.once(each).standing == "blocked" for each in (card_verdict, deck_verdict)):
-        # Tests that need a class which cannot be loaded or built are blocked with it.
-        causes = [
-            each.plain.failure.cause for each in files if isinstance(each.plain.failure, Blocked)
-        ]
-        if causes:
-            return stopped("blocked", causes[0])
-    if early := next((each for each in files if _stopped_early(exam, each, own_fault)), None):
-        return _unfinished(exam, early, judged=bool(noticed) or (own_fault and bool(early.used)))
-    if not groups:
+    if counted and not untested:
+        return verdict
+    # With no question to test yet, little is at stake in tests that stop at unwritten work.
+    just_begun = not_done and not exam.once(question_answers).sound
+    if not just_begun and (unjudged := _unjudged(exam, suites, noticed, own_fault)):
+        return unjudged
+    if not just_begun and (unreached := _unreached(exam, suites, untested, noticed, code)):
+        return stopped("manual", unreached)
+    if not counted:
         message = "Tests are judged on methods that work, and none does yet."
         return stopped("blocked", Finding(message=message))
-    return Verdict(
-        tried=tried,
-        groups=groups,
-        findings=(_untested(exam, files[0], untested, bool(noticed)),),
-        notes=notes,
-    )
+    gaps = _untested(exam, suites[0], untested, bool(noticed))
+    return verdict.model_copy(update={"findings": (*verdict.findings, gaps)})
+
+
+def _try_files(
+    exam: Exam, paths: Sequence[str], goals: Sequence[_Goal]
+) -> tuple[list[_Suite], set[str]]:
+    """Each run of the tests, and the goals that they show. Each choice of a menu is tried."""
+    suites: list[_Suite] = []
+    noticed: set[str] = set()
+    for path in paths:
+        program, seen = Program(exam.student, path, tests=True), set()
+        for lines in (_ENTERS, *((choice, *_ENTERS) for choice in _CHOICES)):
+            suite = _Suite(program, lines)
+            printed = tuple(piece for piece in suite.plain.pieces if piece.kind != "typed")
+            if printed not in seen:
+                seen.add(printed)
+                suites.append(suite)
+                noticed |= suite.shows([goal for goal in goals if goal.name not in noticed])
+            done = all(goal.name in noticed for goal in goals if goal.faults)
+            if done or not (suite.prompts and suite.steady) or program.exhausted:
+                break
+    return suites, noticed
+
+
+def _not_earned(cause: Finding) -> Finding:
+    return cause.saying(joined("Tests earn nothing for what is not written.", cause.sentence))
 
 
 def _no_tests(exam: Exam) -> Finding:
@@ -138,29 +185,39 @@ def _no_tests(exam: Exam) -> Finding:
     return Finding(message=message, kind=Kind.NOT_DONE)
 
 
-def _goals(exam: Exam) -> tuple[list[_Goal], bool]:
-    """Methods that are wrong already are left out. Also says whether there are any."""
+def _goals(exam: Exam, code: str) -> tuple[list[_Goal], bool]:
+    """What tests should show, and whether any method has a fault of its own.
+
+    A method that is wrong already is left out, if the tests so much as name it.
+    """
     name, found = exam.student.project.name, exam.once(question_answers)
     asked = {
         each.check for each in exam.rubric.criteria if not each.hidden or each in exam.criteria
     }
-    goals = [
-        _Goal(name(question.id), [(question.id, fault)], answer)
-        for question in found.sound
-        for answer, fault in _FAULT_HIDING
-    ]
-    own_fault = any(each.id in asked and each not in found.sound for each in QUESTIONS)
-    for maker, verdict in (("card", card_verdict), ("deck", deck_verdict)):
+    goals, own_fault = [], False
+    for question in (each for each in QUESTIONS if each in found.sound or each.id in asked):
+        sound, halted = question in found.sound, {BUILDING, question + 1} & set(found.halted)
+        own_fault |= not sound
+        cause = None if sound or halted else unwritten(exam, question.id)
+        named = question.id in code or name(question.id).removesuffix("()") in code
+        excused = not sound and not cause and named
+        goals += [
+            _Goal(name(question.id), [(question.id, fault)] * sound, answer, excused, cause)
+            for answer, fault in _FAULT_HIDING
+        ]
+    for maker, verdict, op in (("card", card_verdict, "rank"), ("deck", deck_verdict, "deal")):
         faulty = bool(exam.once(verdict).findings)
-        faults = [(op, SPOILT) for op in _OF_CLASSES[maker]]
-        goals.append(_Goal(name(maker).removesuffix("()"), faults, optional=faulty))
         own_fault |= faulty
+        cause = unwritten(exam, op) if faulty and maker in asked else None
+        faults = [(each, SPOILT) for each in _OF_CLASSES[maker] if not placeholder(exam, each)]
+        subject = name(maker).removesuffix("()")
+        goals.append(_Goal(subject, faults, optional=faulty and not cause, unwritten=cause))
     return goals, own_fault
 
 
-def _failing_checks(files: Sequence[_TestFile]) -> Iterator[Finding]:
-    """Lines that fail although the classes are right."""
-    for tests in files:
+def _failing_checks(suites: Sequence[_Suite]) -> Iterator[Finding]:
+    """Lines that fail although the classes are right. At a prompt, our input may be to blame."""
+    for tests in (each for each in suites if not each.prompts):
         events = (piece.text for piece in tests.plain.pieces if piece.kind == "test")
         if failed := next(
             filter(None, (re.match(r"failed (\d{1,6}) ?(\w*)", each) for each in events)), None
@@ -175,22 +232,54 @@ def _failing_checks(files: Sequence[_TestFile]) -> Iterator[Finding]:
             )
 
 
-def _stopped_early(exam: Exam, tests: _TestFile, own_fault: bool) -> bool:
-    """A run may also give up quietly at its first failure, before tests that are written."""
-    if tests.plain.failure or not tests.steady or tests.program.exhausted:
-        return True
-    [text] = [
-        stripped_code(each) for each in exam.layout.sources if each.path == tests.program.path
-    ]
-    names = {each.id: exam.student.project.name(each.id).removesuffix("()") for each in QUESTIONS}
-    unreached = any(
-        op not in tests.used and re.search(rf"\.{re.escape(name)}\b", text)
-        for op, name in names.items()
-    )
-    return own_fault and unreached
+def _unjudged(
+    exam: Exam, suites: Sequence[_Suite], noticed: set[str], own_fault: bool
+) -> Verdict | None:
+    """The verdict on tests that are blocked, or do not run steadily to their end."""
+    unbuilt = any(exam.once(each).standing == "blocked" for each in (card_verdict, deck_verdict))
+    for each in suites:
+        if isinstance(failure := each.plain.failure, Blocked):
+            if failure.cause.kind is Kind.NOT_DONE:
+                continue
+            if unbuilt:
+                # Tests that need a class which cannot be loaded or built are blocked with it.
+                return stopped("blocked", failure.cause)
+        # What we type at a prompt may itself make the tests fail or spin.
+        failed = not each.prompts if failure else not each.steady
+        if failed or each.program.exhausted:
+            begun = bool(each.used) and (own_fault or not each.steady)
+            return _unfinished(exam, each, judged=bool(noticed) or begun)
+    return None
 
 
-def _unfinished(exam: Exam, tests: _TestFile, *, judged: bool) -> Verdict:
+def _may_be_called(exam: Exam, code: str, op: str) -> bool:
+    """True also for what is not defined as a method, as no call to it may be seen."""
+    name = exam.student.project.name(op).removesuffix("()")
+    defined = any(each.function == name for each in written_at(exam.student, op))
+    return not defined or bool(re.search(rf"(\.|->|::){re.escape(name)}\b", code))
+
+
+def _unreached(
+    exam: Exam, suites: Sequence[_Suite], untested: Sequence[_Goal], noticed: set[str], code: str
+) -> Finding | None:
+    """Tests may wait at a prompt, give up at a failure, or use a method that takes no fault."""
+    used = {op for each in suites for op in each.used}
+    ops = (op for goal in untested for op, _ in goal.faults if goal.answer or op == "deal")
+    message: Sentence | str
+    if op := next((op for op in ops if op not in used and _may_be_called(exam, code, op)), None):
+        message = Sentence(
+            "The tests may call `{name}`, but the grader never saw them do so. A person should "
+            "read them.",
+            name=exam.student.project.name(op),
+        )
+    elif not noticed and any(each.prompts for each in suites):
+        message = "The grader could not get past the tests' prompts, so a person should run them."
+    else:
+        return None
+    return Finding(message=message, kind=Kind.UNCLEAR, output=screen_of(exam, suites[0].plain))
+
+
+def _unfinished(exam: Exam, tests: _Suite, *, judged: bool) -> Verdict:
     """Tests that fail before they have tried anything earn nothing. Others wait for a person."""
     run = tests.plain
     failure = [failed_run(exam, tests.program, tests.case, run)] if run.failure else []
@@ -208,7 +297,7 @@ def _unfinished(exam: Exam, tests: _TestFile, *, judged: bool) -> Verdict:
     return Verdict(standing="manual", findings=(waiting, *failure))
 
 
-def _untested(exam: Exam, tests: _TestFile, untested: Sequence[_Goal], some_shown: bool) -> Finding:
+def _untested(exam: Exam, tests: _Suite, untested: Sequence[_Goal], some_shown: bool) -> Finding:
     here = (Location(file=tests.program.path, line=1),)
     if not some_shown:
         message = (
