@@ -116,6 +116,15 @@ def test_the_drivers_marks_are_not_the_students_output(switch, student_of, monke
     assert 100 < run.count("enter") < 10_000
 
 
+def test_an_endless_loop_of_calls_is_a_hang_and_is_followed_once(student_of, tmp_path):
+    folder = copy_of("five_card", tmp_path / "work")
+    (folder / "many.py").write_text("from deck import Deck\nd = Deck()\nwhile len(d): pass")
+    student = student_of(folder, call_seconds=0.3)
+    student.job.workspace.budget.left = 8
+    runs = runs_of(Program(student, "many.py"), *[""] * 12)
+    assert {run.failure for run in runs} == {Overran()}
+
+
 CHANGES = {
     "changed": lambda top: (top / "data/a").write_text("z"),
     "removed": lambda top: shutil.rmtree(top / "data"),

@@ -159,6 +159,8 @@ class Program:
         self._tests = tests
         self._most_printed = 1 << (21 if tests else 16)
         self._timed_out: dict[Case, Transcript] = {}
+        self._endless = b""
+        """How the last run ended that went round one loop of calls for as long as it was let."""
         self._spent = 0.0
         self.seconds = student.limits.call_seconds * (_CALLS_IN_A_SUITE if tests else 1)
 
@@ -267,7 +269,7 @@ class Program:
             shown = printed[:head] + _SILENT_CALL.sub(b"", printed[head:])
         most = self._most_printed
         flooded = len(shown) > most and len(_EVENT.sub(b"", shown)) > most
-        if full and not flooded and room < _MOST_ROOM:
+        if full and not flooded and room < _MOST_ROOM and not self._loops_again(printed):
             return self._exchange([case], _COST_OF_MARKS * self.seconds, _MOST_ROOM)[0][0]
         failure: Failure | None = None
         if full or flooded:
@@ -279,7 +281,12 @@ class Program:
         run = read_transcript(shown, status, failure, self._student)
         if status == OUT_OF_TIME or (full and room == _MOST_ROOM):
             self._timed_out[case] = run
+            if room == _MOST_ROOM and _repeats(printed):
+                self._endless = printed[-4 * _LONGEST_TURN :]
         return run
+
+    def _loops_again(self, printed: bytes) -> bool:
+        return printed[-3 * _LONGEST_TURN :] in self._endless
 
 
 def _repeats(printed: bytes) -> bool:
