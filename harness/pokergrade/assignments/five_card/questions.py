@@ -167,16 +167,11 @@ def question_answers(exam: Exam) -> QuestionAnswers:
 
 
 def unanswering(exam: Exam) -> list[FiveCard]:
-    """The questions that a program cannot get past: they hang, or fail on every high card."""
+    """The questions that may stop a program: on some hand they hang, raise or are not there."""
     found = exam.once(question_answers)
-    batch, answers = found.tiers.batches[0]
-    rows = answers[(batch.category == FiveCard.HIGH_CARD) & (answers[:, BUILDING] == BUILT)]
-    return [
-        each
-        for each in QUESTIONS
-        if each + 1 in found.halted
-        or (len(rows) and not np.isin(rows[:, each + 1], (YES, NO)).any())
-    ]
+    rows = np.concatenate([answers for _, answers in found.tiers.batches[:2]])
+    failing = ~np.isin(rows[rows[:, BUILDING] == BUILT], (UNASKED, YES, NO)).all(axis=0)
+    return [each for each in QUESTIONS if each + 1 in found.halted or failing[each + 1]]
 
 
 def check_question(exam: Exam, criterion: Criterion) -> Verdict:
