@@ -170,8 +170,8 @@ def unanswering(exam: Exam) -> list[FiveCard]:
     """The questions that may stop a program: on some hand they hang, raise or are not there."""
     found = exam.once(question_answers)
     rows = np.concatenate([answers for _, answers in found.tiers.batches[:2]])
-    failing = ~np.isin(rows[rows[:, BUILDING] == BUILT], (UNASKED, YES, NO)).all(axis=0)
-    return [each for each in QUESTIONS if each + 1 in found.halted or failing[each + 1]]
+    fails = ~np.isin(rows[rows[:, BUILDING] == BUILT], (UNASKED, YES, NO))
+    return [each for each in QUESTIONS if each + 1 in found.halted or fails[:, each + 1].any()]
 
 
 def check_question(exam: Exam, criterion: Criterion) -> Verdict:
