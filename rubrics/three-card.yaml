@@ -44,7 +44,9 @@ criteria:
   - id: program
     title: Program
     points: 3
-    hint: Get three cards, typed in or drawn at random, then print the hand and its result.
+    hint: >-
+      Get three cards, typed in or drawn at random, then print the hand and its result. Drawn cards
+      run from 0 to 51, and differ from one launch to the next.
 
   - id: comments
     title: Comments

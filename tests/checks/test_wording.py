@@ -53,3 +53,7 @@ from pokergrade.checks.wording import Vocabulary
 )
 def test_claims(line, claimed):
     assert " ".join(Vocabulary({}).claims(line)) == claimed
+
+
+def test_the_words_around_a_name():
+    assert Vocabulary({}).without_names("You got ThreeOfAKind!").split() == ["you", "got", "!"]

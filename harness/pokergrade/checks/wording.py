@@ -118,6 +118,10 @@ class Vocabulary:
         """The categories that a line claims, in order. A denial claims nothing."""
         return tuple(mention.name for mention in self.mentions(line) if mention.claimed)
 
+    def without_names(self, line: str) -> str:
+        """The plain words that stand around the categories that a line names."""
+        return self._pattern.sub(" ", plain(line[:_LONGEST_LINE]))
+
     def _mentions(self, line: str) -> tuple[Mention, ...]:
         found = list(self._scan(plain(line[:_LONGEST_LINE])))
         plainly = any(each.claimed and not hint and each.name != "nothing" for each, hint in found)

@@ -7,12 +7,12 @@ from typing import Protocol
 
 import numpy as np
 
-from pokergrade.assignments.three_card.dialogue import Conversation
+from pokergrade.assignments.three_card.conversation import Conversation
 from pokergrade.assignments.three_card.reading import (
     SILENT,
     UNCLEAR,
     Said,
-    meanings_of,
+    WordUse,
     refusal_in,
     said_in,
 )
@@ -22,7 +22,8 @@ from pokergrade.checks.hands import UNASKED, AnsweredBatch, Asker
 from pokergrade.checks.programs import failed_run, lines_of, screen_of, without_boilerplate
 from pokergrade.checks.wording import vocabulary
 from pokergrade.poker.cards import Hand
-from pokergrade.poker.oracle import Numbers
+from pokergrade.poker.oracle import Mask, Numbers
+from pokergrade.poker.three_card import ThreeCard
 from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Kind, Sentence
 from pokergrade.runner.calls import call
@@ -52,12 +53,19 @@ class AnswerIndex:
             self.said.append(said)
         return self._numbers[said]
 
-    def meanings(self, answered: Sequence[AnsweredBatch]) -> Numbers:
-        """The result that each number stands for, read together as a person would."""
+    def meanings(self, answered: Sequence[AnsweredBatch]) -> tuple[Numbers, Mask]:
+        """The result that each number stands for, and whether it claims later ones too.
+
+        They are read together, as a person would.
+        """
         counts: Counter[tuple[int, int]] = Counter()
         for batch, answers in answered:
-            counts.update(zip(answers.tolist(), batch.category.tolist(), strict=True))
-        return np.array(meanings_of(self.said, counts))
+            asked = answers != UNASKED
+            counts.update(zip(answers[asked].tolist(), batch.category[asked].tolist(), strict=True))
+        results, among_others = zip(
+            *map(WordUse(self.said, counts).meaning, self.said), strict=True
+        )
+        return np.array(results), np.array(among_others)
 
 
 @dataclass(frozen=True)
@@ -172,13 +180,14 @@ def _is_halt(reply: Reply) -> bool:
 
 
 class ProgramAsker:
-    """Runs the program once for each hand."""
+    """Runs the program once for each hand that it can be dealt, but for results that hang."""
 
     by_program = True
 
     def __init__(self, exam: Exam, conversation: Conversation) -> None:
         self._exam = exam
         self._program, self._trial = conversation.program, conversation.trial
+        self._deck = conversation.deck
         self._words = vocabulary(exam.rubric)
         self.index = AnswerIndex()
         self.failed_late: tuple[Hand, Transcript] | None = None
@@ -191,24 +200,34 @@ class ProgramAsker:
         pace = None if must_finish else seconds_a_hand * _COST_OF_A_PROCESS
         for start in range(0, len(batch.hands), _RUNS_AT_ONCE):
             hands = [tuple(hand) for hand in batch.hands[start : start + _RUNS_AT_ONCE].tolist()]
-            runs = self._program.run([self._trial.dialogue.case(hand) for hand in hands], pace)
-            if len(runs) < len(hands):
+            if (runs := self.runs(hands, pace, lingering=must_finish)) is None:
                 return None
-            numbers += map(self._number, hands, runs)
+            numbers += (
+                self.number(hand, runs[hand]) if hand in runs else UNASKED for hand in hands
+            )
+        for result, (hand, run) in self._trial.runs.hung.items():
+            if result not in self.halted:
+                self.halted[result] = self._failed(hand, run, ThreeCard(result).phrase)
         return np.array(numbers, np.int32)
+
+    def runs(
+        self, hands: Sequence[Hand], pace: float | None = None, *, lingering: bool = False
+    ) -> dict[Hand, Transcript] | None:
+        """See `HandRuns.of`. Hands that the program can never draw are left out too."""
+        possible = [hand for hand in hands if min(hand) in self._deck and max(hand) in self._deck]
+        return self._trial.runs.of(possible, pace, lingering=lingering)
 
     def hopeless(self, first: AnsweredBatch) -> bool:
         """True when every run fails."""
-        return bool((first[1] == NO_ANSWER).all())
+        return bool((first[1] <= NO_ANSWER).all())
 
     def replay(self, hand: Hand, about: str) -> Replay:
         """One run."""
-        case = self._trial.dialogue.case(hand)
-        [run] = self._program.run([case])
-        if run.failure and self._number(hand, run) == NO_ANSWER:
-            return Replay(
-                failed_run(self._exam, self._program, case, run, hand, about), run.failure
-            )
+        run = (self.runs([hand], lingering=True) or {}).get(hand)
+        if not run:
+            return Replay(Finding(message=""))
+        if run.failure and self.number(hand, run) == NO_ANSWER:
+            return Replay(self._failed(hand, run, about), run.failure)
         lines = self.reply(run)
         naming = [line for line in lines if self._words.claims(line)] or lines[-1:]
         given = f'"{" / ".join(naming)[:200]}"' if naming else "no result"
@@ -220,14 +239,24 @@ class ProgramAsker:
             self._trial.boilerplate, self._trial.dialogue.reply(run, self._words)
         )
 
-    def _number(self, hand: Hand, run: Transcript) -> int:
+    def _failed(self, hand: Hand, run: Transcript, about: str) -> Finding:
+        case = self._trial.dialogue.case(hand)
+        return failed_run(self._exam, self._program, case, run, hand, about)
+
+    def number(self, hand: Hand, run: Transcript) -> int:
+        """The number of the answer in a run."""
         said = said_in(self.reply(run), self._words)
         if isinstance(run.failure, Raised) and (refusal := refusal_in(run.failure, self._words)):
             return self.index.number(refusal)
-        if run.failure and said.names_something and len(set(hand)) == len(hand):
-            self.failed_late = self.failed_late or (hand, run)
-        if run.failure and not said.names_something:
-            return NO_ANSWER
+        if run.failure:
+            answered = said.names_something
+            if isinstance(run.failure, Overran):
+                needs_no_name = self._exam.rubric.oracle.category_of(hand) == ThreeCard.NOTHING
+                answered = (answered or needs_no_name) and self._trial.runs.answered(hand, run)
+            if not answered:
+                return NO_ANSWER
+            if len(set(hand)) == len(hand):
+                self.failed_late = self.failed_late or (hand, run)
         again = len(set(hand)) < len(hand) and not said.names_something and self._wants_another(run)
         return self.index.number(DRAWS_AGAIN if again else said)
 

@@ -1,37 +1,27 @@
-"""Finds out how a three-card program takes its cards, as a person at the keyboard would."""
+"""One way to give a three-card program its cards, and how well it goes."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 
 from pokergrade.assignments.three_card.reading import Said, said_in
-from pokergrade.checks.exam import Exam, stopped
-from pokergrade.checks.programs import (
-    common_lines,
-    failed_run,
-    find_programs,
-    lines_of,
-    no_program,
-    screen_of,
-    without_boilerplate,
-)
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.programs import common_lines, lines_of, without_boilerplate
 from pokergrade.checks.wording import Vocabulary, shows, vocabulary
 from pokergrade.poker.cards import Hand, parse_hand
 from pokergrade.poker.three_card import ThreeCard
-from pokergrade.result import Finding, Kind, Verdict
 from pokergrade.runner.program import STOP, Case, Program, Transcript
-from pokergrade.runner.project import BuildFailed
-from pokergrade.runner.replies import Blocked, Overran, Raised
+from pokergrade.runner.replies import Overran, Raised
 
-# Two legal hands of each result. None holds a number that a menu is likely to accept.
+# Two legal hands of each result. None holds a number that a menu is likely to accept, or the first
+# or last card, which a mistaken draw may never give.
 PROBES = tuple(
     parse_hand(cards)
     for two in (
         ("7D 7H 7S", "JD JS JH"),
         ("9D 9S 4H", "5S QD QH"),
-        ("QS KS AS", "QH KH AH"),
+        ("QD KD AD", "QH KH AH"),
         ("5H 6H 7H", "9D 10D JD"),
         ("2H 6H 10H", "3S 8S JS"),
         ("5D 6S 7H", "8S 9H 10D"),
@@ -39,19 +29,17 @@ PROBES = tuple(
     )
     for cards in two
 )
-_NAMED = len(PROBES) - 2
+NAMED = len(PROBES) - 2
 """The probes whose result must be named, which are all but those with nothing."""
-_FLAWLESS = (_NAMED, True, True)
+TYPED = {"lines": "\n", "spaces": " ", "commas": ","}
+DRAWN_WHOLE = ("drawn", "second draw")
+DRAWN = (*DRAWN_WHOLE, "rank, suit", "suit, rank", "ranks, suits", "suits, ranks")
+_ANY_DIVISOR = 51 * 52 * 53
 _PLAIN = Vocabulary({})
-_TYPED = {"lines": "\n", "spaces": " ", "commas": ","}
-_DRAWN = ("drawn", "second draw", "rank, suit", "suit, rank")
-_USUAL_ANSWERS = ("", "1", "y", "2", "n", "Ada")
-_OFFERED = re.compile(
-    r"""[(\['"<]\s*(\w{1,8})\s*[)\]'">]|(?:^|\s)(\w)\s?[).:=-]|(\w+)/(\w+)""", re.M
-)
 _NOT_OUR_TYPING = ("NameError", "UnboundLocalError", "AttributeError", "TypeError")
-_DEEPEST_MENU = 3
-_MOST_MENUS = 25
+_VERDICT_WORDS = {"you", "have", "got", "your", "hand", "is", "result", "sorry", ":", "="}
+_HURRY = 16
+"""A run that is known to hang after its result is first given this part of the time."""
 
 
 @dataclass(frozen=True)
@@ -64,24 +52,30 @@ class Dialogue:
     after: tuple[str, ...] = ()
     more_draws: bool = False
     """Whether it may go on drawing random numbers after the cards."""
+    lowest: int = 0
+    """The card, or the rank if that is drawn apart, which it makes of a drawn 0."""
+    by_remainder: bool = False
+    """Whether our numbers give the card when divided by 51, 52 or 53, and not when scaled."""
 
     def case(self, hand: Hand, reseed: int = 0) -> Case:
         """The run that gives it this hand."""
-        typed = (
-            _TYPED[self.manner].join(map(str, hand)).split("\n") if self.manner in _TYPED else []
-        )
+        typed = TYPED[self.manner].join(map(str, hand)).split("\n") if self.manner in TYPED else []
+        cards = [card - self.lowest + _ANY_DIVISOR * self.by_remainder for card in hand]
+        ranks, suits = [card % 13 for card in cards], [card // 13 for card in hand]
         draws = {
-            "drawn": hand,
-            "second draw": (0, *hand),
-            "rank, suit": tuple(n for card in hand for n in (card % 13, card // 13)),
-            "suit, rank": tuple(n for card in hand for n in (card // 13, card % 13)),
-        }.get(self.manner, ())
+            "drawn": cards,
+            "second draw": [0, *cards],
+            "rank, suit": [n for card in zip(ranks, suits, strict=True) for n in card],
+            "suit, rank": [n for card in zip(suits, ranks, strict=True) for n in card],
+            "ranks, suits": ranks + suits,
+            "suits, ranks": suits + ranks,
+        }.get(self.manner, [])
         last = () if self.more_draws else (STOP,)
         return Case((*self.before, *typed, *self.after), (*draws, *last), reseed=reseed)
 
     def reply(self, transcript: Transcript, words: Vocabulary) -> list[str]:
         """The lines printed from the first card on."""
-        kind, skip = ("typed", len(self.before)) if self.manner in _TYPED else ("draw", 0)
+        kind, skip = ("typed", len(self.before)) if self.manner in TYPED else ("draw", 0)
         starts = [at for at, piece in enumerate(transcript.pieces) if piece.kind == kind]
         pieces = transcript.pieces[starts[skip] :] if len(starts) > skip else ()
         first = lines_of(takewhile(lambda piece: piece.kind != "more", pieces))
@@ -91,34 +85,129 @@ class Dialogue:
         )
 
 
+class HandRuns:
+    """Runs a program on hands, and waits for a hang only once for each result."""
+
+    def __init__(self, exam: Exam, program: Program, dialogue: Dialogue) -> None:
+        self._exam, self._program, self._dialogue = exam, program, dialogue
+        self.hung: dict[int, tuple[Hand, Transcript]] = {}
+        """For some results, a run that never came to its answer."""
+        self.lingered: dict[int, tuple[Hand, Transcript]] = {}
+        """For some results, a run that gave its answer and then never ended."""
+
+    def of(
+        self, hands: Sequence[Hand], pace: float | None = None, *, lingering: bool = False
+    ) -> dict[Hand, Transcript] | None:
+        """The runs, or None if they average over `pace` seconds.
+
+        The hands of a result that hung are left out. So are those of one that lingered, unless
+        `lingering`.
+        """
+        runs: dict[Hand, Transcript] = {}
+        while waiting := [hand for hand in hands if hand not in runs and not self._aside(hand)]:
+            cases = [self._dialogue.case(hand) for hand in waiting]
+            found = self._program.run(cases, pace, stop_at_overrun=True)
+            runs.update(zip(waiting, found, strict=False))
+            if found and isinstance(found[-1].failure, Overran):
+                self._set_aside(waiting[len(found) - 1], found[-1])
+            elif len(found) < len(waiting):
+                return None
+        for hand in hands if lingering and self.lingered else ():
+            if hand not in runs and self._result(hand) not in self.hung:
+                runs[hand] = self._hurried(hand)
+        return runs
+
+    def answered(self, hand: Hand, run: Transcript) -> bool:
+        """Whether a run that overran had come to its answer."""
+        words = vocabulary(self._exam.rubric)
+        if self._result(hand) == ThreeCard.NOTHING and len(self.lingered) > 1:
+            return True  # Such a hand needs no name, and the program hangs whatever it says.
+        said = said_in(self._dialogue.reply(run, words), words)
+        return bool(said.lines or said.either_way) or (
+            said.result == self._result(hand) == ThreeCard.NOTHING
+        )
+
+    def _result(self, hand: Hand) -> int:
+        return self._exam.rubric.oracle.category_of(hand)
+
+    def _aside(self, hand: Hand) -> bool:
+        return bool(aside := self.hung | self.lingered) and self._result(hand) in aside
+
+    def _set_aside(self, hand: Hand, run: Transcript) -> None:
+        (self.lingered if self.answered(hand, run) else self.hung)[self._result(hand)] = hand, run
+
+    def _hurried(self, hand: Hand) -> Transcript:
+        """The shorter limit only saves time: a run that it may have cut short is made again."""
+        hasty, case = Program(self._exam.student, self._program.path), self._dialogue.case(hand)
+        hasty.seconds /= _HURRY
+        [run], (_, usual) = hasty.run([case]), self.lingered[self._result(hand)]
+        if isinstance(run.failure, Overran) and len(lines_of(run.pieces)) < len(
+            lines_of(usual.pieces)
+        ):
+            [run] = self._program.run([case])
+            if isinstance(run.failure, Overran):
+                self._set_aside(hand, run)
+        return run
+
+
 @dataclass(frozen=True)
 class DialogueTrial:
     """How a dialogue went on the probe hands."""
 
     dialogue: Dialogue
+    runs: HandRuns
     transcripts: Sequence[Transcript]
     boilerplate: Counter[str]
     said: Sequence[Said]
     agreed: int
     """How many results it named rightly."""
 
+    @classmethod
+    def of(cls, exam: Exam, program: Program, dialogue: Dialogue) -> "DialogueTrial":
+        """Run the probes. A run that hung stands for both hands of its result."""
+        words, runs = vocabulary(exam.rubric), HandRuns(exam, program, dialogue)
+        rights = [exam.rubric.oracle.category_of(hand) for hand in PROBES]
+        found = runs.of(PROBES, lingering=True) or {}
+        transcripts = [
+            found.get(hand) or runs.hung[right][1]
+            for hand, right in zip(PROBES, rights, strict=True)
+        ]
+        replies = [dialogue.reply(run, words) for run in transcripts]
+        sound = [reply for reply, run in zip(replies, transcripts, strict=True) if not run.failure]
+        boilerplate = _boilerplate(sound or replies, words)
+        said = [said_in(without_boilerplate(boilerplate, reply), words) for reply in replies]
+        agreed = sum(map(Said.holds, said[:NAMED], rights))
+        return cls(dialogue, runs, transcripts, boilerplate, said, agreed)
+
+    @property
+    def outputs(self) -> list[str]:
+        """What it printed for each probe."""
+        return ["\n".join(lines_of(run.pieces)) for run in self.transcripts]
+
     @property
     def shows_cards(self) -> bool:
         """Whether our cards can be recognised in most runs."""
-        printed = ("\n".join(lines_of(run.pieces)) for run in self.transcripts)
-        return 2 * sum(map(shows, PROBES, printed)) > len(PROBES)
+        return 2 * sum(map(shows, PROBES, self.outputs)) > len(PROBES)
+
+    @property
+    def mostly_right(self) -> bool:
+        """Whether it names so many results rightly that no other dialogue need be tried."""
+        return 4 * self.agreed >= 3 * NAMED
 
     @property
     def misdrawn(self) -> bool:
-        """Whether it makes other cards of our numbers, as when it draws from 1 to 52."""
-        if self.dialogue.manner not in ("drawn", "second draw"):
+        """Whether it makes other cards of our numbers, in a way that we cannot follow."""
+        if self.dialogue.manner in TYPED:
             return False
         bounds = [piece.text for piece in self.transcripts[0].pieces if piece.kind == "draw"]
-        printed = ["\n".join(lines_of(run.pieces)) for run in self.transcripts]
+        if self.dialogue.manner in DRAWN_WHOLE:
+            odd = bounds[-3:] in (["51", "50", "49"], ["53", "52", "51"])
+        else:
+            odd = bool(set(bounds) & {"3", "5", "12", "14"})
         one_more = [[card + 1 for card in hand] for hand in PROBES]
-        shifted = 2 * sum(map(shows, one_more, printed)) > len(PROBES)
-        unlike = len(set(printed)) > 1 and (shifted or 4 * self.agreed < 3 * _NAMED)
-        return bounds[:1] in (["51"], ["53"]) or (unlike and not self.shows_cards)
+        shifted = 2 * sum(map(shows, one_more, self.outputs)) > len(PROBES)
+        unlike = len(set(self.outputs)) > 1 and (shifted or not self.mostly_right)
+        return odd or (unlike and not self.shows_cards)
 
     @property
     def took_cards(self) -> bool:
@@ -126,7 +215,7 @@ class DialogueTrial:
         first, runs = self.transcripts[0], self.transcripts
         if self.misdrawn:
             return False
-        if 3 * self.agreed >= _NAMED:
+        if 3 * self.agreed >= NAMED:
             return True
         if self.dialogue.after and not self.agreed:
             return False  # Our blind answer to a later prompt may have called the round off.
@@ -141,7 +230,7 @@ class DialogueTrial:
             first.count("typed") == len(case.lines) and first.count("draw") == len(case.draws) - 1
         )
         refused = any("illegal_input" in _PLAIN.claims(line) for line in self.boilerplate)
-        varies = len({tuple(lines_of(run.pieces)) for run in runs}) > 1
+        varies = len(set(self.outputs)) > 1
         varies |= isinstance(first.failure, Raised) and first.failure.kind in _NOT_OUR_TYPING
         return (
             all_taken
@@ -153,143 +242,20 @@ class DialogueTrial:
     def merit(self) -> tuple[int, ...]:
         """Higher for a better dialogue."""
         sound = sum(not run.failure for run in self.transcripts)
-        varied = len({tuple(lines_of(run.pieces)) for run in self.transcripts})
-        return self.took_cards, self.shows_cards, self.agreed, varied, sound
+        return self.took_cards, self.shows_cards, self.agreed, len(set(self.outputs)), sound
 
 
-@dataclass(frozen=True)
-class Conversation:
-    """A program that takes our cards."""
-
-    program: Program
-    trial: DialogueTrial
-
-
-def find_conversation(exam: Exam) -> Conversation | Verdict:
-    """How to talk to the program, or the verdict on all that needs it when there is no way."""
-    if not (paths := find_programs(exam)):
-        return stopped("forfeit", no_program(exam))
-    found = []
-    for path in paths:
-        found.append(_conversation_with(exam, path))
-        if _merit(found[-1]) == _FLAWLESS:
-            break
-    return max(found, key=_merit)
-
-
-def _merit(conversation: Conversation | Verdict) -> tuple[int, bool, bool]:
-    if isinstance(conversation, Verdict):
-        return -1, False, False
-    runs = conversation.trial.transcripts
-    return (
-        conversation.trial.agreed,
-        conversation.trial.shows_cards,
-        not any(run.failure for run in runs),
-    )
-
-
-def _conversation_with(exam: Exam, path: str) -> Conversation | Verdict:
-    program = Program(exam.student, path)
-    try:
-        trial = _best_dialogue(exam, program)
-    except BuildFailed as unbuilt:
-        return stopped("blocked", unbuilt.cause)
-    first, case = trial.transcripts[0], trial.dialogue.case(PROBES[0])
-    if all(isinstance(run.failure, Blocked) for run in trial.transcripts):
-        return stopped("blocked", failed_run(exam, program, case, first))
-    if trial.took_cards:
-        return Conversation(program, trial)
-    if not any(map(first.count, ("typed", "draw", "more", "wants"))):
-        [again] = program.run([trial.dialogue.case(PROBES[0], reseed=1)])
-        if first.failure:
-            return stopped("forfeit", failed_run(exam, program, case, first))
-        if again.screen() == first.screen():
-            message = "The program neither reads three cards nor draws them at random."
-            return stopped("forfeit", Finding(message=message, output=screen_of(exam, first)))
-    message = (
-        "The grader could not tell how this program takes its cards, so a person should run it."
-    )
-    if first.count("draw") or first.count("more"):
-        message += " If it draws them, check that it draws numbers from exactly 0 to 51."
-    return stopped(
-        "manual", Finding(message=message, kind=Kind.UNCLEAR, output=screen_of(exam, first))
-    )
-
-
-def _best_dialogue(exam: Exam, program: Program) -> DialogueTrial:
-    """The first under which it names most results rightly, or else the best of all."""
-    trials = []
-    for dialogue in _dialogues(program, exam.rubric.menu_input):
-        for variant in _variants(program, dialogue):
-            trials.append(_trial(exam, program, variant))
-            if 4 * trials[-1].agreed >= 3 * _NAMED:
-                return trials[-1]
-            if any(isinstance(run.failure, Overran) for run in trials[-1].transcripts):
-                break
-        if program.exhausted:
-            break
-    return max(trials, key=lambda trial: trial.merit)
-
-
-def _dialogues(program: Program, menu_input: tuple[str, ...]) -> Iterator[Dialogue]:
-    """Answer each prompt in every likely way, and offer the cards at each."""
-    menus = list(dict.fromkeys([menu_input, ()]))
-    seen: set[tuple[str, ...]] = set()
-    for before in menus:
-        [run] = program.run([Case(before, (STOP,))])
-        state = (run.pieces[-1].kind if run.pieces else "", *lines_of(run.pieces))
-        if state in seen or len(seen) >= _MOST_MENUS:
-            continue
-        seen.add(state)
-        if run.count("wants"):
-            yield from (Dialogue(before, manner) for manner in _TYPED)
-            if len(before) < _DEEPEST_MENU:
-                menus += [(*before, answer) for answer in _answers(run)]
-        elif run.count("more"):
-            yield from (Dialogue(before, manner) for manner in _DRAWN)
-        elif not before:
-            yield Dialogue(before, "lines")
-
-
-def _answers(run: Transcript) -> list[str]:
-    since_typing = takewhile(lambda piece: piece.kind != "typed", reversed(run.pieces))
-    prompt = "\n".join(lines_of(list(since_typing)[::-1])[-12:])
-    offered = [word for groups in _OFFERED.findall(prompt) for word in groups if word]
-    return list(dict.fromkeys([*offered[:6], *_USUAL_ANSWERS]))
-
-
-def _variants(program: Program, dialogue: Dialogue) -> Iterator[Dialogue]:
-    """A program may wait for Enter or a yes, or draw more, between its cards and its result."""
-    waiting = [dialogue]
-    for each in waiting:
-        yield each
-        [run] = program.run([each.case(PROBES[0])])
-        if run.count("more") and not each.more_draws:
-            waiting.append(replace(each, more_draws=True))
-        elif run.count("wants") and len(each.after) < _DEEPEST_MENU:
-            answers = each.after[:1] or ("", "y")
-            waiting += [replace(each, after=(*each.after, answer)) for answer in answers]
-
-
-def _trial(exam: Exam, program: Program, dialogue: Dialogue) -> DialogueTrial:
-    words = vocabulary(exam.rubric)
-    transcripts = program.run([dialogue.case(hand) for hand in PROBES])
-    replies = [dialogue.reply(run, words) for run in transcripts]
-    boilerplate = _boilerplate(
-        [reply for reply, run in zip(replies, transcripts, strict=True) if not run.failure]
-        or replies
-    )
-    said = [said_in(without_boilerplate(boilerplate, reply), words) for reply in replies]
-    rights = map(exam.rubric.oracle.category_of, PROBES)
-    agreed = sum(
-        each.result == right != ThreeCard.NOTHING for each, right in zip(said, rights, strict=False)
-    )
-    return DialogueTrial(dialogue, transcripts, boilerplate, said, agreed)
-
-
-def _boilerplate(replies: Sequence[Sequence[str]]) -> Counter[str]:
+def _boilerplate(replies: Sequence[Sequence[str]], words: Vocabulary) -> Counter[str]:
     """The lines in all replies but those of one result, on which a program may stop early."""
-    shared = common_lines(replies)
+    everywhere = common_lines(replies)
+    shared = everywhere.copy()
     for start in range(0, len(replies), 2) if len(replies) == len(PROBES) else ():
         shared |= common_lines([*replies[:start], *replies[start + 2 :]])
+    # A lone "High card" after other results is no banner. Its `else` is missing, or misplaced.
+    naming = said_in(list(shared), words)
+    others = any(words.claims(line) for reply in replies for line in reply if line not in shared)
+    if others and naming.named == {ThreeCard.NOTHING} and len(naming.lines) == 1:
+        for line in [line for line in shared if words.claims(line)]:
+            if line not in everywhere or naming.lines[0].frame <= _VERDICT_WORDS:
+                del shared[line]
     return shared

@@ -8,7 +8,7 @@ import numpy as np
 from pokergrade.assignments.spec import Diagnoser
 from pokergrade.assignments.three_card.results import charged_to, expected_answer, result_answers
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.hands import MOST_NAMED_HANDS
+from pokergrade.checks.hands import MOST_NAMED_HANDS, UNASKED
 from pokergrade.checks.misconceptions import (
     FailingCategory,
     Fit,
@@ -46,7 +46,7 @@ def _gather(exam: Exam, failing: set[Category]) -> list[FailingCategory]:
     hands, right, numbers = diagnosed_hands(found.tiers)
     given = found.meanings[numbers]
     answered = np.asarray(given <= ThreeCard.NOTHING)
-    answers = HandAnswers(hands, right, given, answered, failed=~answered)
+    answers = HandAnswers(hands, right, given, answered, failed=~answered & (numbers != UNASKED))
     fits = _fits(exam.rubric.oracle, answers) if len(hands) > MOST_NAMED_HANDS else []
     gathered = []
     for result in (each for each in RESULTS if each in failing):

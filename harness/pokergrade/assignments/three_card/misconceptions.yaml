@@ -18,3 +18,30 @@ same_rank_is_duplicate:
   message: >-
     You call cards of the same rank illegal. Only the very same card twice is illegal: equal
     ranks in different suits are a pair.
+
+several_results:
+  title: A missing `else` lets several results through
+  message: >-
+    One hand gets more than one result, because the tests go on after one has fitted. Look for an
+    `if` that should be joined to the test before it, or a last answer that lacks its `else`.
+
+draws_wrong_range:
+  title: Cards are drawn from the wrong numbers
+  message: >-
+    Your cards are not drawn from exactly 0 to 51. Work out the lowest and the highest number that
+    your draw can give: a remainder is always less than its divisor, and some functions include
+    both ends of their range.
+
+same_every_launch:
+  title: The generator is never seeded, or always alike
+  message: >-
+    Your program deals the same hand every time it is launched. Random numbers follow from a seed,
+    so the seed must differ from one launch to the next. In C++, set it once from the clock. Python
+    does so itself, unless you give it a fixed seed.
+
+seeded_for_each_card:
+  title: The generator is seeded again for each card
+  message: >-
+    Your program seeds the generator again before each card. The same seed starts the same numbers,
+    and the clock does not move on between two cards, so one card is dealt over and over. Seed once,
+    when the program starts.

@@ -4,18 +4,29 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pokergrade.assignments.three_card.asking import ProgramAsker, ResultAsker
-from pokergrade.assignments.three_card.dialogue import PROBES, Conversation, find_conversation
-from pokergrade.assignments.three_card.reading import UNCLEAR, said_in
+import numpy as np
+
+from pokergrade.assignments.three_card.asking import AnswerIndex, ProgramAsker
+from pokergrade.assignments.three_card.conversation import (
+    Conversation,
+    find_conversation,
+    find_drawing,
+)
+from pokergrade.assignments.three_card.dialogue import PROBES
+from pokergrade.assignments.three_card.drawing import Launches, wrong_range
+from pokergrade.assignments.three_card.reading import UNCLEAR, Meaning, said_in
 from pokergrade.assignments.three_card.results import (
     ResultAnswers,
     through_classify,
     through_program,
 )
-from pokergrade.checks.exam import Exam, judge, stopped
+from pokergrade.assignments.three_card.written import program_unwritten
+from pokergrade.checks.exam import Exam, stopped, verdict_of
+from pokergrade.checks.hands import AnsweredBatch
 from pokergrade.checks.programs import failed_run, lines_of, screen_of
 from pokergrade.checks.wording import ranks_named, vocabulary
 from pokergrade.poker.cards import FULL_DECK, Hand, codes, parse_hand, show
+from pokergrade.poker.oracle import Numbers
 from pokergrade.poker.three_card import ThreeCard
 from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Kind, Sentence, Verdict
@@ -32,27 +43,35 @@ def check_naming_program(exam: Exam, criterion: Criterion) -> Verdict:
     if isinstance(conversation, Verdict):
         return conversation
     asker = ProgramAsker(exam, conversation)
-    runs = _ProbeRuns(exam, conversation, asker, _meanings(exam, asker))
+    numbers = np.array(list(map(asker.number, PROBES, conversation.trial.transcripts)))
+    runs = _ProbeRuns(exam, conversation, asker, _meanings(exam, asker.index, numbers))
     if not any(said.names_something for said in conversation.trial.said):
         return runs.without_results()
-    trials = {
-        "prints the three cards that it gets": lambda _: [
-            *runs.other_cards(),
-            *runs.hidden_cards(),
-        ][:1],
-        "prints their result": lambda _: runs.other_results(),
-        "ends, or asks what to do next": lambda _: runs.failures(),
+    found = {
+        "prints the three cards that it gets": [*runs.other_cards(), *runs.hidden_cards()][:1],
+        "prints their result": list(runs.other_results()),
+        "ends, or asks what to do next": runs.failures(),
     }
-    return judge(exam, "hands of every result, and many cards in each place", trials)
+    if drawing := find_drawing(exam, conversation):
+        launches = Launches(exam, drawing)
+        if repeated := launches.repeated_card():
+            return stopped("forfeit", repeated)  # Nobody who runs it is ever dealt a hand.
+        # These add a group only when they fail, as a program need not draw at all.
+        faults = {
+            "draws from the 52 cards": wrong_range(exam, drawing),
+            "deals another hand at each launch": launches.repeated_hand(),
+        }
+        found |= {name: [finding] for name, finding in faults.items() if finding}
+    return verdict_of(found, "hands of every result, and many cards in each place")
 
 
-def _meanings(exam: Exam, asker: ResultAsker, earlier: ResultAnswers | None = None) -> list[int]:
-    """The result that it gives for each probe hand."""
+def _meanings(
+    exam: Exam, index: AnswerIndex, numbers: Numbers, earlier: Sequence[AnsweredBatch] = ()
+) -> list[Meaning]:
+    """What the answer to each probe hand means."""
     probes = Batch.of(exam.rubric.oracle, PROBES)
-    numbers = asker.ask(probes, 1, must_finish=True)
-    assert numbers is not None
-    answered = [*(earlier.tiers.batches if earlier else ()), (probes, numbers)]
-    return list(asker.index.meanings(answered)[numbers].tolist())
+    results, among_others = index.meanings([*earlier, (probes, numbers)])
+    return [Meaning(int(results[each]), bool(among_others[each])) for each in numbers]
 
 
 @dataclass(frozen=True)
@@ -62,20 +81,21 @@ class _ProbeRuns:
     exam: Exam
     conversation: Conversation
     asker: ProgramAsker
-    printed: Sequence[int]
+    printed: Sequence[Meaning]
 
     def without_results(self) -> Verdict:
         hand, run = self._probes()[0]
         if all(each.failure for _, each in self._probes()):
             return stopped("forfeit", self._failure(hand, run))
-        if UNCLEAR in self.printed:
+        if Meaning(UNCLEAR) in self.printed:
             message = (
                 "The grader does not know this program's names for the results, so a person "
                 "should read them."
             )
             return stopped("manual", self._finding(message, hand, run, Kind.UNCLEAR))
         message = "The program prints no result that depends on the hand."
-        return stopped("forfeit", self._finding(message, hand, run))
+        kind = Kind.NOT_DONE if program_unwritten(self.exam) else Kind.WRONG
+        return stopped("forfeit", self._finding(message, hand, run, kind))
 
     def other_cards(self) -> Iterator[Finding]:
         """Suits may come in any order, and ranks count from 0, but a name must be the right one."""
@@ -96,11 +116,9 @@ class _ProbeRuns:
         for place in range(3):
             cards = dict.fromkeys(free[place::3] + free[:4])
             hands = [(*_OTHER_CARDS[:place], card, *_OTHER_CARDS[place:]) for card in cards]
-            runs = self.conversation.program.run(
-                [self.conversation.trial.dialogue.case(hand) for hand in hands]
-            )
             seen: dict[tuple[str, ...], int] = {}
-            for card, hand, run in zip(cards, hands, runs, strict=True):
+            for hand, run in (self.asker.runs(hands) or {}).items():
+                card = hand[place]
                 other = seen.setdefault(tuple(lines_of(run.pieces)), card)
                 said = said_in(self.asker.reply(run), vocabulary(self.exam.rubric))
                 if other != card and not (
@@ -118,13 +136,14 @@ class _ProbeRuns:
 
     def other_results(self) -> Iterator[Finding]:
         """Where `classify` was judged in its place, the program must pass on what that finds."""
-        answers = self.exam.once(through_classify)
-        returned = _meanings(self.exam, answers.asker, answers) if answers else ()
-        for (hand, run), found, printed in zip(
-            self._probes(), returned, self.printed, strict=False
-        ):
-            right = self.exam.rubric.oracle.category_of(hand)
-            if found == right != printed != UNCLEAR and not run.failure:
+        if not (answers := self.exam.once(through_classify)):
+            return
+        numbers = answers.asker.ask(Batch.of(self.exam.rubric.oracle, PROBES), 1, must_finish=True)
+        assert numbers is not None
+        returned = _meanings(self.exam, answers.asker.index, numbers, answers.tiers.batches)
+        for (hand, run), found, printed in zip(self._probes(), returned, self.printed, strict=True):
+            right = Meaning(self.exam.rubric.oracle.category_of(hand))
+            if found == right != printed and printed.result != UNCLEAR and not run.failure:
                 message = (
                     "`classify()` names this hand rightly, but the program prints something else."
                 )
@@ -134,7 +153,12 @@ class _ProbeRuns:
     def failures(self) -> list[Finding]:
         """A crash that has already cost a result its points is not charged again."""
         if answers := self.exam.once(through_classify):
-            failed = ((hand, run) for hand, run in self._probes() if run.failure)
+            result_of, halted = self.exam.rubric.oracle.category_of, answers.asker.halted
+            failed = (
+                (hand, run)
+                for hand, run in self._probes()
+                if run.failure and result_of(hand) not in halted
+            )
             late = next(
                 (each for each in failed if not answers.asker.replay(each[0], "").failure), None
             )

@@ -1,7 +1,7 @@
 """The check of each of the seven three-card results."""
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from pokergrade.assignments.three_card.asking import (
     ProgramAsker,
     ResultAsker,
 )
-from pokergrade.assignments.three_card.dialogue import find_conversation
+from pokergrade.assignments.three_card.conversation import find_conversation
 from pokergrade.assignments.three_card.reading import MISNAMED, UNCLEAR
+from pokergrade.assignments.three_card.written import results_written
 from pokergrade.checks.exam import Exam, stopped
 from pokergrade.checks.failures import depends_on_case
 from pokergrade.checks.hands import (
@@ -29,11 +30,14 @@ from pokergrade.checks.hands import (
 )
 from pokergrade.checks.misconceptions import SHARED_STATE
 from pokergrade.poker.cards import codes
-from pokergrade.poker.oracle import Category, Numbers, Oracle
+from pokergrade.poker.oracle import Category, Mask, Numbers, Oracle
 from pokergrade.poker.three_card import RESULTS, ThreeCard, program_sweep
 from pokergrade.poker.tiers import Batch
-from pokergrade.result import Finding, Kind, Sentence, Standing, Verdict, joined
+from pokergrade.result import Finding, Group, Kind, Sentence, Standing, Verdict, joined
 from pokergrade.rubric import Criterion
+
+_LEAST_SKILL = 1 / 3
+"""How much more often than on other hands some result must be given on its own."""
 
 
 @dataclass(frozen=True)
@@ -44,14 +48,36 @@ class ResultAnswers:
     tiers: TierAnswers
     meanings: Numbers
     """The result that each numbered answer stands for."""
+    among_others: Mask
+    """The numbered answers that claim later results as well."""
 
     @classmethod
     def of(
         cls, exam: Exam, asker: ResultAsker, second: SecondTier | None = None
     ) -> "ResultAnswers":
         """Ask every tier."""
-        found = ask_tiers(exam, asker, second=second)
-        return cls(asker, found, asker.index.meanings([*found.batches, *found.own.values()]))
+        return cls.read(asker, ask_tiers(exam, asker, second=second))
+
+    @classmethod
+    def read(cls, asker: ResultAsker, tiers: TierAnswers) -> "ResultAnswers":
+        """Read every answer so far, by how the words were used in the tiers."""
+        return cls(asker, tiers, *asker.index.meanings([*tiers.batches, *tiers.own.values()]))
+
+    @cached_property
+    def guessed(self) -> bool:
+        """Whether the answers have hardly anything to do with the hands."""
+        right = np.concatenate(
+            [batch.category[rows != UNASKED] for batch, rows in self.tiers.batches]
+        )
+        given = np.concatenate(
+            [self.meanings[rows[rows != UNASKED]] for _, rows in self.tiers.batches]
+        )
+        skills = [
+            np.mean(given[right == each] == each) - np.mean(given[right != each] == each)
+            for each in ThreeCard
+            if 0 < np.count_nonzero(right == each) < len(right)
+        ]
+        return bool(max(skills, default=1) < _LEAST_SKILL)
 
 
 def through_classify(exam: Exam) -> ResultAnswers | None:
@@ -105,9 +131,7 @@ def _judge(exam: Exam, criterion: Criterion, answers: ResultAnswers) -> Verdict:
     halts = [result, ThreeCard.NOTHING] if result is RESULTS[-1] else [result]
     if halted := [asker.halted[each] for each in halts if each in asker.halted]:
         return stopped("forfeit", halted[0])
-    outcomes = [
-        (batch, _outcomes(batch, rows, answers.meanings, result)) for batch, rows in answered
-    ]
+    outcomes = [(batch, _outcomes(batch, rows, answers, result)) for batch, rows in answered]
     counts = GroupCounts(exam.rubric, criterion, outcomes)
     findings = [
         _finding(exam, answers, miss, int(answered[miss.place[0]][1][miss.place[1]]))
@@ -121,32 +145,75 @@ def _judge(exam: Exam, criterion: Criterion, answers: ResultAnswers) -> Verdict:
         for (_, rows), (_, outcome) in zip(answered, outcomes, strict=True)
     ]
     standing: Standing = "scored"
+    groups: list[Group] = []
     if UNCLEAR in np.concatenate(wrong):
         standing = "manual"
     elif result not in meant:
         standing = (
             "blocked" if findings and findings[0] in exam.student.project.causes else "forfeit"
         )
+        unwritten = result not in answers.meanings and result not in exam.once(results_written)
+        if unwritten and (meant <= ThreeCard.NOTHING).all():
+            message = Sentence("Your code does not test for {result} yet.", result=result.phrase)
+            findings = [Finding(message=message, kind=Kind.NOT_DONE)]
         findings = findings or [_never_given(answers, result)]
-    measure = partial(_measure, exam, answers, result)
+    elif answers.guessed and any(miss.side == "no" for miss in counts.misses()):
+        standing = "forfeit"
+    else:
+        groups = counts.groups(partial(_measure, exam, answers, result))
+        if answers.among_others.any():
+            groups, several = _with_several_results(exam, criterion, answers, groups)
+            findings += several
     return Verdict(
         standing=standing,
         tried=answers.tiers.tried,
-        groups=tuple(counts.groups(measure)) if standing == "scored" else (),
+        groups=tuple(groups),
         promise_broken=counts.accepts_a_lower_category(),
         findings=tuple(findings),
         cut_short=answers.tiers.cut_short,
     )
 
 
-def _measure(exam: Exam, answers: ResultAnswers, result: ThreeCard, batch: Batch) -> Numbers | None:
+def _with_several_results(
+    exam: Exam, criterion: Criterion, answers: ResultAnswers, groups: list[Group]
+) -> tuple[list[Group], list[Finding]]:
+    """The right result among others costs half of what a wrong one would: its test is right."""
+    result = ThreeCard[criterion.check.upper()]
+    outcomes = [
+        (batch, _outcomes(batch, rows, answers, result, alone=True))
+        for batch, rows in answers.tiers.of(criterion)
+    ]
+    counts = GroupCounts(exam.rubric, criterion, outcomes)
+    strict = counts.groups(partial(_measure, exam, answers, result, alone=True))
+    if [each.failed for each in strict] == [each.failed for each in groups]:
+        return groups, []
+    halved = [
+        each.model_copy(update={"part": ((each.part or 0) + (lenient.part or 0)) / 2 or None})
+        for each, lenient in zip(strict, groups, strict=True)
+    ]
+    hand = next(
+        batch.hand(int(row))
+        for batch, rows in answers.tiers.of(criterion)
+        for row in np.flatnonzero(_among_others(batch, rows, answers, result))
+    )
+    message = Sentence("Your code gives more than one result for {about}.", about=result.phrase)
+    finding = answers.asker.replay(hand, result.phrase).finding.saying(message)
+    evidence = {"cards": codes(hand), "expected": result.label, "diagnosis": "several_results"}
+    return halved, [finding.model_copy(update=evidence)]
+
+
+def _measure(
+    exam: Exam, answers: ResultAnswers, result: ThreeCard, batch: Batch, *, alone: bool = False
+) -> Numbers | None:
     """Hands that an earlier result takes are left out, or guessing would look mostly right."""
     asker, seconds = answers.asker, exam.rubric.limits.hand_milliseconds / 1000
     if (rows := asker.ask(batch, seconds, must_finish=False)) is None:
         return None
-    rows = np.where(rows < len(answers.meanings), rows, NO_ANSWER)
-    reached = charged_to(batch.category, answers.meanings[rows]) >= result
-    return np.where(reached, _outcomes(batch, rows, answers.meanings, result), UNASKED)
+    if rows.max() >= len(answers.meanings):
+        answers = ResultAnswers.read(asker, answers.tiers)
+    given = answers.meanings[rows]
+    counted = (charged_to(batch.category, given) >= result) & (given != UNCLEAR)
+    return np.where(counted, _outcomes(batch, rows, answers, result, alone=alone), UNASKED)
 
 
 def charged_to(right: Numbers, given: Numbers) -> Numbers:
@@ -159,10 +226,20 @@ def expected_answer(result: Category) -> str:
     return "none of the results" if result is ThreeCard.NOTHING else result.label
 
 
-def _outcomes(batch: Batch, answers: Numbers, meanings: Numbers, result: ThreeCard) -> Numbers:
-    right, given = batch.category, meanings[answers]
+def _among_others(batch: Batch, rows: Numbers, answers: ResultAnswers, result: ThreeCard) -> Mask:
+    right = (batch.category == result) & (answers.meanings[rows] == result)
+    return np.asarray(right & answers.among_others[rows])
+
+
+def _outcomes(
+    batch: Batch, rows: Numbers, answers: ResultAnswers, result: ThreeCard, *, alone: bool = False
+) -> Numbers:
+    """With `alone`, the right result is wrong too if others are claimed beside it."""
+    right, given = batch.category, answers.meanings[rows]
     charged = (charged_to(right, given) == result) & (given != right)
-    tests = [answers == UNASKED, ~charged, answers == NO_ANSWER]
+    if alone:
+        charged |= _among_others(batch, rows, answers, result)
+    tests = [rows == UNASKED, ~charged, rows == NO_ANSWER]
     return np.select(tests, [UNASKED, RIGHT, FAILED], WRONG).astype(np.uint8)
 
 
@@ -216,12 +293,19 @@ def _differs_alone(exam: Exam, answers: ResultAnswers, miss: Miss, number: int) 
         return False
     exam.student.restart()
     alone = answers.asker.ask(Batch.of(exam.rubric.oracle, [miss.hand]), 1, must_finish=True)
-    return alone is not None and alone[0] > NO_ANSWER and alone[0] != number
+    if alone is None or alone[0] <= NO_ANSWER:
+        return False
+    now, before = (answers.asker.index.said[each] for each in (alone[0], number))
+    return (now.result, now.either_way, now.words) != (
+        before.result,
+        before.either_way,
+        before.words,
+    )
 
 
 def _never_given(answers: ResultAnswers, result: ThreeCard) -> Finding:
-    batch, _ = answers.tiers.batches[0]
-    hand = batch.hand(int(np.flatnonzero(batch.category == result)[0]))
+    batch, rows = answers.tiers.batches[0]
+    hand = batch.hand(int(np.argmax((batch.category == result) * (1 + (rows != UNASKED)))))
     message = Sentence(
         "Your code never finds {result}: an earlier result takes all its hands.",
         result=result.phrase,
