@@ -139,7 +139,8 @@ def test_what_was_never_set_or_written_fails_only_when_it_is_used(student_of, tm
         cause = student.run(calls).failure.cause
         assert said in cause.message and cause.frames
     assert student.ask([*hand, call("one_pair", 0)])[-1] is True
-    [note] = student.project.notes
+    doubt, note = student.project.notes
+    assert "`Deck::shuffle()`" in doubt.message
     assert "`return`" in note.message and source_line(folder, note) == unused
 
 

@@ -2,11 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pokergrade.errors import GraderError
 from pokergrade.result import Finding, Kind, Output, Sentence
 from pokergrade.runner.cpp.cache import STANDARD, Cache
 from pokergrade.runner.cpp.compiler import Toolchain, ToolRun, our_sources
@@ -19,7 +18,8 @@ from pokergrade.runner.cpp.diagnostics import (
     repairs_for,
     warning_notes,
 )
-from pokergrade.runner.cpp.outline import functions
+from pokergrade.runner.cpp.outline import CppFunction, functions
+from pokergrade.runner.cpp.rewriting import with_bounds_checks
 from pokergrade.runner.cpp.sources import CppFile, Sources, Unit
 from pokergrade.runner.project import BuildFailed, cause_number
 from pokergrade.runner.workspace import write_files
@@ -29,12 +29,20 @@ OUR_FILES = ("binding.cpp", "own_binding.cpp", "glue.cpp", "overlay_glue.cpp")
 _MOST_REPAIRS = 4
 _MOST_OVERRUNS = 2
 _EXHAUSTED = re.compile("out of memory|memory exhausted|File size limit|File too large|bad_alloc")
+_MACHINE = re.compile(
+    r"No space left|quota exceeded|Read-only file system|Input/output error|Killed|Terminated"
+    r"|cannot execute|Resource temporarily unavailable"
+    r"|(?:can't|cannot|unable to) (?:create|open output)"
+)
+_UNPLACED = re.compile("Assembler messages|inline asm|internal compiler error|Stack dump")
+"""What the student's code can cause, with no error at a line."""
 _UNDEFINED = re.compile(
     r"undefined (?:reference to [`']|symbol: )(.*?)'?$|\"(.*)\", referenced", re.M
 )
 _DUPLICATE = re.compile(r"multiple definition of [`'](.*?)'|duplicate symbol: (.*)")
 _ALLOW_DUPLICATES = "-Wl,--allow-multiple-definition"
 _MOST_ROUNDS = 4
+_VARIABLE = re.compile(r"^[0-9a-f]+ ([0-9a-f]+) [bBCdDuV] (.*)", re.M)
 _TAGS = re.compile(r"\[abi:\w+\]")
 
 
@@ -56,7 +64,7 @@ class Builder:
         self.sources = sources
         self.flags = tuple(flags)
         self.cache = Cache(toolchain, flags, toolchain.folder.parent)
-        self.toolchain = replace(toolchain, also_read=(self.cache.folder,))
+        self.toolchain = replace(toolchain, also_read=self.cache.folders)
         self._compiled: dict[str, Compiled] = {}
         self._overruns = 0
         write_files(toolchain.folder, our_sources())
@@ -74,18 +82,29 @@ class Builder:
         opening = ('#include "portable.h"\n' if portable() else "") + opening
         name = "unit-" + hashlib.sha256(repr((opening, texts)).encode()).hexdigest()[:12]
         if name not in self._compiled:
-            texts[f"{name}.cpp"] = opening
-            write_files(
-                self.toolchain.folder, {n: t.encode(errors="replace") for n, t in texts.items()}
-            )
-            self._compiled[name] = self._compile(unit, name)
+            self._compiled[name] = self._compile(unit, name, opening, texts)
         return self._compiled[name]
 
-    def _compile(self, unit: Unit, name: str) -> Compiled:
-        def attempt(*flags: str | Path) -> tuple[ToolRun, list[Diagnostic]]:
+    def _compile(self, unit: Unit, name: str, opening: str, texts: Mapping[str, str]) -> Compiled:
+        """Errors are those of the code as it is. Should our checks break it, it does without."""
+        repairs: dict[Repair, Diagnostic] = {}
+
+        def attempt(
+            output: str, *flags: str | Path, checks: bool = False
+        ) -> tuple[ToolRun, list[Diagnostic]]:
             if self._overruns >= _MOST_OVERRUNS and unit.files:
                 return ToolRun(None, ""), []
-            outcome = self.toolchain.compile(STANDARD, *self.flags, *flags, "-c", f"{name}.cpp")
+            files = dict(texts)
+            for rewrite in (*(each.rewrite for each in repairs), checks and with_bounds_checks):
+                files = {n: rewrite(text) for n, text in files.items()} if rewrite else files
+            files[f"{name}.cpp"] = '#include "bounds.h"\n' * checks + opening
+            write_files(
+                self.toolchain.folder, {n: t.encode(errors="replace") for n, t in files.items()}
+            )
+            flags += tuple(flag for repair in repairs for flag in repair.flags)
+            outcome = self.toolchain.compile(
+                STANDARD, *self.flags, *flags, "-c", f"{name}.cpp", "-o", output
+            )
             if outcome.status != 0 and _EXHAUSTED.search(outcome.output):
                 outcome = ToolRun(None, "")
             self._overruns += outcome.status is None
@@ -93,10 +112,13 @@ class Builder:
 
         standard = {header for file in unit.reach for header in file.standard}
         precompiled = self.cache.headers({*standard, *(["string"] if unit.after else [])})
-        outcome, said = attempt("-include", precompiled) if precompiled else attempt()
-        if precompiled and outcome.status not in (0, None):
-            outcome, said = attempt()
-        repairs: dict[Repair, Diagnostic] = {}
+        quick = ("-include", precompiled) if precompiled else ()
+        # A sanitizer build has checks of its own.
+        checks = not self.flags and any(with_bounds_checks(text) != text for text in texts.values())
+        outcome, said = attempt(built := f"{name}.o", *quick, checks=checks)
+        retried = (quick or checks) and outcome.status not in (0, None)
+        if retried:
+            outcome, said = attempt(built)
         fewest = errors = [each for each in said if each.kind == "error"]
         for _ in range(_MOST_REPAIRS):
             new = {
@@ -107,16 +129,18 @@ class Builder:
             if outcome.status in (0, None) or not new:
                 break
             repairs |= new
-            outcome, said = attempt(*(flag for repair in repairs for flag in repair.flags))
+            outcome, said = attempt(built)
             errors = [each for each in said if each.kind == "error"]
             fewest = min(errors or fewest, fewest, key=len)
         if outcome.status == 0:
+            if retried and checks and attempt(f"checked-{built}", checks=True)[0].status == 0:
+                built = f"checked-{built}"
             notes = [
                 self._note(repair.note, why)
                 for repair, why in repairs.items()
                 if repair.note and repair.header not in self.sources.assumed_headers
             ]
-            return Compiled(unit, f"{name}.o", notes=[*notes, *warning_notes(said, self.sources)])
+            return Compiled(unit, built, notes=[*notes, *warning_notes(said, self.sources)])
         return Compiled(unit, None, fewest, self._cause(unit, outcome, fewest))
 
     def _note(self, message: Sentence | str, error: Diagnostic) -> Finding:
@@ -126,10 +150,11 @@ class Builder:
         )
 
     def _cause(self, unit: Unit, outcome: ToolRun, errors: Sequence[Diagnostic]) -> Finding:
-        if not unit.files or "No space left" in outcome.output:
-            raise GraderError(
-                f"The compiler failed on the grader's own code: {outcome.output[-500:]}"
-            )
+        unexplained = (
+            outcome.status is not None and not errors and not _UNPLACED.search(outcome.output)
+        )
+        if not unit.files or unexplained or _machine_failed(outcome):
+            raise self.toolchain.fault(outcome)
         path = unit.files[0].source.path
         if outcome.status is None:
             message = Sentence("`{file}` passed the compiler's limit of time or memory.", file=path)
@@ -139,6 +164,12 @@ class Builder:
         said = re.sub(r"unit-\w+|cc\w{6}\.", "", self.sources.named_in(outcome.output[:500]))
         message = Sentence("`{file}` does not compile.", file=path)
         return Finding(message=message, kind=Kind.UNBUILT, output=compiler_said(said))
+
+
+def _machine_failed(outcome: ToolRun) -> bool:
+    """Lines that quote the student's code are passed over."""
+    said = re.sub(r"(?m)^\s.*|.*\b(?:warning|note): .*|.*:\d+: error: .*", "", outcome.output)
+    return (outcome.status or 0) < 0 or bool(_MACHINE.search(said))
 
 
 def link(
@@ -174,17 +205,52 @@ def link(
         wanted |= more
         stubs = ['#include "driver.h"']
         for number, (symbol, function) in enumerate(_symbols(builder, objects, wanted).items()):
-            cause = cause_number(causes, _why_absent(function, parts, builder.sources))
+            cause = cause_number(causes, _why_absent(function, parts, builder.sources, notes))
             stubs.append(f'void stub_{number}() __asm__("{symbol}");')
             stubs.append(f"void stub_{number}() {{ pokergrade::blocked({cause}); }}")
         (builder.toolchain.folder / f"{name}-stubs.cpp").write_text("\n".join(stubs))
         outcome = builder.toolchain.compile(*arguments, f"{name}-stubs.cpp")
     if outcome.status != 0:
+        if huge := huge_variable(builder, *objects):
+            raise BuildFailed(huge)
+        _confirm_linker(builder, outcome)
         raise BuildFailed(
             next((part.cause for part in parts if part.cause), None) or _link_error(outcome.output)
         )
     executable.chmod(0o755)  # The sandboxed linker may not.
     return executable
+
+
+def _confirm_linker(builder: Builder, failed: ToolRun) -> None:
+    """A failure to link is the student's only if the driver links without their code."""
+    if _machine_failed(failed):
+        raise builder.toolchain.fault(failed)
+    write_files(builder.toolchain.folder, {"empty.cpp": b"int main() {}"})
+    arguments = ("empty.cpp", str(builder.cache.driver()), *LINKER_FLAGS, "-pthread", "-o", "empty")
+    if (outcome := builder.toolchain.compile(*builder.flags, *arguments)).status != 0:
+        raise builder.toolchain.fault(outcome)
+
+
+def huge_variable(builder: Builder, *files: str, megabytes: int = 1024) -> Finding | None:
+    """The largest global variable, if together they take more than so much memory."""
+    listed = builder.toolchain.tool("nm", "-S", "-C", *files)
+    found = [(int(size, 16), name) for size, name in _VARIABLE.findall(listed)]
+    if sum(size for size, _ in found) < megabytes << 20:
+        return None
+    size, name = max(found)
+    name = _TAGS.sub("", name).rpartition("::")[2][:100]
+    places = (
+        file.at(file.text.count("\n", 0, match.start()) + 1)
+        for file in builder.sources.files
+        if (match := re.search(rf"\b{re.escape(name)}\s*[\[;]", file.text))
+    )
+    message = Sentence(
+        "The array `{name}` takes {size:,} MB of memory, so the code cannot start. Make it "
+        "smaller.",
+        name=name,
+        size=size >> 20,
+    )
+    return Finding(message=message, kind=Kind.OVERRAN, frames=tuple(places)[:1])
 
 
 def _symbols(builder: Builder, objects: list[str], wanted: set[str]) -> dict[str, str]:
@@ -203,7 +269,19 @@ def _symbols(builder: Builder, objects: list[str], wanted: set[str]) -> dict[str
     }
 
 
-def _why_absent(function: str, parts: Sequence[Compiled], sources: Sources) -> Finding:
+def _counterparts(name: str, owner: str, sources: Sources) -> Iterator[tuple[CppFile, CppFunction]]:
+    """Functions of much the same name as a method, in no class or in one of the student's own."""
+    for file in sources.files if name != owner else ():
+        for each in functions(file.text):
+            alike = each.name.lower().replace("_", "") == name.lower().replace("_", "")
+            strange = sources.asked_classes and each.owner not in (owner, *sources.asked_classes)
+            if alike and (strange or not each.owner):
+                yield file, each
+
+
+def _why_absent(
+    function: str, parts: Sequence[Compiled], sources: Sources, notes: list[Finding]
+) -> Finding:
     whole = function.partition("(")[0][:200]
     *scopes, name = whole.split("::")
     written = re.compile(
@@ -214,15 +292,16 @@ def _why_absent(function: str, parts: Sequence[Compiled], sources: Sources) -> F
             written.search(file.text) for file in part.unit.reach if not file.is_header
         ):
             return part.cause
-    for file in sources.files:
-        for each in functions(file.text):
-            if scopes and each.name == name and not each.owner:
-                message = Sentence(
-                    "`{name}()` is written outside its class. Name it `{whole}()`.",
-                    name=name,
-                    whole=whole,
-                )
-                return Finding(message=message, kind=Kind.UNBUILT, frames=(file.at(each.line),))
+    for file, each in _counterparts(name, scopes[-1], sources) if scopes else ():
+        here = (file.at(each.line),)
+        doubt = Sentence("`{name}()` may be meant as `{whole}()`.", name=each.name, whole=whole)
+        notes.append(Finding(message=doubt, kind=Kind.UNCLEAR, frames=here))
+        message = Sentence(
+            "`{name}()` is written outside its class. Name it `{whole}()`.",
+            name=each.name,
+            whole=whole,
+        )
+        return Finding(message=message, kind=Kind.UNBUILT, frames=here)
     declared = (
         file.at(file.text.count("\n", 0, match.start()) + 1)
         for file in sources.files

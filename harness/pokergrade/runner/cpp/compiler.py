@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from pokergrade.errors import MissingCompiler
+from pokergrade.errors import GraderError, MissingCompiler
 from pokergrade.sandbox import Confinement, Process, Watcher
 from pokergrade.sandbox.account import revoke_writing
 from pokergrade.sandbox.system import least_environment, portable
@@ -78,6 +78,14 @@ class Toolchain:
     def compile(self, *arguments: str | Path) -> ToolRun:
         """Run the compiler."""
         return self.run([*self.compiler.command, *self.compiler.flags, *map(str, arguments)])
+
+    def fault(self, failed: ToolRun) -> GraderError:
+        """The error for a failure that no student's code has caused."""
+        return GraderError(
+            f"{self.compiler.name} failed, through no fault of the submission. Check that the "
+            "temporary folder has room, that memory is free and that the compiler works, with "
+            f"`pokergrade doctor`. It said: {failed.output.strip()[-500:] or 'nothing'}"
+        )
 
     def tool(self, name: str, *arguments: str) -> str:
         """What a companion of the compiler prints, or nothing if it is not installed."""

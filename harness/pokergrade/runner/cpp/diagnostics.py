@@ -1,12 +1,16 @@
 """Reads a compiler's errors and warnings: what each means, and what may repair it."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cache
 
 from pokergrade.result import Finding, Kind, Output, Sentence
+from pokergrade.runner.cpp.compiler import CHILD
 from pokergrade.runner.cpp.outline import functions
-from pokergrade.runner.cpp.sources import Sources
+from pokergrade.runner.cpp.rewriting import with_temporaries_named
+from pokergrade.runner.cpp.sources import CppFile, Sources, closure
 
 _LINE = re.compile(
     r"^(?:\./)?((?:[A-Za-z]:)?[^\s:][^:\n]*):(\d{1,7}):(?:\d+:)? +"
@@ -56,7 +60,9 @@ _PLAIN_ERRORS = {
         "This method needs its class before its name, as in `PokerHand::isFlush`."
     ),
     r"redefinition of|redeclaration of": "This name is defined twice.",
-    r"No such file|file not found|Permission denied": "It includes a file that was not handed in.",
+    r"No such file|file not found|Permission denied": (
+        "It includes a file that was not handed in, or whose name is misspelt."
+    ),
     r"stray '|extended character|unexpected character": (
         "It holds a character, such as a curly quote, that C++ does not use."
     ),
@@ -118,6 +124,15 @@ _UNKNOWN = re.compile(
     "|no (member|template|type) named .* 'std|no template named|unknown type|undefined template"
     "|no matching function for call to '(find|count|remove|sort|min|max)"
 )
+_TEMPORARY = (
+    r"cannot bind non-const lvalue reference of type '[^']*' (?:\{aka '[^']*'\} )?to an rvalue"
+    r"|cannot bind to a temporary|expects an l-?value"
+)
+_ABSENT_HEADER = re.compile(r"^'?([^\s':]+)(?:: No such file|: Permission denied|' file not found)")
+_UNKNOWN_NAME = re.compile(
+    rf"{_NAME} (?:was not declared|does not name a type|has not been declared)"
+    rf"|(?:undeclared identifier|unknown type name) {_NAME}"
+)
 
 
 @dataclass(frozen=True)
@@ -138,6 +153,8 @@ def read_diagnostics(output: str, ours: Container[str]) -> list[Diagnostic]:
         if kind in ("error", "warning"):
             where, number = (file, int(line)) if file in ours or not user else user
             found.append(Diagnostic(kind, where, number, text[:500]))
+        elif kind == "note" and found and re.search(_TEMPORARY, text):
+            found[-1] = replace(found[-1], text=f"{found[-1].text}: {text}"[:500])
         elif file in ours and kind == "note" and found and found[-1].file not in ours:
             found[-1] = replace(found[-1], file=file, line=int(line))
         elif file in ours and not kind:
@@ -149,14 +166,34 @@ def error_finding(error: Diagnostic, sources: Sources, fallback: str) -> Finding
     """Why a file could not be built."""
     file = sources.by_name.get(error.file)
     said = sources.named_in(error.text)
-    why = _plain(_PLAIN_ERRORS, said) or Sentence("The compiler says: {said}", said=said)
+    foreign = _foreign(said, file) if file else None
+    why = foreign or _plain(_PLAIN_ERRORS, said) or Sentence("The compiler says: {said}", said=said)
     frames = (file.at(error.line),) if file else ()
     message = (
         Sentence("{at}, does not compile. {why}", at=frames[0], why=why)
         if frames
         else Sentence("`{file}` does not compile. {why}", file=fallback, why=why)
     )
-    return Finding(message=message, kind=Kind.UNBUILT, frames=frames, output=compiler_said(said))
+    kind = Kind.ENVIRONMENT if foreign else Kind.UNBUILT
+    return Finding(message=message, kind=kind, frames=frames, output=compiler_said(said))
+
+
+def _foreign(said: str, file: CppFile) -> Sentence | None:
+    """What to say of an error that another system's compiler may well not give."""
+    if (header := _ABSENT_HEADER.search(said)) and f"<{header[1]}>" in file.text:
+        misspelt = "." not in header[1] and get_close_matches(header[1], _HEADERS, cutoff=0.8)
+        template = "It includes `<{name}>`, which the grader's compiler does not have."
+        return None if misspelt else Sentence(template, name=header[1])
+    if unknown := _UNKNOWN_NAME.search(said):
+        name = unknown[1] or unknown[2]
+        on_windows = any('"shims/' in each.text for each in closure([file]))
+        if re.fullmatch(r"\w{4,}_s|__\w+" + r"|[A-Z_]\w{3,}" * on_windows, name):
+            return Sentence(
+                "`{name}` is not known here. If it belongs to Windows or Visual C++, use standard "
+                "C++ in its place. Otherwise check its spelling.",
+                name=name,
+            )
+    return None
 
 
 def compiler_said(text: str) -> Output:
@@ -200,12 +237,25 @@ class Repair:
     note: Sentence | str | None
     header: str | None = None
     """The standard header that it supplies."""
+    rewrite: Callable[[str], str] | None = None
+    """What it does to the text of each file."""
 
 
 _OLDER = Repair(("-std=gnu++14",), "This file is not valid C++17, so it was built as C++14.")
 _NEWER = Repair(("-std=gnu++20",), None)
 _LAXER = Repair(
-    ("-fpermissive", "-Wno-return-type"), "This file relies on what only some compilers allow."
+    ("-fpermissive", "-fms-extensions", "-Wno-return-type"),
+    "This file relies on what only some compilers allow.",
+)
+_VISUAL = Repair(
+    ("-include", "shims/msvc.h"),
+    "This line uses what only Visual C++ or Windows has. A stand-in was used. Use standard C++.",
+)
+_NAMING = Repair(
+    ("-include", "shims/temporaries.h"),
+    "Only Visual C++ lets a reference that is not `const` take a temporary object. It was built "
+    "as if this compiler did. Add `const` to the reference.",
+    rewrite=with_temporaries_named,
 )
 _BY_ERROR = {
     (
@@ -217,7 +267,16 @@ _BY_ERROR = {
         r"|ssize)'|<=>"
     ): _NEWER,
     r"extra qualification|return-statement with no value|'main' should return a value": _LAXER,
+    _TEMPORARY: _NAMING,
 }
+
+
+@cache
+def _visual_names() -> set[str]:
+    """The names that the stand-in defines."""
+    text = (CHILD / "shims" / "msvc.h").read_text(encoding="utf-8")
+    marked = r"\b(?:_[a-zA-Z_]\w*|\w+_s|itoa|stricmp|strcmpi|errno_t|TCHAR|pokergrade_exception)\b"
+    return set(re.findall(marked, text))
 
 
 def repairs_for(errors: Sequence[Diagnostic]) -> Iterator[tuple[Repair, Diagnostic]]:
@@ -226,6 +285,8 @@ def repairs_for(errors: Sequence[Diagnostic]) -> Iterator[tuple[Repair, Diagnost
         for pattern, repair in _BY_ERROR.items():
             if re.search(pattern, error.text):
                 yield repair, error
+        if _visual_names().intersection(re.findall(_NAME, error.text.partition("did you mean")[0])):
+            yield _VISUAL, error
         if _UNKNOWN.search(error.text):
             named = re.findall(
                 r"'(?:std::)?(?:__cxx11::)?(\w+)", error.text.partition("did you mean")[0]

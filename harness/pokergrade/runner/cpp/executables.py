@@ -44,6 +44,14 @@ class Executables:
             raise BuildFailed(built)
         return built
 
+    def refuse(self, program: CppFile | None, cause: Finding) -> None:
+        """Give up an executable that cannot start. The classes then block every call."""
+        if program:
+            self._built[program] = cause
+        else:
+            self._absent = dict.fromkeys(OPS, cause)
+            del self._built[None]
+
     def _homes(self, binding: Binding, near: list[CppFile]) -> dict[str, CppFile]:
         homes = {op: self._sources.home_of(binding.class_name(op), near) for op in MAKERS}
         return {op: home for op, home in homes.items() if home}

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -13,18 +14,24 @@ from pokergrade.result import Finding, Kind, Location
 from pokergrade.runner.calls import CONSTRUCTORS, Call
 from pokergrade.runner.cpp import sanitizer
 from pokergrade.runner.cpp.binding import Binding
-from pokergrade.runner.cpp.building import Builder
+from pokergrade.runner.cpp.building import Builder, huge_variable
 from pokergrade.runner.cpp.compiler import Toolchain, find_compiler
 from pokergrade.runner.cpp.executables import Executables
 from pokergrade.runner.cpp.outline import classes, functions
 from pokergrade.runner.cpp.sources import CppFile, Sources
 from pokergrade.runner.project import BuildFailed, Inspection, Job, cause_number
 from pokergrade.runner.replies import Crashed
-from pokergrade.runner.session import Driver
+from pokergrade.runner.session import Driver, DriverCannotStart
 from pokergrade.sandbox.system import portable
 
 MOST_NOTES = 12
 _SANITIZER_MB = 512
+_BAD_INDEX = re.compile(r"\x1d(-?\d{1,20}) (\d{1,20}) ([1-9]\d{0,6}) (?:\./)?([^\x1d]*)\x1d")
+_USER = {
+    **dict.fromkeys(("USER", "USERNAME", "LOGNAME"), "student"),
+    "COLUMNS": "80",
+    "LINES": "24",
+}
 
 
 class CppProject:
@@ -44,7 +51,8 @@ class CppProject:
     def notes(self) -> list[Finding]:
         """How the files were made to build, and what the compiler warned of."""
         built = self._plain.notes if "_plain" in vars(self) else []
-        return list(dict.fromkeys([*self._sources.notes.values(), *built]))[:MOST_NOTES]
+        notes = dict.fromkeys([*self._sources.notes.values(), *built])
+        return sorted(notes, key=lambda note: note.kind is not Kind.UNCLEAR)[:MOST_NOTES]
 
     @cached_property
     def _plain(self) -> Executables:
@@ -57,12 +65,14 @@ class CppProject:
     def start(self) -> Driver:
         """If a global's constructor ends the driver, every call is refused from then on."""
         try:
-            session = self._session(self._plain.get(None), self._refusal)
+            session = self._plain_session(None, self._refusal)
         except BuildFailed as failed:
             raise GraderError(f"The driver cannot be linked: {failed.cause.output}") from None
-        if session.exchange(b"load", self._job.rubric.limits.load_seconds).ended:
+        if (load := session.exchange(b"load", self._job.rubric.limits.load_seconds)).ended:
             message = "The code crashes or hangs before `main` begins. Check its global variables."
-            cause = cause_number(self.causes, Finding(message=message, kind=Kind.UNBUILT))
+            crash, _ = self.explain(Crashed(""), load.output.decode(errors="replace"))
+            finding = Finding(message=message, kind=Kind.UNBUILT, frames=crash.frames)
+            cause = cause_number(self.causes, finding)
             self._refusal = {"POKERGRADE_REFUSAL": str(cause)}
             return self.start()
         return session
@@ -79,7 +89,7 @@ class CppProject:
 
     def start_program(self, path: str, *, tests: bool = False) -> Driver:
         """A driver that runs this program."""
-        return self._session(self._plain.get(self._file(path), tests=tests), {}, program=True)
+        return self._plain_session(self._file(path), {}, tests=tests)
 
     def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
         """Repeat a request in a sanitizer build. A machine that cannot make one shows no line."""
@@ -138,8 +148,27 @@ class CppProject:
         return home.at(classes(home.text).get(owner, 1), owner) if home and handed_in else None
 
     def explain(self, crash: Crashed, output: str) -> tuple[Crashed, str]:
-        """A plain build tells nothing of where it crashed."""
-        return crash, self._sources.named_in(output)
+        """A plain build tells where it crashed only if an index was outside its array."""
+        if (bad := _BAD_INDEX.search(output)) and (file := self._sources.by_name.get(bad[4])):
+            how = f"used index {bad[1]} of an array of {bad[2]}"
+            if bad[1] in sanitizer.UNSET:
+                how = "used as an index a variable that was never given a value"
+            crash = Crashed(how, (sanitizer.place_in(file, int(bad[3])),))
+        return crash, self._sources.named_in(_BAD_INDEX.sub("", output))
+
+    def _plain_session(
+        self, program: CppFile | None, env: dict[str, str], *, tests: bool = False
+    ) -> Driver:
+        """A driver that cannot start is the machine's fault, unless its variables fill memory."""
+        executable = self._plain.get(program, tests=tests)
+        try:
+            return self._session(executable, env, program=bool(program))
+        except DriverCannotStart:
+            room = self._job.rubric.limits.memory_mb // 2
+            if not (huge := huge_variable(self._plain.builder, executable.name, megabytes=room)):
+                raise
+        self._plain.refuse(program, huge)
+        return self._plain_session(program, env, tests=tests)
 
     def _file(self, path: str) -> CppFile:
         return next(file for file in self._sources.files if file.source.path == path)
@@ -159,7 +188,7 @@ class CppProject:
     def _session(self, executable: Path, env: dict[str, str], *, program: bool = False) -> Driver:
         # A relative path keeps the stack at one address, wherever the scratch folder is.
         command = [os.path.relpath(executable, self._job.workspace.work)]
-        env = {**env, "POKERGRADE_SEED": str(self._job.seed), "MALLOC_ARENA_MAX": "1"}
+        env = {**_USER, **env, "POKERGRADE_SEED": str(self._job.seed), "MALLOC_ARENA_MAX": "1"}
         if portable():
             env["PATH"] = self._compiler.path  # Windows looks there for libraries.
         read = (executable, *self._compiler.libraries)

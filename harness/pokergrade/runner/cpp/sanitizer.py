@@ -18,9 +18,11 @@ ENVIRONMENT = {
     ":malloc_fill_byte=254:quarantine_size_mb=16:allocator_may_return_null=1",
     "UBSAN_OPTIONS": "symbolize=0:print_stacktrace=1",
 }
+UNSET = ("-16843010", "-1431655766")
+"""What an `int` holds before it is given a value, under g++ and under clang++."""
 _OUTSIDE = "It reads or writes outside an array."
 _MEANINGS = {
-    r"-16843010|-1431655766|0xfefefe|0xaaaaaa": "It uses a variable that was never given a value.",
+    "|".join((*UNSET, "0xfefefe", "0xaaaaaa")): "It uses a variable that was never given a value.",
     r"index (?P<index>-?\d+) out of bounds for type '.*\[(?P<size>\d+)\]'": (
         "It uses index {index} of an array of {size}."
     ),
@@ -51,7 +53,7 @@ def read_report(output: str, executable: Path, builder: Builder) -> Inspection |
     )
     files = builder.sources.by_name
     frames = [
-        _place(files[name], int(line)) for name, line in places if name in files and int(line)
+        place_in(files[name], int(line)) for name, line in places if name in files and int(line)
     ]
     found = ((re.search(sign, report), template) for sign, template in _MEANINGS.items())
     meanings = (Sentence(template, **match.groupdict()) for match, template in found if match)
@@ -59,7 +61,8 @@ def read_report(output: str, executable: Path, builder: Builder) -> Inspection |
     return Inspection(meaning, tuple(dict.fromkeys(frames))[:10][::-1]) if frames else None
 
 
-def _place(file: CppFile, line: int) -> Location:
+def place_in(file: CppFile, line: int) -> Location:
+    """A line, with the function that it is in."""
     around = (
         each for each in functions(file.text) if each.line <= line <= each.node.end_point[0] + 1
     )

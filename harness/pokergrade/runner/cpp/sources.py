@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from posixpath import basename, dirname
 
 from pokergrade.intake import Layout, Source, plain_name
@@ -11,14 +12,40 @@ from pokergrade.result import Finding, Kind, Location, Sentence
 from pokergrade.runner.cpp.outline import classes, functions
 from pokergrade.sandbox.system import portable
 
-SHIMS = ("conio.h", "windows.h")
-_EMPTY = ("stdafx.h", "pch.h", "targetver.h", "tchar.h")
+# What stands in for each header of Windows.
+_SHIMS = {
+    "conio.h": "conio.h",
+    **dict.fromkeys(("windows.h", "wincon.h", "synchapi.h"), "windows.h"),
+    **dict.fromkeys(("io.h", "tchar.h", "direct.h", "process.h", "dos.h"), "msvc.h"),
+    **dict.fromkeys(("stdafx.h", "pch.h", "targetver.h", "sdkddkver.h", "crtdbg.h"), ""),
+}
+_NOT_CODE = r"""(?P<kept>/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])')"""
+# What builds or runs only on some computers, what it is built as, and what the student is told.
+_DIALECT = (
+    (
+        r"\bvoid(\s+(?:_t|w)?main\s*\()",
+        r"int \1",
+        "`main` must return `int`. It was built as if it did.",
+    ),
+    (r"\b(?:_t|w)main\s*\([^)\n]*\)", "main(int argc, char* argv[])", None),
+    (
+        r"\bfor[ \t]+each[ \t]*\(([^;\n]{1,200}?)[ \t]in[ \t]",
+        r"for (\1 : ",
+        "`for each` exists only in Visual C++. It was built as `for (item : items)`.",
+    ),
+    (
+        r"\b(throw\s+(?:new\s+)?(?:std::)?)exception(?=\s*\(\s*[^)\s])",
+        r"\1pokergrade_exception",
+        None,
+    ),
+    # Under Visual C++, such a member needs no definition outside its class.
+    (r"\bstatic const(?= int \w+ ?= ?\d+;)", "static constexpr const", None),
+    (r'\b(locale(?:[ \t]+\w+)?[ \t]*\()"[\w.-]+"', r'\1"C"', None),
+)
 _INCLUDE = re.compile(
     r'/\*.*?(?:\*/|\Z)|//[^\n]*|^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.M | re.S
 )
-_VOID_MAIN = re.compile(r"\bvoid(\s+main\s*\()")
 _C_INPUT = re.compile(r"(?:\bstd)?(?:::)?\b(getchar|f?getc|fgets|f?scanf)(?=\s*\()")
-_WINDOWS_MAIN = re.compile(r"\b_tmain\s*\([^)\n]*\)")
 MOST_UNITS = 24
 _CONTEXT = re.compile(r"^[ \t]*(?:#(?:.*\\\n)*.*|using\s+namespace\s+\w+\s*;)", re.M)
 
@@ -78,6 +105,11 @@ class Sources:
         """Standard headers that need no `#include`."""
         absent = [each for each in layout.starter if not layout.matches[each.path]]
         supplied = [each for each in absent if is_header(each.path)]
+        self._unwritten = {basename(each.path) for each in absent if each not in supplied}
+        self.asked_classes = {
+            name for each in layout.starter if is_header(each.path) for name in classes(each.text)
+        }
+        """The classes of the starter."""
         own_first = sorted(layout.sources, key=lambda source: source.path in layout.untouched)
         self.files = [
             CppFile(source, f"{number}-{re.sub(r'[^A-Za-z0-9.]', '_', basename(source.path))[:60]}")
@@ -85,7 +117,7 @@ class Sources:
         ]
         self.by_name = {file.name: file for file in self.files}
         self.notes: dict[tuple[str, ...], Finding] = {}
-        """By the names that each is about, so that it is told once, at its first place."""
+        """By what each says, so that it is told once, at its first place."""
         for file in self.files:
             self._prepare(file)
 
@@ -109,10 +141,16 @@ class Sources:
 
     def _prepare(self, file: CppFile) -> None:
         text = _INCLUDE.sub(lambda match: self._include(file, match), file.source.text)
-        if match := _VOID_MAIN.search(text):
-            self._note(file, match, "`main` must return `int`. It was built as if it did.")
-        text = _WINDOWS_MAIN.sub("main(int argc, char* argv[])", _VOID_MAIN.sub(r"int \1", text))
+        for pattern, standard, note in _DIALECT:
+            if re.search(pattern, text):
+                respell = partial(self._respell, file, standard, note)
+                text = re.sub(f"{pattern}|{_NOT_CODE}", respell, text, flags=re.S)
         file.text = _C_INPUT.sub(_watched, text) if portable() else text
+
+    def _respell(self, file: CppFile, standard: str, note: str | None, match: re.Match[str]) -> str:
+        if note and not match["kept"]:
+            self._note(file, match, note)
+        return match["kept"] or match.expand(standard)
 
     def _include(self, file: CppFile, match: re.Match[str]) -> str:
         if match[2] is None:
@@ -131,18 +169,26 @@ class Sources:
                     actual=actual,
                 )
             return f'#include "{found.name}"'
-        if name.lower() in (*SHIMS, *_EMPTY):
+        if name in self._unwritten:
+            # Its methods then count as never written, as they would without this line.
+            return self._include_header_of(file, name)
+        if (shim := _SHIMS.get(name.lower())) is not None and not written.startswith("sys/"):
             self._note(
                 file,
                 match,
                 "`{name}` exists only on Windows. A stand-in was used. Leave it out.",
                 name=name,
             )
-            return f'#include "shims/{name.lower()}"' if name.lower() in SHIMS else ""
+            return f'#include "shims/{shim}"' if shim else ""
         file.standard.add(written)
         if written == "bits/stdc++.h" and portable():
             return '#include "shims/everything.h"'
         return match[0]
+
+    def _include_header_of(self, file: CppFile, name: str) -> str:
+        headers = list(self._candidates(file, f"{name.rpartition('.')[0]}.h", False))[:1]
+        file.includes += headers
+        return "".join(f'#include "{header.name}"' for header in headers)
 
     def _candidates(self, includer: CppFile, name: str, exact_only: bool) -> Iterator[CppFile]:
         def nearness(file: CppFile) -> bool:
@@ -158,7 +204,7 @@ class Sources:
                 yield each
 
     def _note(self, file: CppFile, match: re.Match[str], template: str, **names: str) -> None:
-        if (about := tuple(names.values())) not in self.notes:
+        if (about := (template, *names.values())) not in self.notes:
             at = file.at(match.string.count("\n", 0, match.start()) + 1)
             message = Sentence(template, **names)
             self.notes[about] = Finding(message=message, kind=Kind.ADVICE, frames=(at,))

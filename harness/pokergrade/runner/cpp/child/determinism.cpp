@@ -1,6 +1,11 @@
 // Takes over time, chance and fresh memory, so that a run depends on its seed alone.
 
 #include <sys/time.h>
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/select.h>
+#include <sys/single_threaded.h>
+#define THREADS_ARE_KNOWN
+#endif
 
 #include <cstdint>
 #include <cstdlib>
@@ -49,7 +54,16 @@ static void launch_within(std::uint64_t seconds) {
 }
 
 bool as_launched() { return real_clock; }
-void pass_time(unsigned long long nanoseconds) { now += real_clock ? nanoseconds : 0; }
+
+// Among threads a sleep lasts a thousandth of its length, up to a bound, so that they keep their
+// order and a spinner does not flood the output.
+void pass_time(unsigned long long nanoseconds) {
+    if (real_clock) now += nanoseconds;
+#ifdef THREADS_ARE_KNOWN
+    timespec span = {0, long((nanoseconds < 3 * SECOND ? nanoseconds : 3 * SECOND) / 1000)};
+    if (!__libc_single_threaded) pselect(0, nullptr, nullptr, nullptr, &span, nullptr);
+#endif
+}
 
 // A real clock moves by microseconds, and in a busy wait by milliseconds. Otherwise each reading
 // jumps far ahead, so that where a program seeds makes no difference to the other checks.

@@ -17,6 +17,7 @@
 #include "determinism.cpp"
 #include "exchange.cpp"
 #include "programs.cpp"
+#include "console.cpp"
 #ifdef POKERGRADE_PORTABLE
 #include "spawned.cpp"
 #else
@@ -35,6 +36,7 @@ enum Outcome { ANSWERED, RAISED, BLOCKED, OUT_OF_MEMORY };
 
 static Perform perform;
 static std::jmp_buf abandon;
+static bool among_hands;
 static long value;
 static char said[2000], kind[100];
 static unsigned long said_length;
@@ -51,6 +53,16 @@ void blocked(int cause) {
     }
     value = cause;
     LONG_JUMP(abandon, 1);
+}
+
+// Among many hands, only this one is lost. A program runs on, so that it loses no more than its
+// ending. It is not charged for a method that has a criterion of its own, and nor are tests.
+void out_of_bounds(long long index, long long size, int line, const char* file) {
+    if (among_hands) LONG_JUMP(abandon, 1);
+    if (*bad_index || (in_program && (depth || fault_op >= 0))) return;
+    std::snprintf(bad_index, sizeof bad_index, "\x1d%lld %lld %d %s\x1d", index, size, line, file);
+    if (!in_program) stop_for_bad_index();
+    for (int fault : {SIGSEGV, SIGABRT, SIGFPE, SIGILL}) std::signal(fault, stop_for_bad_index);
 }
 
 static Outcome raised(const char* text) {
@@ -179,7 +191,8 @@ int serve(Perform operations) {
         finish_request();
         await_request();
         real_clock = false;
-        requested("hands ") ? ask_about_hands() : requested("shuffles ") ? shuffle_decks() : make_calls();
+        among_hands = requested("hands ");
+        among_hands ? ask_about_hands() : requested("shuffles ") ? shuffle_decks() : make_calls();
     }
 }
 

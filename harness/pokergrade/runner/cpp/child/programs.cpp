@@ -1,5 +1,6 @@
 // Watches a whole program as it runs one case. See runner/program.py.
 
+#include <csignal>
 #include <cstdarg>
 #include <iostream>
 
@@ -28,6 +29,19 @@ static void event(const char* format, ...) {
     va_end(values);
     if (!send_text(2, std::strcat(text, "\x1f"))) _exit(0);
 }
+
+// The first index that was outside its array, as `explain` in project.py reads it.
+static char bad_index[200];
+
+static void stop_for_bad_index(int = 0) {
+    if (!*bad_index) return;
+    std::fflush(stdout);
+    send_text(2, bad_index);
+    std::signal(SIGILL, SIG_DFL);
+    __builtin_trap();
+}
+
+__attribute__((destructor(101))) static void at_the_end() { stop_for_bad_index(); }
 
 static int next_draw() {
     if (!drawing) return -1;
@@ -85,6 +99,7 @@ static ssize_t read_line(void*, char* buffer, std::size_t size) {
     }
     if (!length) {
         event("wants");
+        stop_for_bad_index();
         _exit(0);
     }
     pass_time(3 * SECOND);
@@ -93,6 +108,7 @@ static ssize_t read_line(void*, char* buffer, std::size_t size) {
 }
 
 static int read_key();
+static void take_over_wide_streams();
 
 struct Keyboard : std::streambuf {
     int underflow() override { return std::ungetc(read_key(), stdin); }
@@ -104,6 +120,7 @@ struct Keyboard : std::streambuf {
 static void take_over_streams() {
     new std::ios_base::Init;
     std::cin.rdbuf(new Keyboard);
+    take_over_wide_streams();
     std::setvbuf(stdout, nullptr, _IONBF, 0);
 }
 
