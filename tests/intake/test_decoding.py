@@ -74,8 +74,18 @@ def test_code_that_is_not_text_is_listed_for_a_person(tmp_path: Path) -> None:
     binary = bytes(range(256))
     files = {"a.py": b"x = 1", "b.py": binary, "c.ipynb": binary, "d.py": b"%PDF-", "e.dat": binary}
     submission = read_submission(write(tmp_path, files))
-    assert submission.unreadable == ("b.py", "c.ipynb")
+    assert submission.passed_over == ("b.py", "c.ipynb", "d.py")
     assert submission.notes[0] == "`b.py` is not plain text."
+
+
+@pytest.mark.parametrize("name", ["Deck.cpp", "deck.py", "deck.ipynb"])
+def test_invisible_characters_from_a_pdf_are_mended(tmp_path: Path, name: str) -> None:
+    text = "\u00a0\u00a0de\u200bal\u202f=\u2003'👨\u200d👩'\ufeff\n"
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": text}]})
+    content = notebook if name.endswith("ipynb") else text
+    submission = read_submission(write(tmp_path, {name: content.encode()}))
+    assert submission.sources[0].text == "  deal = '👨\u200d👩'\n"
+    assert submission.notes[0].startswith(f"`{name}` holds no-break spaces")
 
 
 @pytest.mark.parametrize("read", [read_text, Document])

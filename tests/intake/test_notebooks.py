@@ -7,7 +7,7 @@ import pytest
 
 from grader import FIVE, THREE, copy_of, criterion, graded, lost, pokergrade, rubric_file
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.checks.style import STYLE
+from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import lay_out, read_submission
 from pokergrade.platforms.nbgrader.release import release
@@ -29,7 +29,7 @@ SCRATCH = [
     "KING = highest_rank()",
 ]
 OPENING = "# Poker\n**Author:** Ada Quill\n\nThis program names poker hands for the players."
-ONE_OF_EACH = {"card", "flush", "program", "own_tests", "files", *STYLE}
+ONE_OF_EACH = {"card", "flush", "program", "own_tests", "files", *STYLE_CHECKS}
 """A criterion for each file that is made of a notebook."""
 
 

@@ -102,10 +102,11 @@ def test_litter_leaves_no_trace(read: Reader, litter: Files) -> None:
     assert (submission.found, submission.data, submission.notes) == (("card.py",), {}, ())
 
 
-def test_loose_files_win_over_an_archive(read: Reader) -> None:
-    submission = read({"src/card.py": b"new", "hw.zip": zipped(code("card.py", "deck.py"))})
+def test_loose_files_win_over_an_archive_of_the_same_files(read: Reader) -> None:
+    submission = read({"src/card.py": b"new", "hw.zip": zipped({"card.py": b"class Card: ..."})})
     assert [(s.path, s.text) for s in submission.sources] == [("card.py", "new")]
-    assert submission.notes == ("`hw.zip` was not opened, because there is code outside it.",)
+    assert submission.notes == ("`hw.zip` was passed over, because there is code outside it.",)
+    assert submission.passed_over == ("hw.zip",)
 
 
 @pytest.mark.parametrize(("old", "new"), [("a.zip", "b.zip"), ("b.zip", "a.zip")])
@@ -117,16 +118,20 @@ def test_two_attempts_are_never_mixed(read: Reader, old: str, new: str) -> None:
     assert old in submission.notes[0]
 
 
-def test_data_is_small_and_never_a_rubric(read: Reader) -> None:
+def test_data_is_bounded_and_never_a_rubric(read: Reader) -> None:
     others = code("hands.txt", "hw3.yaml", "x/HW3.YML", "hw3.yaml.bak")
-    submission = read({**code("a.py"), **others, "big.csv": bytes(limits.MAX_DATA_FILE_BYTES + 1)})
-    assert submission.data == {"hands.txt": CODE}
-    assert {*others, "big.csv"} < set(submission.found)
+    large = dict.fromkeys(["table.csv", "art.ansi", "report.pdf"], b"x" * limits.MB)
+    big = {"big.csv": bytes(limits.MAX_DATA_FILE_BYTES + 1)}
+    submission = read({"a.py": b"open('art.ansi')", **others, **large, **big})
+    assert set(submission.data) == {"hands.txt", "table.csv", "art.ansi"}
+    assert {*others, *large, *big} < set(submission.found)
+    assert submission.passed_over == ("big.csv",) and "8 MB each" in submission.notes[0]
 
 
-def test_data_is_capped_in_all(read: Reader) -> None:
-    data = {f"{n}.txt": bytes(limits.MAX_DATA_FILE_BYTES) for n in range(10)}
-    assert sum(map(len, read({**code("a.py"), **data}).data.values())) == limits.MAX_DATA_BYTES
+def test_data_is_capped_in_all(tmp_path: Path) -> None:
+    data = {f"{n}.txt": bytes(limits.MAX_DATA_FILE_BYTES) for n in range(3)}
+    submission = read_submission(write(tmp_path, {**code("a.py"), **data}))
+    assert sum(map(len, submission.data.values())) == limits.MAX_DATA_BYTES
 
 
 def nested(times: int) -> bytes:

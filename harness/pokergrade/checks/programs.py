@@ -8,6 +8,7 @@ from pokergrade.checks.exam import Exam
 from pokergrade.checks.failures import depends_on_case, describe
 from pokergrade.checks.wording import without_colours
 from pokergrade.intake.matching import is_test, program_of
+from pokergrade.intake.relations import names_used, spelling
 from pokergrade.poker.cards import codes
 from pokergrade.result import Finding, Kind, Output, Sentence
 from pokergrade.runner.program import Case, Piece, Program, Transcript
@@ -26,9 +27,13 @@ def _program_files(exam: Exam) -> list[str]:
     match = layout.matches.get(program_of(layout.starter).path)
     if match and match.source.path in own:
         return [match.source.path]
-    # A class's file may end in a demonstration, so it is the last resort.
+    # Where no tests are asked for, a `test.py` may be the program under another name.
+    if (match and match.source.path in written) or any(is_test(f.path) for f in layout.starter):
+        own = [path for path in own if not is_test(path)]
+    # A class's file or an imported one may end in a demonstration, so it is a last resort.
     matched = {each.source.path for each in layout.matches.values() if each}
-    return sorted((path for path in own if not is_test(path)), key=lambda path: path in matched)
+    used = names_used(each for each in layout.own_files if not is_test(each.path))
+    return sorted(own, key=lambda path: (is_test(path), path in matched, spelling(path) in used))
 
 
 def no_program(exam: Exam) -> Finding:

@@ -25,7 +25,9 @@ class Receipt(Record):
     aliases: tuple[Text, ...] = ()
     """Whatever else identifies them: a login, an address, other ids."""
     submitted: datetime | None = None
-    """Without a time zone when the download gives none."""
+    """When the graded code came. Without a time zone when the download gives none."""
+    earlier: tuple[datetime, ...] = ()
+    """When each earlier attempt came, unless it is known to hold no code or the same."""
     marked_late: bool = False
     """Whether the LMS says that it was late."""
     attempt: Prose = ""

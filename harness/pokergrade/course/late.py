@@ -72,6 +72,18 @@ class Deadlines:
         )
         return Lateness(submitted, True, Penalty(id=LATE, points=float(cost), message=message))
 
+    def doubts(self, receipt: Receipt) -> Iterator[str]:
+        """Only a person can say whether late work counts in place of work that was on time."""
+        earlier = (
+            self.lateness(receipt.model_copy(update={"submitted": t})) for t in receipt.earlier
+        )
+        on_time = [each.submitted for each in earlier if each.submitted and not each.late]
+        if on_time and self.lateness(receipt).late:
+            yield (
+                "A late attempt was graded, but an earlier one came on time, on "
+                f"{format_date(max(on_time))}. Decide which counts."
+            )
+
 
 def _days_late(submitted: datetime, due: datetime, grace_minutes: int) -> int:
     """A day ends when the zone's clocks show the deadline's time, and if twice, at the second."""

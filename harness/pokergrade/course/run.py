@@ -123,7 +123,11 @@ class Planner:
         return self._task(record, work, grader_failure(self.rubric, self.settings, why))
 
     def _task(self, record: StudentRecord, work: Submission, found: Assessment | None) -> Task:
-        lateness = self.deadlines.lateness(record.receipt)
+        receipt = record.receipt
+        lateness = self.deadlines.lateness(receipt)
+        if doubts := tuple(self.deadlines.doubts(receipt)):
+            receipt = receipt.model_copy(update={"doubts": (*receipt.doubts, *doubts)})
+            record = record.model_copy(update={"receipt": receipt})
         return Task(record, work, found, lateness, self.book.history(record.student))
 
     def _keep(self, submission: Submission) -> str:

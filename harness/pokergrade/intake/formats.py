@@ -39,6 +39,11 @@ _DOCUMENT_STARTS = {
 
 _LINE_END = re.compile(r"\r?\r\n|\r")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+# The joiners have a use between letters of some scripts, and in emoji.
+_NO_WIDTH = re.compile(
+    "[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|(?<![^\x00-\x7f])[\u200c\u200d]"
+)
 _CODING_LINE = re.compile(r"(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)", re.A)
 _CODING_LINE_REACH = 1000
 
@@ -75,6 +80,11 @@ def split_ending(name: str) -> tuple[str, str]:
 def is_yaml(name: str) -> bool:
     """Whether this could be a rubric, or a copy of one such as `hw3.yaml.bak`."""
     return bool(re.search(r"\.ya?ml\b", name, re.IGNORECASE))
+
+
+def is_data(name: str) -> bool:
+    """Whether its ending is that of a file for a program to read."""
+    return name.lower().endswith((".txt", ".csv", ".tsv", ".json", ".dat", ".bin", ".pkl", ".db"))
 
 
 def about_the_class(name: str) -> str | None:
@@ -127,6 +137,11 @@ def source_text(content: bytes, language: Language) -> str | None:
     if "\x00" in text and len(_CONTROL.findall(text)) > max(2, len(text) / 20):
         return None
     return _declare_utf8(text) if language == "python" else text
+
+
+def without_invisibles(text: str) -> str:
+    """Code as it looks, without the no-break spaces and such that come with pasting from a PDF."""
+    return text if text.isascii() else _NO_WIDTH.sub("", _ODD_SPACE.sub(" ", text))
 
 
 def _declare_utf8(text: str) -> str:

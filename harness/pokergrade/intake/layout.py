@@ -1,14 +1,29 @@
 """Sets a submission beside the starter: its language, its files, and what is the student's own."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from posixpath import basename, dirname
 
 from pokergrade.intake.formats import role_of
-from pokergrade.intake.matching import Match, match_file, plain_name, stripped_code, top_level_names
+from pokergrade.intake.matching import (
+    Match,
+    is_set_aside,
+    is_test,
+    match_file,
+    plain_name,
+    stripped_code,
+    top_level_names,
+)
 from pokergrade.intake.notebooks.magics import written_files
 from pokergrade.intake.notebooks.work import NotebookWork, notebook_work
+from pokergrade.intake.passed_over import passed_over
+from pokergrade.intake.relations import is_about_cards, names_used, spelling
 from pokergrade.intake.submission import Language, Source, Submission
+
+_GREETING = re.compile(r"hello|PyCharm", re.IGNORECASE)
+_LONGEST_TEMPLATE = 300
+"""Without its comments and spaces."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +37,7 @@ class Layout:
     sources: Sequence[Source]
     """Those that stand for a file of the starter come first. Old copies are left out."""
     untouched: frozenset[str]
-    """The paths of files that are empty, or the starter's apart from comments and spacing."""
+    """The paths of empty files, editors' templates, and the starter's but for comments."""
     notebook: NotebookWork = field(default_factory=NotebookWork)
     """Its sources are among `sources`, and the files that it stands for are not in `matches`."""
     passed_over: tuple[str, ...] = ()
@@ -37,6 +52,11 @@ class Layout:
 
 def lay_out(submission: Submission, starters: Mapping[Language, Sequence[Source]]) -> Layout:
     """Choose the language in which the student wrote most of the files asked for."""
+    layout = _chosen_layout(submission, starters)
+    return replace(layout, passed_over=passed_over(submission, layout, starters))
+
+
+def _chosen_layout(submission: Submission, starters: Mapping[Language, Sequence[Source]]) -> Layout:
     notebooks = [source for source in submission.sources if source.cells is not None]
     files = [source for source in submission.sources if source.cells is None]
     layout = _likeliest_layout(replace(submission, sources=tuple(files)), starters)
@@ -99,6 +119,7 @@ def _layout_in(submission: Submission, language: Language, starter: Sequence[Sou
     sources = [source for source in submission.sources if source.language == language]
     supplied = {"", *map(stripped_code, starter)}
     untouched = frozenset(source.path for source in sources if stripped_code(source) in supplied)
+    untouched |= _templates([each for each in sources if each.path not in untouched], starter)
     own = replace(submission, sources=tuple(s for s in sources if s.path not in untouched))
     matches = {
         file.path: match_file(own, file.path) or match_file(submission, file.path)
@@ -108,7 +129,29 @@ def _layout_in(submission: Submission, language: Language, starter: Sequence[Sou
     first = [match.source for match in found]
     copies = {path for match in found for path in match.passed_over if _is_copy(path, match)}
     rest = [source for source in sources if source not in first and source.path not in copies]
+    rest.sort(key=lambda source: (not is_about_cards(source), is_set_aside(source.path)))
     return Layout(language, starter, matches, [*first, *rest], untouched)
+
+
+def _templates(own: Sequence[Source], starter: Sequence[Source]) -> set[str]:
+    """The short programs that an editor puts in a new project, where the work lies beside them."""
+    expected = {plain_name(each.path) for each in starter}
+    short = [
+        each
+        for each in own
+        if len(stripped_code(each)) <= _LONGEST_TEMPLATE
+        and (each.language == "python" or "main(" in stripped_code(each))
+        and (plain_name(each.path) not in expected or _GREETING.search(each.text))
+        and not (is_test(each.path) or is_about_cards(each))
+    ]
+    if not (short and any(map(is_about_cards, own))):
+        return set()
+    used, names = names_used(own), {spelling(each.path) for each in own}
+    return {
+        each.path
+        for each in short
+        if spelling(each.path) not in used and not names_used([each]) & names
+    }
 
 
 def _is_copy(path: str, match: Match) -> bool:

@@ -34,8 +34,11 @@ MAX_NOTEBOOK_LINES = 10_000
 MAX_ARCHIVE_BYTES = 100 * MB
 MAX_ARCHIVE_DEPTH = 4
 MAX_FOLDER_DEPTH = 32
-MAX_DATA_FILE_BYTES = MB // 4
-MAX_DATA_BYTES = 2 * MB
+MAX_DATA_FILE_BYTES = 8 * MB
+MAX_DATA_BYTES = 16 * MB
+MAX_OTHER_FILE_BYTES = MB // 4
+"""For a file that shows no sign of being data, such as a report. Each is copied for every run."""
+MAX_OTHER_BYTES = 2 * MB
 
 # Past one of these, a name is shortened. They leave room for the path of a scratch folder.
 MAX_NAME_BYTES = 200

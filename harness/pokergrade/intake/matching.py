@@ -48,7 +48,7 @@ def plain_name(name: str) -> str:
 
     `PokerHand (1).py.txt`, `poker_hand.py` and `poker_hand` all give `pokerhand`.
     """
-    return _spellings(name)[-1]
+    return spellings(name)[-1]
 
 
 def is_test(name: str) -> bool:
@@ -58,6 +58,11 @@ def is_test(name: str) -> bool:
     """
     words = _CAMEL_HUMP.sub(" ", basename(name)).lower()
     return "test" in _NOT_ABOUT_TESTS.sub(" ", words)
+
+
+def is_set_aside(name: str) -> bool:
+    """Whether the name of a file or a folder marks it as old, or as a spare copy."""
+    return bool(_SET_ASIDE.search(name))
 
 
 def program_of(starter: Sequence[Source]) -> Source:
@@ -73,11 +78,11 @@ def top_level_names(text: str) -> set[str]:
 
 def match_file(submission: Submission, expected: str) -> Match | None:
     """The source to grade as `expected`, or `None` if there is none or no telling which."""
-    wanted = _spellings(expected)[0]
+    wanted = spellings(expected)[0]
     candidates = [
         source
         for source in submission.sources
-        if role_of(source.path) == role_of(expected) and wanted in _spellings(source.path)
+        if role_of(source.path) == role_of(expected) and wanted in spellings(source.path)
     ]
     if not candidates:
         return None
@@ -87,8 +92,8 @@ def match_file(submission: Submission, expected: str) -> Match | None:
     def distance(source: Source) -> tuple[int, bool, int, int]:
         """At one depth, `old/` loses to `src/`, a part of the work to all of it, a copy last."""
         folder = dirname(source.path)
-        marks = _spellings(source.path).index(wanted)
-        return source.path.count("/"), bool(_SET_ASIDE.search(folder)), -neighbours[folder], marks
+        marks = spellings(source.path).index(wanted)
+        return source.path.count("/"), is_set_aside(folder), -neighbours[folder], marks
 
     best, *rest = sorted(exact or candidates, key=lambda source: (distance(source), source.path))
     if not exact and any(distance(o) == distance(best) and o.text != best.text for o in rest):
@@ -96,7 +101,7 @@ def match_file(submission: Submission, expected: str) -> Match | None:
     return Match(best, bool(exact), tuple(s.path for s in candidates if s is not best))
 
 
-def _spellings(name: str) -> list[str]:
+def spellings(name: str) -> list[str]:
     """The name's letters and digits, then the same with each mark of a copy taken off in turn.
 
     Every step is kept because the `-2` in `project-2.py` only looks like such a mark.
@@ -106,6 +111,14 @@ def _spellings(name: str) -> list[str]:
     while (shorter := _COPY_MARK.sub("", stems[-1], count=1).strip()) != stems[-1]:
         stems.append(shorter)
     return ["".join(filter(str.isalnum, unicodedata.normalize("NFKD", stem))) for stem in stems]
+
+
+@lru_cache(maxsize=64)
+def uncommented(source: Source) -> str:
+    """The code without its comments and docstrings."""
+    return _NOT_CODE[source.language].sub(
+        lambda match: match[0] if match["kept"] or match[0].isspace() else " ", source.text
+    )
 
 
 @lru_cache(maxsize=64)

@@ -2,23 +2,21 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from pokergrade.errors import UsageError
 from pokergrade.intake import formats, limits, litter
 from pokergrade.intake.archives import open_archive
+from pokergrade.intake.gathered import CodeFile, Gathered, LeftOut, shared_folder
 from pokergrade.intake.limits import Budget, OverLimit
-from pokergrade.intake.matching import plain_name
 from pokergrade.intake.names import FreePaths, safe_name
 from pokergrade.intake.notebooks.reading import read_cells
-from pokergrade.intake.submission import Cell, Language, Source, Submission
+from pokergrade.intake.relations import names_used, spelling
+from pokergrade.intake.submission import Source, Submission
 from pokergrade.intake.tree import (
     File,
     Folder,
-    NotText,
     Parts,
     Refused,
     Unreadable,
@@ -32,38 +30,19 @@ _CURE = (
     "Hand in your own `.py` files or notebook, or `.cpp` and `.h` files, loose or in one "
     "ordinary zip."
 )
+_MENDED = (
+    "holds no-break spaces or other invisible characters, as text pasted from a PDF or a web page "
+    "does. It was read with ordinary spaces"
+)
+_NO_ROOM = (
+    f"was left out, because data files may have {limits.MAX_DATA_FILE_BYTES // limits.MB} MB each "
+    f"and {limits.MAX_DATA_BYTES // limits.MB} MB in all"
+)
 _MOST_LISTED = 10
 
 
-@dataclass(frozen=True)
-class _CodeFile:
-    """A file of code whose final path is not yet known."""
-
-    parts: Parts
-    text: str
-    language: Language
-    modified: float
-    cells: tuple[Cell, ...] | None = None
-
-
-class _LeftOut(NamedTuple):
-    """A file or folder that is not used."""
-
-    parts: Parts
-    reason: str
-    """It follows the name: "is a link"."""
-    is_unreadable_code: bool = False
-
-
-@dataclass
-class _Gathered:
-    """Everything handed in, litter aside. An archive that was opened counts as a folder."""
-
-    code: list[_CodeFile] = field(default_factory=list)
-    others: list[tuple[Parts, File]] = field(default_factory=list)
-    archives: list[tuple[Parts, File]] = field(default_factory=list)
-    """Those not opened yet."""
-    left_out: list[_LeftOut] = field(default_factory=list)
+class _OtherArchive(Unreadable):
+    """An archive is of a kind that cannot be opened."""
 
 
 def read_submission(path: Path, *, student: str | None = None) -> Submission:
@@ -118,35 +97,43 @@ def read_folder(top: Callable[[Budget], Folder], what: str, student: str) -> Sub
     return Submission(student, problem=f"{what} {cause}. {_CURE}")
 
 
-def _gather(top: Callable[[], Folder], budget: Budget, at: Parts = (), depth: int = 0) -> _Gathered:
+def _gather(top: Callable[[], Folder], budget: Budget, at: Parts = (), depth: int = 0) -> Gathered:
     """The contents of a folder, which lies `depth` archives deep."""
-    gathered = _Gathered()
+    gathered = Gathered()
     _add_folder(gathered, at, top, budget, packed=depth > 0)
     archives, gathered.archives = gathered.archives, []
-    if any(code.cells is None for code in gathered.code):
-        reason = "was not opened, because there is code outside it"
-        gathered.left_out += [
-            _LeftOut(path, reason) for path, _ in archives if path[-1] != litter.PACKED
-        ]
-    elif depth == limits.MAX_ARCHIVE_DEPTH:
+    if depth == 0:
+        gathered.take_resent_files()
+    if depth == limits.MAX_ARCHIVE_DEPTH:
         reason = f"was not opened, because it is inside {depth} other archives"
-        gathered.left_out += [_LeftOut(parts, reason) for parts, _ in archives]
-    else:
-        opened = [(parts, _unpack(parts, file, budget, depth)) for parts, file in archives]
-        for parts, inner in sorted(opened, key=lambda pair: _precedence(*pair)):
-            _merge(gathered, parts, inner)
+        gathered.left_out += [LeftOut(parts, reason) for parts, _ in archives]
+        return gathered
+    has_loose_code = bool(gathered.files)
+    opened = []
+    for parts, file in archives:
+        try:
+            opened.append((parts, _unpack(parts, file, budget, depth)))
+        except OverLimit as excess:
+            if not has_loose_code:
+                raise
+            gathered.left_out.append(
+                LeftOut(parts, f"is too big to open: with it, there would be {excess}")
+            )
+    add = gathered.add_beneath if has_loose_code else gathered.add_archive
+    for parts, inner in sorted(opened, key=lambda pair: _precedence(*pair)):
+        add(parts, inner)
     return gathered
 
 
 def _add_folder(
-    gathered: _Gathered, at: Parts, listing: Callable[[], Folder], budget: Budget, *, packed: bool
+    gathered: Gathered, at: Parts, listing: Callable[[], Folder], budget: Budget, *, packed: bool
 ) -> None:
     try:
         if len(at) > limits.MAX_FOLDER_DEPTH:
             raise Unreadable(f"is more than {limits.MAX_FOLDER_DEPTH} folders deep")
-        folder = litter.tidy(at[-1] if at else "", listing())
+        folder = litter.tidy(at[-1] if at else "", listing(), budget)
     except Unreadable as error:
-        gathered.left_out.append(_LeftOut(at, str(error)))
+        gathered.left_out.append(LeftOut(at, str(error)))
         return
     budget.files.spend(len(folder.files))
     if packed:
@@ -159,23 +146,28 @@ def _add_folder(
         try:
             _add_file(gathered, parts, folder.files[name], budget)
         except Unreadable as error:
-            gathered.left_out.append(_LeftOut(parts, str(error), isinstance(error, NotText)))
+            may_hold_work = formats.may_hold_code(name) or isinstance(error, _OtherArchive)
+            gathered.left_out.append(LeftOut(parts, str(error), may_hold_work))
     for name in sorted(folder.folders):
         _add_folder(gathered, (*at, safe_name(name)), folder.folders[name], budget, packed=packed)
 
 
-def _add_file(gathered: _Gathered, parts: Parts, file: File, budget: Budget) -> None:
+def _add_file(gathered: Gathered, parts: Parts, file: File, budget: Budget) -> None:
     name, head = parts[-1], file.head(formats.HEAD_BYTES)
     if formats.is_archive(name, head):
         gathered.archives.append((parts, file))
     elif kind := formats.other_archive(name, head):
-        raise Unreadable(f"is a {kind} archive, and only zip and tar archives can be opened")
+        raise _OtherArchive(f"is a {kind} archive, and only zip and tar archives can be opened")
     elif formats.is_notebook(name):
-        cells = read_cells(file.read(limits.MAX_NOTEBOOK_BYTES))
+        saved = read_cells(file.read(limits.MAX_NOTEBOOK_BYTES))
+        cells = tuple(
+            replace(cell, text=formats.without_invisibles(cell.text)) if cell.is_code else cell
+            for cell in saved
+        )
         typed = "".join(f"{cell.text}\n" for cell in cells)
         budget.sources.spend()
         budget.code.spend(len(typed))
-        gathered.code.append(_CodeFile(parts, typed, "python", file.modified, cells))
+        gathered.code.append(CodeFile(parts, typed, "python", file.modified, cells, cells != saved))
     elif language := formats.language_of(name):
         if kind := formats.document_kind(head):
             raise Unreadable(f"is {kind}, not code saved as plain text")
@@ -183,99 +175,93 @@ def _add_file(gathered: _Gathered, parts: Parts, file: File, budget: Budget) -> 
         budget.sources.spend()
         budget.code.spend(len(content))
         if (text := formats.source_text(content, language)) is None:
-            raise NotText("is not plain text")
-        gathered.code.append(_CodeFile(parts, text, language, file.modified))
+            raise Unreadable("is not plain text")
+        plain = formats.without_invisibles(text)
+        gathered.code.append(CodeFile(parts, plain, language, file.modified, mended=plain != text))
     elif not litter.is_output(name, head):
         gathered.others.append((parts, file))
 
 
-def _unpack(parts: Parts, file: File, budget: Budget, depth: int) -> _Gathered:
+def _unpack(parts: Parts, file: File, budget: Budget, depth: int) -> Gathered:
     def top() -> Folder:
         return open_archive(parts[-1], file.read(limits.MAX_ARCHIVE_BYTES), budget)
 
     try:
         inner = _gather(top, budget, parts, depth + 1)
     except Refused as held:
-        return _Gathered(left_out=[_LeftOut(parts, f"was refused, because it holds {held}")])
+        return Gathered(left_out=[LeftOut(parts, f"was refused, because it holds {held}")])
     if not (inner.code or inner.others or inner.left_out):
-        inner.left_out.append(_LeftOut(parts, "holds no files of your own"))
+        inner.left_out.append(LeftOut(parts, "holds no files of your own", may_hold_work=False))
     return inner
 
 
-def _precedence(parts: Parts, inner: _Gathered) -> tuple[int, float, Parts]:
+def _precedence(parts: Parts, inner: Gathered) -> tuple[int, float, Parts]:
     """Nearest to the top first, then the one with the newest code."""
     return len(parts), -max((code.modified for code in inner.code), default=0), parts
 
 
-def _merge(gathered: _Gathered, parts: Parts, inner: _Gathered) -> None:
-    """Take an archive whole or not at all, so that two attempts are never mixed."""
-    taken = {plain_name(code.parts[-1]) for code in gathered.code if code.cells is None}
-    if any(plain_name(code.parts[-1]) in taken for code in inner.code):
-        reason = "was passed over, because it repeats files of another archive, which is graded"
-        gathered.left_out.append(_LeftOut(parts, reason))
-    else:
-        gathered.code += inner.code
-        gathered.others += inner.others
-        gathered.left_out += inner.left_out
-
-
-def _assemble(student: str, gathered: _Gathered) -> Submission:
+def _assemble(student: str, gathered: Gathered) -> Submission:
     # The top is where the code is, even when a README or a report lies further out.
-    files = [code for code in gathered.code if code.cells is None] or gathered.code
+    files = gathered.files or gathered.code
     usable = [code.parts for code in files] or [parts for parts, _ in gathered.others]
-    top = _shared_folder(usable)
+    top = shared_folder(usable)
     free = FreePaths()
 
     def enclosing(parts: Parts) -> int:
         """How many of a path's folders lead to the top."""
-        return len(_shared_folder([parts, (*top, "")]))
+        return len(shared_folder([parts, (*top, "")]))
 
     def place(parts: Parts) -> str:
         return free.place(parts[enclosing(parts) :])
 
-    sources = [
-        Source(place(code.parts), code.text, code.language, code.cells)
-        for code in sorted(gathered.code, key=lambda code: len(code.parts))
-    ]
+    placed = [(place(it.parts), it) for it in sorted(gathered.code, key=lambda it: len(it.parts))]
+    sources = [Source(path, code.text, code.language, code.cells) for path, code in placed]
     nearest = sorted(gathered.others, key=lambda other: (-enclosing(other[0]), len(other[0])))
     others = {place(parts): file for parts, file in nearest}
     left_out = [(place(it.parts) if it.parts else "", it) for it in sorted(gathered.left_out)]
 
     found = [*(source.path for source in sources), *others, *(p for p, _ in left_out if p)]
-    notes = _notes([(path, each.reason) for path, each in left_out])
+    data, too_big = _data(others, sources)
+    reasons = [(path, each.reason) for path, each in left_out] + list(too_big.items())
+    notes = _notes(reasons + [(path, _MENDED) for path, code in placed if code.mended])
     return Submission(
         student,
         sources=tuple(sorted(sources, key=lambda source: _nearest_first(source.path))),
-        data=_data(others),
+        data=data,
         found=tuple(sorted(found, key=_nearest_first)),
         notes=notes if sources else (),
         problem=None if sources else _problem(list(others), notes),
-        unreadable=tuple(path for path, each in left_out if each.is_unreadable_code),
+        passed_over=(*(path for path, each in left_out if path and each.may_hold_work), *too_big),
     )
-
-
-def _shared_folder(paths: Sequence[Parts]) -> Parts:
-    shared: list[str] = []
-    for names in zip(*(parts[:-1] for parts in paths), strict=False):
-        if len(set(names)) > 1:
-            break
-        shared.append(names[0])
-    return tuple(shared)
 
 
 def _nearest_first(path: str) -> tuple[int, str]:
     return path.count("/"), path
 
 
-def _data(others: dict[str, File]) -> dict[str, bytes]:
+def _data(
+    others: dict[str, File], sources: Sequence[Source]
+) -> tuple[dict[str, bytes], dict[str, str]]:
+    """The files that the code may open, and why each that it may need is not among them."""
+    paths = [path for path in others if not formats.is_yaml(path)]
+    used = names_used(sources) if paths else set()
     data: dict[str, bytes] = {}
-    room = limits.MAX_DATA_BYTES
-    for path, file in others.items():
-        if not formats.is_yaml(path):
-            with suppress(Unreadable):
-                data[path] = file.read(min(room, limits.MAX_DATA_FILE_BYTES))
-                room -= len(data[path])
-    return data
+    too_big: dict[str, str] = {}
+    size = 0
+    for path in sorted(
+        paths, key=lambda path: (spelling(path) not in used, not formats.is_data(path))
+    ):
+        if needed := spelling(path) in used or formats.is_data(path):
+            most = min(limits.MAX_DATA_FILE_BYTES, limits.MAX_DATA_BYTES - size)
+        else:
+            most = min(limits.MAX_OTHER_FILE_BYTES, limits.MAX_OTHER_BYTES - size)
+        try:
+            data[path] = others[path].read(most)
+            size += len(data[path])
+        except (Unreadable, OverLimit):
+            if needed:
+                too_big[path] = _NO_ROOM if others[path].size > most else "could not be read"
+    return data, too_big
 
 
 def _notes(left_out: Sequence[tuple[str, str]]) -> tuple[str, ...]:

@@ -71,7 +71,7 @@ class Submission:
     sources: tuple[Source, ...] = ()
     """Nearest to the top first, then by name."""
     data: Mapping[str, bytes] = field(default_factory=dict)
-    """Small files that are not code, which the code may open."""
+    """Files that are not code, which the code may open."""
     found: tuple[str, ...] = ()
     """The path of everything handed in, litter aside."""
     notes: tuple[str, ...] = ()
@@ -80,5 +80,5 @@ class Submission:
     """Why there is no code to grade. It is set exactly when `sources` is empty."""
     renamed: bool = False
     """True for a lone file that bears its student's id, so that its own name is not known."""
-    unreadable: tuple[str, ...] = ()
-    """The paths of files named as code whose bytes are not text. A person should look at them."""
+    passed_over: tuple[str, ...] = ()
+    """The paths of what may hold work or be needed by it, and was not read or was left out."""

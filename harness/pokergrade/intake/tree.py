@@ -25,10 +25,6 @@ class Unreadable(Exception):
     """One file or folder cannot be used. The message follows its name: "is a link"."""
 
 
-class NotText(Unreadable):
-    """A file is named as code, but its bytes are not text in any usual encoding."""
-
-
 class Refused(Exception):
     """A whole archive is not to be trusted. The message says what it holds."""
 

@@ -5,8 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
+from hashlib import sha256
 from itertools import takewhile
 
 from pokergrade.course.class_list import Entry, Receipt, StudentIds
@@ -17,10 +18,13 @@ from pokergrade.intake.names import variations
 from pokergrade.intake.reading import read_folder
 from pokergrade.intake.tree import File, Folder
 from pokergrade.lms.download import Download, metered
+from pokergrade.lms.pieces import combined, completes
+from pokergrade.result import listed
 from pokergrade.result.file_fate import FileFate
 
 MAX_QUOTED_BYTES = 64 * 1024
 _MOST_QUOTED = 300
+_MOST_PIECES = 12
 _MARKUP = re.compile(r"<(head|script|style)\b.*?(</\1>|\Z)|<[^<>]*>", re.I | re.S)
 _ADDRESS = re.compile(r'href="([^"]+)"', re.I)
 _ENDLESS_ENTITY = re.compile(r"&#\d{100,};?")
@@ -49,31 +53,29 @@ class Attempt:
 
 
 def latest_attempts(
-    download: Download, attempts: Sequence[Attempt]
+    download: Download, attempts: Sequence[Attempt], expected: Sequence[str]
 ) -> tuple[list[Entry], list[FileFate]]:
-    """An entry for each student's latest attempt, taken whole, and what became of each file."""
+    """An entry for each student's latest work, and what became of each file.
+
+    `expected` holds the names of the starter's files.
+    """
     entries: list[Entry] = []
     fates: dict[str, list[FileFate]] = {}
     for student, own in _by_student(attempts).items():
-        *earlier, last = sorted(own, key=_order)
-        fates |= {name: download.fates(name, "graded", student) for name in last.work}
+        own.sort(key=_order)
+        graded, receipt = _choose(download, own, expected) if own[1:] else (own, _only(own[0]))
+        for name in (name for attempt in graded for name in attempt.work):
+            fates[name] = download.fates(name, "graded", student)
         for attempt in own:
             for name, note in attempt.lms_files.items():
                 fates[name] = download.fates(name, "ignored", student, note or _LMS_FILE)
         why = "A later attempt is graded."
-        for name in (name for attempt in earlier for name in attempt.work):
+        for name in (name for attempt in own[:-1] for name in attempt.work):
             # Another member of a group may still be graded on it.
             fates.setdefault(name, download.fates(name, "superseded", student, why))
-        notes = [last.receipt.attempt, _describe(last.receipt, len(own)), *last.lms_files.values()]
-        receipt = Receipt.model_validate(
-            {
-                **dict(last.receipt),
-                "student": student,
-                "attempt": " ".join(filter(None, notes)),
-                "doubts": (*last.receipt.doubts, *_doubts(download, last, earlier)),
-            }
-        )
-        entries.append(Entry(receipt, partial(read_attempt, download, last, student)))
+        notes = " ".join(filter(None, [receipt.attempt, *own[-1].lms_files.values()]))
+        receipt = Receipt.model_validate(dict(receipt) | {"student": student, "attempt": notes})
+        entries.append(Entry(receipt, partial(_read_pieces, download, graded, student)))
     return entries, [each for group in fates.values() for each in group]
 
 
@@ -96,27 +98,82 @@ def _order(attempt: Attempt) -> tuple[str, int]:
     return aware or (time.isoformat() if time else ""), attempt.rank
 
 
-def _describe(receipt: Receipt, count: int) -> str:
-    time = ""
-    if when := receipt.submitted:
-        time = f"{when:%Y-%m-%d %H:%M}{' UTC' if when.utcoffset() == timedelta(0) else ''}"
-    if count == 1:
-        return f"The only attempt, of {time}." if time and not receipt.attempt else ""
-    return f"The latest of {count} attempts{f', of {time}' if time else ''}."
+def _shown(when: datetime) -> str:
+    return f"{when:%Y-%m-%d %H:%M}{' UTC' if when.utcoffset() == timedelta(0) else ''}"
 
 
-def _doubts(download: Download, last: Attempt, earlier: Sequence[Attempt]) -> Iterator[str]:
-    if not earlier:
-        return
+def _only(attempt: Attempt) -> Receipt:
+    receipt = attempt.receipt
+    if receipt.attempt or not receipt.submitted:
+        return receipt
+    said = f"The only attempt, of {_shown(receipt.submitted)}."
+    return receipt.model_copy(update={"attempt": said})
+
+
+def _choose(
+    download: Download, own: Sequence[Attempt], expected: Sequence[str]
+) -> tuple[list[Attempt], Receipt]:
+    """The latest attempt, then each earlier one that it needs, and the receipt for them all."""
+    *earlier, last = own
+    work, graded = read_attempt(download, last, ""), [last]
+    code = [(last, _code_in(work))]
+    timed = all(each.receipt.submitted for each in own)
+    for attempt in reversed(earlier):
+        piece = read_attempt(download, attempt, "")
+        code.insert(0, (attempt, _code_in(piece)))
+        if timed and len(graded) < _MOST_PIECES and completes(piece, work, expected):
+            work = combined(piece, work)
+            graded.append(attempt)
+    whole = _code_in(work)
+    # The work came when the last of its code first did, however often it was sent again.
+    firsts = [next((n for n, (_, c) in enumerate(code) if text in c), 0) for text in whole]
+    same = [n for n, (_, texts) in enumerate(code) if texts == whole]
+    first = len(own) - 1 if not (whole and timed) else same[0] if same else max(firsts)
+    came, latest = own[first].receipt.submitted, last.receipt.submitted
+    said = f"The latest of {len(own)} attempts{f', of {_shown(latest)}' if latest else ''}."
+    if graded[1:]:
+        said += f" The files of {len(graded)} attempts were graded together."
+    if came and came != latest:
+        said += f" Its code had come by {_shown(came)}, which is the time that counts."
+    others = [each.receipt.submitted for each, texts in code if texts - whole]
+    of = listed([_shown(each) for each in others if each], 3)
+    passed_over = (
+        "Points were lost, and an earlier attempt holds other code, which was not graded"
+        f"{f' ({of})' if of else ''}."
+    )
+    before = [each.receipt.submitted for each, texts in code[:first] if texts]
+    changes = {
+        "attempt": f"{last.receipt.attempt} {said}".strip(),
+        "submitted": came,
+        "earlier": (*last.receipt.earlier, *filter(None, before)),
+        "passed_over": (passed_over,) if others else (),
+        "doubts": (
+            *last.receipt.doubts,
+            *_doubts(download, own, graded, [bool(c) for _, c in code]),
+        ),
+    }
+    return graded, last.receipt.model_copy(update=changes)
+
+
+def _code_in(work: Submission) -> set[bytes]:
+    """A digest of each file, so that many attempts need not be held in memory."""
+    return {sha256(each.text.encode()).digest() for each in work.sources}
+
+
+def _doubts(
+    download: Download, own: Sequence[Attempt], graded: Sequence[Attempt], has_code: Sequence[bool]
+) -> Iterator[str]:
+    *earlier, last = own
     code_names = partial(_code_names, download)
-    if not all(each.receipt.submitted for each in [last, *earlier]):
+    if not all(each.receipt.submitted for each in own):
         yield (
             "The download holds files of more than one attempt, with no time that can be read. "
             "Check that the right ones were graded."
         )
-    elif not read_attempt(download, last, "").sources:
-        if any(read_attempt(download, each, "").sources for each in reversed(earlier)):
-            yield "The latest attempt, which is graded, holds no code. An earlier one does."
+    elif graded[1:]:
+        return
+    elif any(has_code) and not has_code[-1]:
+        yield "The latest attempt, which is graded, holds no code. An earlier one does."
     elif (now := code_names(last)) and any(now < code_names(each) for each in earlier):
         yield "The latest attempt, which is graded, lacks files of code that an earlier one has."
 
@@ -130,6 +187,13 @@ def _code_names(download: Download, attempt: Attempt) -> set[str]:
         if each.fate == "graded"
     }
     return set(filter(role_of, names))
+
+
+def _read_pieces(download: Download, latest_first: Sequence[Attempt], student: str) -> Submission:
+    work = read_attempt(download, latest_first[0], student)
+    for attempt in latest_first[1:]:
+        work = combined(read_attempt(download, attempt, student), work)
+    return work
 
 
 def read_attempt(download: Download, attempt: Attempt, student: str) -> Submission:

@@ -66,13 +66,16 @@ def _submitters(download: Download, folder: str, about: dict[str, Any]) -> Itera
         for each in about.get(":submitters") or []
     ]
     there = folder in download.top.folders or folder in download.top.files
-    earlier = len(about.get(":history") or [])
+    history = about.get(":history") or []
+    earlier = len(history)
+    times = [_time(each.get(":created_at")) for each in history if isinstance(each, dict)]
     for name, sid, email in people:
         receipt = Receipt(
             student=sid or email or name or folder,
             name=name,
             aliases=tuple(filter(None, [sid, email])),
             submitted=_time(about.get(":created_at")),
+            earlier=tuple(filter(None, times)),
             attempt=f"Gradescope's active submission, of {earlier + 1}." if earlier else "",
             group=", ".join(each[0] for each in people) if people[1:] else "",
             origin={"submission": folder},

@@ -77,7 +77,7 @@ def _recognise(download: Download, expected: Sequence[str]) -> ClassList | None:
         strays = sum(name in download.top.folders or may_hold_code(name) for name in rest)
         if len(placed) <= strays and not (attempts and system.unmistakable):
             continue
-        entries, files = latest_attempts(download, attempts)
+        entries, files = latest_attempts(download, attempts, expected)
         for name in rest:
             if why := system.own_files.get(name):
                 files += download.fates(name, "ignored", why=why)

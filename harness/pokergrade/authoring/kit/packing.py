@@ -2,8 +2,9 @@
 
 import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +17,7 @@ from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Submission, formats, lay_out, litter, read_submission
 from pokergrade.intake.limits import MAX_ARCHIVE_BYTES, MAX_FOLDER_DEPTH, Budget, OverLimit
 from pokergrade.intake.litter import PACKED
-from pokergrade.intake.tree import File, Unreadable, disk_folder
+from pokergrade.intake.tree import File, Folder, Unreadable, disk_folder
 from pokergrade.report.wording import counted
 from pokergrade.user_files import confirm_free, unwritable
 
@@ -87,7 +88,7 @@ def _write(draft: Path, folder: Path, notes: list[str]) -> list[str]:
     documents = contents.documents(folder) if contents else set()
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.comment = _MARK
-        for name, file in _files(folder, "", budget, notes):
+        for name, file in _files(folder, "", partial(disk_folder, folder, budget), budget, notes):
             if name in documents:
                 continue
             try:
@@ -103,18 +104,20 @@ def _write(draft: Path, folder: Path, notes: list[str]) -> list[str]:
         return archive.namelist()
 
 
-def _files(top: Path, at: str, budget: Budget, notes: list[str]) -> Iterator[tuple[str, File]]:
+def _files(
+    top: Path, at: str, listed: Callable[[], Folder], budget: Budget, notes: list[str]
+) -> Iterator[tuple[str, File]]:
     try:
         if at.count("/") > MAX_FOLDER_DEPTH:
             raise Unreadable(f"is more than {MAX_FOLDER_DEPTH} folders deep")
-        listing = litter.tidy(Path(at).name, disk_folder(top / at, budget))
+        listing = litter.tidy(Path(at).name, listed(), budget)
     except Unreadable as why:
         notes.append(f"`{at or top}` {why}, so it was left out.")
         return
     budget.files.spend(len(listing.files))
     yield from ((at + name, listing.files[name]) for name in sorted(listing.files))
     for name in sorted(listing.folders):
-        yield from _files(top, f"{at}{name}/", budget, notes)
+        yield from _files(top, f"{at}{name}/", listing.folders[name], budget, notes)
 
 
 def _faults(work: Submission, folder: Path, rubric: str | None, notes: list[str]) -> list[str]:
@@ -128,6 +131,11 @@ def _faults(work: Submission, folder: Path, rubric: str | None, notes: list[str]
             "there, and try again."
         )
     notes += work.notes
+    notes += [
+        f"`{path}` will not be graded."
+        for path in layout.passed_over
+        if path not in work.passed_over
+    ]
     for match in filter(None, layout.matches.values()):
         if match.source.path in layout.untouched and not formats.is_header(match.source.path):
             notes.append(f"`{match.source.path}` holds no code of your own yet.")

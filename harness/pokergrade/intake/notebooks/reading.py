@@ -14,7 +14,7 @@ from pokergrade.intake.limits import (
     MB,
 )
 from pokergrade.intake.submission import Cell
-from pokergrade.intake.tree import NotText, Unreadable
+from pokergrade.intake.tree import Unreadable
 
 _DAMAGED = "is damaged, or is not a Jupyter notebook (open it in Jupyter and save it again)"
 _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
@@ -25,7 +25,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 def read_cells(content: bytes) -> tuple[Cell, ...]:
     """The cells of code, and those of prose that the student could have written."""
     if (text := decode(content)) is None:
-        raise NotText(_DAMAGED)
+        raise Unreadable(_DAMAGED)
     try:
         if _has_too_many_values(text):
             raise Unreadable(f"has more than {MAX_NOTEBOOK_VALUES:,} values (clear its outputs)")
