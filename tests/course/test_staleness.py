@@ -60,3 +60,9 @@ def test_grading_again_ends_the_refusal(course):
         "grade", course / "class", "--rubric", course / "rubric.yaml", "--out", course / "out"
     )
     assert refusal(course / "out") == ""
+
+
+def test_another_courses_rubric_beside_moved_results_is_not_theirs(course, tmp_path):
+    out = (course / "out").rename(tmp_path / "hw3-out")
+    (tmp_path / "rubric.yaml").write_text("title: Homework 4")
+    assert refusal(out) == ""

@@ -34,12 +34,14 @@ def relative_to(out: Path, digests: Mapping[str, str]) -> dict[str, str]:
 
 def outdated(book: Gradebook) -> str | None:
     """Why the class must be graded again before its grades are trusted, if it must."""
-    cure = "Run `pokergrade grade` again. It runs no code whose findings still hold."
+    cure = "Run `pokergrade grade` again. It runs only the submissions that this affects."
     if book.interrupted():
         return f"The last run of `grade` into `{book.folder}` has not finished. {cure}"
     course, out = finished_course(book), book.folder.resolve()
     moved = {os.path.normpath(out / path): then for path, then in course.relative_files.items()}
-    for path, then in {**moved, **course.policy_files}.items():
+    # While the files are all in place, any of the same names near the results are another course's.
+    stayed = all(map(os.path.exists, course.policy_files))
+    for path, then in (course.policy_files if stayed else moved | course.policy_files).items():
         # The results may well have been moved to a machine that lacks these files.
         if _digest(Path(path)) not in (None, then):
             return f"`{path}` has changed since the class was graded. {cure}"

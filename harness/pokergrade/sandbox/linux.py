@@ -94,8 +94,10 @@ def confiner(confinement: Confinement) -> Iterator[Callable[[], None]]:
                 _prctl(_SET_SECCOMP, 2, ctypes.addressof(whole))
             # Last, as the copy of the parent that runs this may already be over the memory limit.
             for which, most in limits.items():
-                with suppress(ValueError, OSError):
+                try:  # noqa: SIM105 (`suppress` is a call, which may need memory for its frame.)
                     resource.setrlimit(which, (most, most))
+                except (ValueError, OSError):
+                    pass
 
         yield confine
 

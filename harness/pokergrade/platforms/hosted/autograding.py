@@ -61,18 +61,18 @@ def _attempt(
     folder: Path, rubric: Rubric, limits: PlatformLimits, deadline: float, *, hidden: bool
 ) -> Assessment:
     """In a process of its own, so that the platform's limits never end the whole run."""
-    with scratch_folder() as scratch:
-        settings = Settings(sandboxed=sandbox_available(), scratch=scratch)
-        try:
-            with closing(Worker(partial(_assess, rubric, limits, settings, hidden))) as worker:
+    settings = Settings(sandboxed=sandbox_available())
+    try:
+        with scratch_folder() as scratch:
+            work = partial(_assess, rubric, limits, replace(settings, scratch=scratch), hidden)
+            with closing(Worker(work)) as worker:
                 return worker.run(folder, deadline=deadline, memory_mb=limits.memory_mb)
-        except GraderError as error:
-            problem = (
-                f"The grader did not finish ({str(error).rstrip('.')}). This is not a mark of "
-                "zero. Ask your instructor to grade it again."
-            )
-            criteria = criteria_of(rubric, hidden=hidden)
-            return unassessed(_STUDENT, criteria, settings, "error", problem)
+    except (GraderError, UsageError) as error:
+        problem = (
+            f"The grader did not finish ({str(error).rstrip('.')}). This is not a mark of "
+            "zero. Ask your instructor to grade it again."
+        )
+        return unassessed(_STUDENT, criteria_of(rubric, hidden=hidden), settings, "error", problem)
 
 
 def _assess(
