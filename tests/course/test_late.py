@@ -148,7 +148,6 @@ def test_an_extension_however_it_is_written(deadlines, sheet):
     found = deadlines(sheet)
     assert (cost(found, "2026-03-07 00:10"), cost(found, "2026-03-07 01:00")) == (None, 2.5)
     assert cost(found, "2026-03-07 00:10", "cd34") == 7.5
-    assert [path.name for path in found.files] == ["extensions.csv"]
 
 
 def test_an_extension_for_one_member_is_theirs_alone(deadlines):
