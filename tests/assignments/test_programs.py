@@ -73,7 +73,7 @@ OTHERS = {
     ),
     "from 1 to 52": (
         "a, b, c = (random.randint(1, 52) for _ in 'abc')\n" + SHOWN,
-        everything("manual"),
+        {"program": "partial"},
     ),
     "never ends": (TYPED + SHOWN + "while True: pass", {"program": "partial"}),
     "fixed cards": ("a, b, c = 1, 2, 3\n" + SHOWN, everything("failed")),
@@ -90,7 +90,7 @@ OTHERS = {
     ),
     "no else": (
         TYPED + SHOWN + "if name(a, b, c)[:5] == 'Three': print('One Pair')",
-        {"three_of_a_kind": "manual"},
+        {"three_of_a_kind": "partial"},
     ),
 }
 

@@ -84,7 +84,7 @@ TESTS = """
 NOT_TESTS = """
     project2_latest.py project2latest.py PokerLATEST.cpp Latest.py contest.py pokercontest.py
     greatest.py fastest.py protest.py complete_straight.py tests/poker.py getGreatest
-    evaluatestraight createState
+    evaluatestraight createState project2_Battestini.py project2_untested.py writestats.py
 """
 
 

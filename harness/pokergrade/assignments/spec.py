@@ -13,6 +13,7 @@ from pokergrade.checks.instructor import check_tests
 from pokergrade.checks.misconceptions import FailingCategory, Fit
 from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.intake import Submission
+from pokergrade.intake.litter import KIT_FOLDER
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import Hand
 from pokergrade.poker.oracle import Category
@@ -88,8 +89,12 @@ def _by_a_person(exam: Exam, criterion: Criterion) -> Verdict:
 
 
 SHARED_CHECKS = {
-    "files": Check(check_files, runs_code=False),
-    "manual": Check(_by_a_person, runs_code=False),
-    "pytest": Check(check_tests, PytestOptions),
+    "files": Check(check_files, "Every file is there under its exact name", runs_code=False),
+    "manual": Check(_by_a_person, "Marked by a person", runs_code=False),
+    "pytest": Check(
+        check_tests,
+        f"Passes your instructor's tests, which are in `{KIT_FOLDER}/tests`",
+        PytestOptions,
+    ),
     **STYLE_CHECKS,
 }

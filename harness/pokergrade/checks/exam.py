@@ -41,6 +41,8 @@ class Check:
     """One way to judge a criterion."""
 
     run: Callable[[Exam, Criterion], Verdict]
+    demand: str
+    """What the kit tells students that it asks."""
     options: type[Section] = Options
     runs_code: bool = True
 

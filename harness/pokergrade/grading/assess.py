@@ -25,6 +25,7 @@ from pokergrade.result import (
     Standing,
     Verdict,
     joined,
+    listed,
 )
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.runner.budget import Budget, BudgetSpent
@@ -81,6 +82,8 @@ def assess_part(
     layout = lay_out(submission, starters(rubric))
     if all(source.path in layout.untouched for source in layout.sources):
         problem = "The files hold no code beyond the starter's. Hand in your own work."
+        if unread := listed(layout.passed_over, 6, quoted=True):
+            problem += f" This was not graded: {unread}."
         return unassessed(submission.student, criteria, settings, "forfeit", problem)
     # Code that cannot be started or built is the student's affair only if other code can be.
     try:

@@ -12,6 +12,7 @@ from pokergrade.assignments.table import ASSIGNMENTS, guess_rubric
 from pokergrade.errors import UsageError
 from pokergrade.grading.assess import Settings, assess, criteria_of
 from pokergrade.intake import Submission, read_submission
+from pokergrade.intake.litter import KIT_FOLDER
 from pokergrade.result import Assessment, Result
 from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
@@ -19,8 +20,6 @@ from pokergrade.rubric.section import suggest
 from pokergrade.sandbox import sandbox_available
 from pokergrade.sandbox.system import usable_cores
 
-KIT_FOLDER = ".pokergrade"
-"""Intake passes over a hidden folder, so nothing in it is taken for the student's work."""
 KIT_RUBRIC = f"{KIT_FOLDER}/rubric.yaml"
 
 

@@ -14,7 +14,8 @@ from pokergrade.intake.tree import Folder, Refused, Unreadable
 
 PACKED = "submission.zip"
 """What `pack` leaves beside the work."""
-_KIT = ".pokergrade"
+KIT_FOLDER = ".pokergrade"
+"""It is hidden, so nothing in it is taken for the student's work."""
 _NAME = re.compile(
     r"""
     \..* | ~\$.* | .*~ | \#.*\#                                     # hidden files, editors' copies
@@ -71,7 +72,7 @@ def tidy(name: str, folder: Folder, budget: Budget) -> Folder:
         for name, file in folder.files.items()
         if not (is_litter(name) or is_built(name) or name.lower() in own)
     }
-    if _KIT in folder.folders and any(role_of(name) or is_notebook(name) for name in files):
+    if KIT_FOLDER in folder.folders and any(role_of(name) or is_notebook(name) for name in files):
         files.pop(PACKED, None)
     folders: dict[str, Callable[[], Folder]] = {}
     for inner, listing in folder.folders.items():

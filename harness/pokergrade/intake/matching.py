@@ -16,10 +16,11 @@ _COPY_MARK = re.compile(r"^copy of |(?<=.)( ?\(\d+\)|[-_ ]+copy|[-_ ]\d{1,2})\Z"
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|drafts?|starter)(?![a-z])", re.I)
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-# Words that hold "test" by chance. The short ones must begin a word, as `codetest` is a test.
+_TEST = re.compile(r"((?<![a-z])|my|unit|poker|card|deck|hand)test|test(s|ers?|ing)?(?![a-z])")
+# Words that end in "test" by chance. The short ones must begin a word, as `codetest` is a test.
 _NOT_ABOUT_TESTS = re.compile(
     r"(la|grea|con|fas|shor|smar|nea|swee|stric|igh|quie)test"
-    r"|(?<![a-z])(at|de|pro|cu|fit|hot|sof|whi)test|(?<=[a-z])test(raight|ring)"
+    r"|(?<![a-z])(at|de|pro|cu|fit|hot|sof|whi)test"
 )
 _MAIN = re.compile(r"(?<![A-Za-z])main(?![a-z])")
 _DEFINED = re.compile(r"^(?:class +|def +|(?=\w+ *=[^=]))(\w+)", re.M)
@@ -57,7 +58,7 @@ def is_test(name: str) -> bool:
     Students run words together, as in `pokertest.py`, so "test" need not be a word of its own.
     """
     words = _CAMEL_HUMP.sub(" ", basename(name)).lower()
-    return "test" in _NOT_ABOUT_TESTS.sub(" ", words)
+    return bool(_TEST.search(_NOT_ABOUT_TESTS.sub(" ", words)))
 
 
 def is_set_aside(name: str) -> bool:

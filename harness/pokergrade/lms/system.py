@@ -55,5 +55,5 @@ class System:
 
 def systems() -> dict[str, System]:
     """Every system by its name, in the order in which they are tried on a download."""
-    names = sorted(SYSTEMS, key=lambda name: SYSTEMS[name].tried)
+    names = sorted(SYSTEMS, key=lambda name: SYSTEMS[name].detection_order)
     return {name: import_module(f"pokergrade.lms.{name}").SYSTEM for name in names}

@@ -121,4 +121,6 @@ def shuffles(student: Student, count: int, size: int, *, by_text: bool) -> Shuff
         return Shuffles(places, reply.value)
     student.restart()
     failure = exchange.ended or (GARBLED if isinstance(reply, Answered) else reply)
+    if isinstance(failure, Crashed):
+        failure, _ = student.project.explain(failure, student.text(exchange.output))
     raise CallFailed(Run([call("deck", 0), call("shuffle", 0)], [None], failure, None))

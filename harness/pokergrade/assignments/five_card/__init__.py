@@ -39,13 +39,25 @@ def _prepare(rubric: Rubric, seed: int) -> None:
 FIVE_CARD = AssignmentSpec(
     name=Assignment.FIVE_CARD,
     checks={
-        "card": Check(check_card),
-        "deck": Check(check_deck),
-        "shuffle": Check(check_shuffle),
-        "own_tests": Check(check_own_tests),
-        "invalid_input": Check(check_invalid_input),
-        **{question.id: Check(check_question, CategoryOptions) for question in QUESTIONS},
-        "program": Check(check_dealing_program),
+        "card": Check(check_card, "A card keeps its rank and suit, prints, and compares"),
+        "deck": Check(
+            check_deck,
+            "A deck deals each card once, counts down, and shares nothing with another deck",
+        ),
+        "shuffle": Check(check_shuffle, "The same cards, with every order equally likely"),
+        "own_tests": Check(check_own_tests, "Your tests notice each broken method"),
+        "invalid_input": Check(check_invalid_input, "Each misuse above is refused"),
+        **{
+            question.id: Check(
+                check_question,
+                f"Says yes to {question.phrase}, and no to every lower hand",
+                CategoryOptions,
+            )
+            for question in QUESTIONS
+        },
+        "program": Check(
+            check_dealing_program, "Deals two hands, and prints the category and cards of each"
+        ),
         **SHARED_CHECKS,
     },
     diagnoser=DIAGNOSER,

@@ -63,7 +63,11 @@ def shuffle_verdict(exam: Exam) -> Verdict:
             evidence = {"cards": codes(cards), "diagnosis": idea}
             return _forfeit(student, finding.model_copy(update=evidence))
         orders.append(faces)
-    if _counts(student, deck, _SHUFFLING) != _counts(student, deck, _SHUFFLING[:1]):
+    try:
+        miscounted = _counts(student, deck, _SHUFFLING) != _counts(student, deck, _SHUFFLING[:1])
+    except CallFailed as failed:
+        return _forfeit(student, finding_of(student, failed.run))
+    if miscounted:
         miscounts = "changes the number of cards that the deck holds or counts."
         return _forfeit(student, _fault(student, miscounts))
     pairs = _before_and_after(student, deck, orders)
@@ -98,7 +102,10 @@ def _counts(student: Student, deck: NewDeck, before: list[Call]) -> list[Value]:
     said = []
     for op in ("size", "is_empty"):
         calls = [*before, call(op, 0), *[call("deal", 0, DEALT)] * len(deck.faces), call(op, 0)]
-        said += student.run(calls).values[len(before) :: len(deck.faces) + 1]
+        run = student.run(calls)
+        if run.failure and run.calls[-1].op == "shuffle":
+            raise CallFailed(run)
+        said += run.values[len(before) :: len(deck.faces) + 1]
     return said
 
 

@@ -22,8 +22,15 @@ def _recognise(submission: Submission) -> Likelihood:
 THREE_CARD = AssignmentSpec(
     name=Assignment.THREE_CARD,
     checks={
-        **{result.id: Check(check_result, CategoryOptions) for result in RESULTS},
-        "program": Check(check_naming_program),
+        **{
+            result.id: Check(
+                check_result, "Given exactly when it is the first result that fits", CategoryOptions
+            )
+            for result in RESULTS
+        },
+        "program": Check(
+            check_naming_program, "Gets three cards, and prints them and their result"
+        ),
         **SHARED_CHECKS,
     },
     diagnoser=DIAGNOSER,

@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
-from pokergrade.grading.check import KIT_FOLDER
 from pokergrade.grading.keys import harness_digest
+from pokergrade.intake.litter import KIT_FOLDER
 from pokergrade.result.record import Record
 from pokergrade.user_files import sha256, unchanged
 

@@ -10,15 +10,15 @@ from string import Template
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.authoring.kit.contents import ASSIGNMENT
 from pokergrade.authoring.wheel import requirements
 from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.grading.assess import criteria_of
-from pokergrade.grading.check import KIT_FOLDER
 from pokergrade.grading.rubric_files import binding, pytest_file, starters
 from pokergrade.intake import Language, read_submission
 from pokergrade.intake.formats import is_header
-from pokergrade.intake.litter import PACKED
+from pokergrade.intake.litter import KIT_FOLDER, PACKED
 from pokergrade.intake.matching import is_test, program_of
 from pokergrade.report.wording import counted
 from pokergrade.result import points
@@ -47,6 +47,9 @@ def kit_documents(rubric: Rubric, language: Language, wheel: str | None) -> dict
     values = {
         "rubric": rubric.model_copy(update={"criteria": tuple(criteria)}),
         "checks": {each.check for each in criteria},
+        "demands": {
+            name: each.demand for name, each in ASSIGNMENTS[rubric.assignment].checks.items()
+        },
         "style": [each for each in criteria if each.check in STYLE_CHECKS],
         "extras": [(each.title, task) for each in criteria if (task := _own_task(each))],
         "now": sum(each.points for each in criteria),

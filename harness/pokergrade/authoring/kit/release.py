@@ -11,11 +11,11 @@ from pokergrade.authoring.kit.documents import kit_documents, workflow_files
 from pokergrade.authoring.wheel import build_wheel
 from pokergrade.errors import UsageError
 from pokergrade.grading.assess import criteria_of
-from pokergrade.grading.check import KIT_FOLDER, KIT_RUBRIC
+from pokergrade.grading.check import KIT_RUBRIC
 from pokergrade.grading.keys import harness_digest
 from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Language, read_submission
-from pokergrade.intake.litter import is_litter
+from pokergrade.intake.litter import KIT_FOLDER, is_litter
 from pokergrade.report.wording import counted
 from pokergrade.rubric import Rubric
 from pokergrade.user_files import save_new

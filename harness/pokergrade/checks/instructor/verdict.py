@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.failures import describe
+from pokergrade.checks.failures import depends_on_case, describe
 from pokergrade.checks.instructor.pytest_process import (
     FailedRequest,
     Forwarder,
@@ -27,7 +27,6 @@ from pokergrade.result import (
 from pokergrade.rubric import Criterion
 from pokergrade.rubric.options import PytestOptions
 from pokergrade.runner.objects import Objects, OutOfReach, objects_of
-from pokergrade.runner.replies import Blocked, Missing, Raised
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _TAUTOLOGY = re.compile(r"\n \+ +(?:where|and) +(.+) = \1$", re.M)
@@ -152,9 +151,8 @@ def _of_failure(test: _Test, failed: FailedRequest, exam: Exam, objects: Objects
     name = f"`{failed.name}`" if failed.name else "Your code"
     about = f"the test “{test.title}”"
     found = describe(exam.student, failed.error.failure, name, about, here, lambda: None)
-    match failed.error.failure:
-        case Blocked() | Missing() | Raised("NotImplementedError", _, [_, *_]):
-            return found  # No call of it would work, so this one is beside the point.
+    if not depends_on_case(failed.error.failure):
+        return found
     return found.model_copy(update={"call": failed.said, "output": failed.error.output})
 
 

@@ -24,7 +24,7 @@ def _check(rule: Callable[[Sequence[OwnFile], _Options], Verdict], kind: type[_O
             return stopped("blocked", Finding(message=message, kind=Kind.NOT_DONE))
         return rule(files, kind.model_validate(criterion.options.model_dump()))
 
-    return Check(run, kind, runs_code=False)
+    return Check(run, "See [Style](#style)", kind, runs_code=False)
 
 
 STYLE_CHECKS = {

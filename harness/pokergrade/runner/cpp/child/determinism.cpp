@@ -85,6 +85,7 @@ static int draw_below(int bound, std::uint64_t& state) {
 static int draw(std::uint64_t& state) {
     int card = next_draw();
     if (card < 0) return next(state) % (RAND_MAX + 1ULL);
+    if (card >= 52) return card;  // No card, but a number to take a remainder of.
     return static_cast<int>((card + 0.5) / 52 * RAND_MAX) / 52 * 52 + card;
 }
 
