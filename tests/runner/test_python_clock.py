@@ -11,6 +11,7 @@ SEEDING = {
     "pass": (True, True),
     "random.seed(time.time())": (True, True),
     "random.seed(datetime.now().microsecond)": (True, True),
+    "random.seed(datetime.now())": (True, True),
     "random.seed(int(time.time()))": (False, True),
     "random.seed(int(time.time() * 100))": (False, True),
     "random.seed(42)": (False, False),

@@ -15,6 +15,8 @@ ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    **dict.fromkeys(("USER", "USERNAME", "LOGNAME"), "student"),
+    **dict.fromkeys(("HOME", "USERPROFILE"), "."),
 }
 _THIRD_PARTY = ("site-packages", "dist-packages")
 

@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pokergrade.intake import Layout, Source, plain_name
+from pokergrade.intake.notebooks.magics import python_of
 from pokergrade.runner.calls import MAKERS
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 _LONGEST_CHAIN = 20_000
+_MAGIC = re.compile(r"^[ \t]*[!%][A-Za-z]", re.M)
+_EXPORTED_MAGIC = re.compile(r"^([ \t]*)get_ipython\(\)\..*\)$", re.M)
 _IMPLIED = {"str": ["__str__", "__repr__"], "len": ["__len__"], "repr": ["__repr__"]}
 
 
@@ -25,8 +28,21 @@ class Definition:
 
 
 @lru_cache(maxsize=64)
+def without_magics(text: str) -> str:
+    """A file exported from a notebook, line for line, less those such as `!pip install`."""
+    plain = _EXPORTED_MAGIC.sub(r"\1pass", text) if "get_ipython" in text else text
+    if _MAGIC.search(plain) and not _tree(plain):
+        return "\n".join(python_of(plain)) or plain
+    return plain
+
+
 def parse(text: str) -> ast.Module | None:
     """The syntax tree, or None if there is none."""
+    return _tree(without_magics(text))
+
+
+@lru_cache(maxsize=64)
+def _tree(text: str) -> ast.Module | None:
     # Python 3.10 overflows its own stack on a long enough chain such as `1 + 1 + ...`.
     if len(text) > _LONGEST_CHAIN and len(re.findall(r"[-+*/%@&|^.(\[<>]", text)) > _LONGEST_CHAIN:
         return None
@@ -77,7 +93,7 @@ def does_something(source: Source) -> bool:
 def modules_imported(source: Source) -> set[str]:
     """The name of each module that a file imports."""
     found: set[str] = set()
-    for node in _statements_in(tree) if (tree := parse(source.text)) else ():
+    for node in statements_in(tree) if (tree := parse(source.text)) else ():
         if isinstance(node, ast.Import):
             found.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module:
@@ -85,7 +101,7 @@ def modules_imported(source: Source) -> set[str]:
     return found
 
 
-def _statements_in(tree: ast.AST) -> list[ast.AST]:
+def statements_in(tree: ast.AST) -> list[ast.AST]:
     """At any depth. Expressions are most of a tree, and are passed over."""
     found = [tree]
     for node in found:

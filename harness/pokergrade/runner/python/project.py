@@ -7,7 +7,6 @@ import marshal
 import os
 import platform
 import re
-from collections import ChainMap
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import MAGIC_NUMBER
@@ -20,11 +19,13 @@ from pokergrade.result import Finding, Location
 from pokergrade.runner.calls import CLASS_OF, CONSTRUCTORS, OPERANDS, Call
 from pokergrade.runner.project import Inspection, Job
 from pokergrade.runner.python import interpreter
+from pokergrade.runner.python.counterparts import notes_on_counterparts
 from pokergrade.runner.python.loading import (
     Interruption,
     Statement,
     WantedInput,
     follow,
+    notes_on_stand_ins,
     worth_a_note,
 )
 from pokergrade.runner.python.outline import (
@@ -35,6 +36,7 @@ from pokergrade.runner.python.outline import (
     home_of,
     modules_imported,
     names_used,
+    without_magics,
 )
 from pokergrade.runner.replies import Crashed, Overran, read_frames
 from pokergrade.runner.session import Driver
@@ -50,7 +52,11 @@ _SPELLINGS = {"text": "str({0})", "equal": "{0} == {1}", "size": "len({0})"}
 _SLOW_TO_IMPORT = {
     *("collections", "copy", "dataclasses", "decimal", "enum", "itertools", "logging", "math"),
     *("pathlib", "secrets", "statistics", "string", "textwrap", "typing", "unittest"),
+    *("asyncio", "concurrent", "ctypes", "getpass", "platform", "queue", "shutil", "socket"),
+    *("subprocess", "threading", "msvcrt", "winsound", "IPython"),
 }
+_READ_ON_DEMAND = ("desktop", "paths", "threads")
+_USES_FILES = re.compile(r"\b(open *\(|pathlib|chdir|listdir)")
 _TEST_PACKAGES = {"pytest", "hypothesis"}
 _USUAL_NAMES = {
     "rank": "rank",
@@ -72,9 +78,11 @@ def _compiled(name: str, text: str | bytes) -> dict[str, bytes]:
 
 @cache
 def _driver_files() -> dict[str, bytes]:
-    return dict(
-        ChainMap(*(_compiled(path.stem, path.read_bytes()) for path in _CHILD.glob("*.py")))
-    )
+    files: dict[str, bytes] = {}
+    for path in _CHILD.glob("*.py"):
+        text = path.read_bytes()
+        files |= {path.name: text} if path.stem in _READ_ON_DEMAND else _compiled(path.stem, text)
+    return files
 
 
 @cache
@@ -95,11 +103,18 @@ class PythonProject:
         self._definitions_only = False
         self.toolchain = f"Python {platform.python_version()}"
         self.causes: list[Finding] = []
-        self.notes: list[Finding] = []
+        self._skipped_lines: list[Finding] = []
         self.answers_calls = bool(job.interface.makers) or self._mentions_function()
         own = _compiled("own_binding", job.binding) if job.binding else {}
         self._tools = _driver_files() | own
         write_files(job.workspace.tools, self._tools)
+
+    @property
+    def notes(self) -> list[Finding]:
+        """What was skipped, stood in for, or not found under the assignment's name."""
+        stood_in = [note for source in self._sources for note in notes_on_stand_ins(source)]
+        missed = notes_on_counterparts(self._sources, self._job.interface, self._homes, self._names)
+        return [*self._skipped_lines, *stood_in[:MOST_NOTES], *missed]
 
     def clone(self, job: Job) -> "PythonProject":
         """It knows already which statements to leave out."""
@@ -118,7 +133,7 @@ class PythonProject:
             )
             self.causes = loading.causes
             lasting = [c for index, c in enumerate(self.causes) if index not in loading.mended]
-            self.notes = list(filter(worth_a_note, lasting[:MOST_NOTES]))
+            self._skipped_lines = list(filter(worth_a_note, lasting[:MOST_NOTES]))
             if not exchange.ended:
                 return session
             if loading.running is None or len(self._skipped) >= 2 * MOST_RESTARTS:
@@ -277,6 +292,19 @@ class PythonProject:
         )
         return "pytest" if takes_fixtures or "pytest" in modules_imported(source) else "plain"
 
+    def _unwritten(self) -> list[tuple[str, str]]:
+        """The plain name and the name of each of the assignment's files that has no work yet."""
+        layout = self._job.layout
+        # A class that was written in some other file is not work left undone.
+        homes = {name: path for name, path in self._homes.items() if path not in layout.untouched}
+        elsewhere = set(map(plain_name, homes))
+        return [
+            (plain_name(name), name)
+            for name, match in layout.matches.items()
+            if (not match or match.source.path in layout.untouched)
+            and plain_name(name) not in elsewhere
+        ]
+
     def _plan(self, program: str | None, packages: dict[str, Path]) -> dict[str, Any]:
         own = (each for each in self._sources if each.path == program)
         homes = {name: each.path for each in own for name in self._homes if defines(each, name)}
@@ -287,6 +315,13 @@ class PythonProject:
             "seed": self._job.seed,
             "files": {source.path: _module_names(source) for source in self._sources},
             "homes": self._homes | homes,
+            "unwritten": self._unwritten(),
+            "without_magics": {
+                each.path: plain
+                for each in self._sources
+                if (plain := without_magics(each.text)) != each.text
+            },
+            "opens_files": any(_USES_FILES.search(each.text) for each in self._sources),
             "skip": list(self._skipped),
             "definitions_only": self._definitions_only,
             "packages": {

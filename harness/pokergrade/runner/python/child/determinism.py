@@ -24,6 +24,7 @@ class Determinism:
         self.clock_readings = 0
         self._real = False
         self._last_pause = 0
+        self.on_sleep: Any = None
 
     def reseed(self, seed: int) -> None:
         self._entropy.seed(seed)
@@ -46,6 +47,8 @@ class Determinism:
     def sleep(self, seconds: float) -> None:
         if self._real:
             self._now += int(seconds * 1e9)
+        if self.on_sleep:
+            self.on_sleep(seconds)
 
     def now_ns(self) -> int:
         """Unless the clock is real it jumps far ahead, so that any seed taken from it is new."""
@@ -84,8 +87,6 @@ class Determinism:
         )
         vars(os).update(urandom=self.random_bytes, getrandom=self.random_bytes)
         vars(os).update(getpid=lambda: 2 + self._bits(22))
-        # Without a sandbox, `cls` or `pause` would run, and do on each system what it does there.
-        vars(os).update(system=lambda command: 0)
         self._take_over_random()
         self._take_over_datetime()
 
@@ -93,6 +94,7 @@ class Determinism:
         seed_from = random.Random.seed
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            a = hash(a) if isinstance(a, datetime.date) else a  # As Python did until 3.10.
             seed_from(generator, self._bits(128) if a is None else a, version)
 
         random.Random.seed = seed  # type: ignore[method-assign, assignment]

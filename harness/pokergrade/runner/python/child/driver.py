@@ -16,6 +16,7 @@ from determinism import Determinism
 from loader import Loader, Prompted, Unloadable
 from objects import HeldObjects
 from operations import Operations
+from stand_ins import StandIns
 
 REQUEST_BYTES = 1 << 20
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -62,11 +63,12 @@ class Responder:
         self._plan = plan
         self._loading = False
         self._prompted: list[Any] = []
-        self._loader = Loader(plan, self._report)
-        vars(student)["find"] = self._find
-        self._pipes = pipes
         self._determinism = Determinism(plan["seed"])
         self._determinism.take_over()
+        stand_ins = StandIns(self._determinism, opens_files=plan["opens_files"])
+        self._loader = Loader(plan, self._report, stand_ins)
+        vars(student)["find"] = self._find
+        self._pipes = pipes
         binding = _binding()
         self._operations = Operations(exchange, self._loader, binding)
         self._objects = HeldObjects(self._loader, binding)

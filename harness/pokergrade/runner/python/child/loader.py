@@ -11,6 +11,8 @@ from contextlib import suppress
 from types import CodeType, ModuleType, SimpleNamespace, TracebackType
 from typing import Any
 
+from stand_ins import StandIns
+
 IMPORTS = (_ast.Import, _ast.ImportFrom)
 _DEFINING = (_ast.FunctionDef, _ast.ClassDef)
 DEFINITIONS = (*_DEFINING, _ast.Assign, _ast.AnnAssign, *IMPORTS)
@@ -52,10 +54,11 @@ class Statement:
         return code
 
 
-def statements_of(file: str, rewrite: Callable[[list[Any]], None] | None) -> list[Statement]:
+def statements_of(
+    text: str, file: str, rewrite: Callable[[list[Any]], None] | None
+) -> list[Statement]:
     """The statements of a file, which `rewrite` may first change in place."""
-    with open(file, encoding="utf-8") as opened:
-        tree: Any = compile(opened.read(), file, "exec", _ast.PyCF_ONLY_AST, True)
+    tree: Any = compile(text, file, "exec", _ast.PyCF_ONLY_AST, True)
     if rewrite:
         rewrite(tree.body)
     future = (node for node in tree.body if getattr(node, "module", None) == "__future__")
@@ -100,12 +103,15 @@ class Prompted(BaseException):
 class Loader:
     """The student's modules. `report` is told of each statement begun and each that fails."""
 
-    def __init__(self, plan: dict[str, Any], report: Callable[[Any], None]) -> None:
+    def __init__(
+        self, plan: dict[str, Any], report: Callable[[Any], None], stand_ins: StandIns
+    ) -> None:
+        self.stand_ins = stand_ins
         self._plan = plan
         self._report = report
         self.files = {os.path.abspath(path): path for path in plan["files"]}
         self._whole = {path: whole for whole, path in self.files.items()}
-        self._imports = Imports(plan, self.files, self.load)
+        self._imports = Imports(plan, self.files, self.load, stand_ins)
         self._compiled: dict[str, list[Statement]] = {}
         self._modules: dict[str, ModuleType] = {}
         self._unloadable: dict[str, int] = {}
@@ -180,13 +186,18 @@ class Loader:
         if path not in self._compiled and path not in self._unloadable:
             # Python 3.10 can crash as it compiles, so the whole file counts as a statement.
             self._report({"running": [path, 0, 0]})
+            code = self._plan["without_magics"].get(path, "")
             try:
                 if [path, 0, 0] in self._plan["skip"]:
                     raise SyntaxError("an expression is too long")
-                self._compiled[path] = statements_of(self._whole[path], rewrite)
+                with open(self._whole[path], encoding="utf-8") as file:
+                    code = code or file.read()
+                self._compiled[path] = statements_of(code, self._whole[path], rewrite)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 text, line = getattr(error, "msg", None) or str(error), getattr(error, "lineno", 1)
-                self._unloadable[path] = self._cause({"syntax": text, "at": [path, line or 1, 0]})
+                at = [path, line := line or 1, 0]
+                near = "\n".join(code.split("\n")[max(line - 5, 0) : line + 3])[:1000]
+                self._unloadable[path] = self._cause({"syntax": text, "near": near, "at": at})
             self._report({"running": self.running[-1] if self.running else None})
         return self._compiled.get(path)
 
@@ -230,9 +241,24 @@ class Loader:
         frames = self.frames(error.__traceback__)
         if (cause := self.earlier_cause(error, frames)) is None:
             raised = {"raised": type(error).__name__, "text": describe(error), "frames": frames}
-            cause = self._cause({**raised, "at": [path, *statement.place]})
+            at = [path, *statement.place]
+            cause = self._cause(raised | self._lacking(statement, error) | {"at": at})
         self._lose(statement, path, cause)
         return cause
+
+    def _lacking(self, statement: Statement, error: BaseException) -> dict[str, Any]:
+        """What the statement did not find: a file yet to be written, a module, or the system."""
+        if isinstance(error, ImportError):
+            names = [error.name or ""]
+            if isinstance(error, ModuleNotFoundError) and isinstance(statement.node, IMPORTS):
+                names += statement.code.co_names
+            plain = {_plain(name.rpartition(".")[2]) for name in names}
+            if unwritten := [file for name, file in self._plan["unwritten"] if name in plain]:
+                return {"unwritten": unwritten[0]}
+            return {"module": error.name}
+        if type(error) is AttributeError and isinstance(error.obj, ModuleType):
+            return {"module": vars(error.obj).get("__name__")}
+        return {"system": isinstance(error, OSError)}
 
     def earlier_cause(self, error: BaseException, frames: list[list[Any]]) -> int | None:
         """The failed statement that this error only follows from, if there is one."""
@@ -253,6 +279,10 @@ class Loader:
             self._lost_names.setdefault((path, name), cause)
 
 
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
 def describe(error: BaseException) -> str:
     """An exception's text. Its class may be the student's, and fail."""
     try:
@@ -268,8 +298,13 @@ class Imports:
     """
 
     def __init__(
-        self, plan: dict[str, Any], files: dict[str, str], load: Callable[[str], ModuleType]
+        self,
+        plan: dict[str, Any],
+        files: dict[str, str],
+        load: Callable[[str], ModuleType],
+        stand_ins: StandIns,
     ) -> None:
+        self._stand_ins = stand_ins
         self._plan = plan
         self.files = files
         self.load = load
@@ -280,7 +315,7 @@ class Imports:
 
     def _find(self, name: str, importer: str) -> str | None:
         """The file that `import name` means: best the exact name, beside the importer."""
-        plain = "".join(filter(str.isalnum, name.lower()))
+        plain = _plain(name)
         ranked = [
             (names["name"] != name, os.path.dirname(path) != os.path.dirname(importer), rank, path)
             for rank, (path, names) in enumerate(self._plan["files"].items())
@@ -299,6 +334,8 @@ class Imports:
         importer = self.files.get(globals.get("__file__", "")) if globals else None
         if importer is None:
             return _real_import(name, globals, locals, fromlist, level)
+        if level == 0 and (stand_in := self._stand_ins.module(name)) is not None:
+            return getattr(stand_in, name.partition(".")[2], stand_in) if fromlist else stand_in
         first, last = name.partition(".")[0], name.rpartition(".")[2]
         path = self._find(last, importer) if last else None
         if level == 0 and self.installed(first):

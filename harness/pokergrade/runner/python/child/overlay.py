@@ -6,6 +6,7 @@ import os
 import random
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 _write = os.write
@@ -14,6 +15,9 @@ _exit = os._exit
 
 def event(text: str) -> None:
     """Put a mark in the program's output. See `runner/program.py`."""
+    if sys.stdout is not sys.__stdout__ and type(sys.stdout) is io.TextIOWrapper:
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()  # The program's own wrapper would hold text back past the mark.
     _write(2, b"\x1e%s\x1f" % text.encode(errors="replace"))
 
 

@@ -16,6 +16,7 @@ from operations import failure_of
 from overlay import Draws, Hooks, event
 
 _SECONDS_TO_TYPE = 3
+_SECONDS_TO_WATCH = 10
 _exit = os._exit
 
 
@@ -28,13 +29,15 @@ class Programs:
         self._plan, self._loader, self._hooks, self._determinism = plan, loader, hooks, determinism
         self.lines: list[bytes] = []
         self._testing: Any = __import__("testing") if plan["tests"] else None
+        self._stand_ins = loader.stand_ins
         loader.prepare(plan["program"], self._testing and self._testing.soften)
 
     def warm_up(self) -> None:
         """Import slow libraries once, before any fork."""
         for name in self._plan["preload"]:
             with contextlib.suppress(Exception):
-                __import__(name)
+                if self._stand_ins.module(name) is None:
+                    __import__(name)
         if self._testing:
             self._testing.calm_hypothesis()
         gc.freeze()
@@ -52,6 +55,7 @@ class Programs:
             _exit(status)
 
     def read_line(self) -> bytes:
+        self._stand_ins.wait(_SECONDS_TO_TYPE if self.lines else _SECONDS_TO_WATCH)
         if not self.lines:
             event("wants")
             _exit(0)
@@ -66,11 +70,10 @@ class Programs:
         self._hooks.fault = (self._plan["ops"][op] if op >= 0 else "", kind)
         os.dup2(transcript, 1)
         os.dup2(transcript, 2)
-        raw = io.FileIO(1, "w", closefd=False)
-        sys.stdout = sys.stderr = io.TextIOWrapper(
-            raw, "utf-8", "surrogateescape", "\n", write_through=True
-        )
-        vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stdout)
+        for name in ("stdout", "stderr"):
+            raw = io.FileIO(1, "w", closefd=False)
+            stream = io.TextIOWrapper(raw, "utf-8", "surrogateescape", "\n", write_through=True)
+            vars(sys).update({name: stream, f"__{name}__": stream})
         self._determinism.reseed(seed)
         self._determinism.use_real_clock(fields[8] == "1")
         Draws(draws).take_over()
@@ -90,17 +93,23 @@ class Programs:
             event(f"test exit {leaving.code}")
         uncalled.run(self._loader.main[path])
 
-    def run_main(self) -> int:
+    def _run_file(self) -> int:
         try:
             if self._testing:
                 self._run_tests(self._plan["program"])
             else:
                 self._loader.run_main(self._plan["program"], "__main__", lambda names: None)
-            atexit._run_exitfuncs()
         except SystemExit as leaving:
             if not isinstance(leaving.code, int | None):
                 os.write(1, f"{leaving.code}\n".encode(errors="replace"))
             return int(bool(leaving.code))
+        return 0
+
+    def run_main(self) -> int:
+        try:
+            status = self._run_file()
+            self._stand_ins.finish()
+            atexit._run_exitfuncs()
         except BaseException as error:
             failure = failure_of(error, self._loader)
             if "blocked" in failure:
@@ -111,4 +120,4 @@ class Programs:
         finally:
             with contextlib.suppress(Exception):
                 sys.stdout.flush()
-        return 0
+        return status
