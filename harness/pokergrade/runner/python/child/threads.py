@@ -165,7 +165,7 @@ def _take_over_pools() -> None:
         thread.start()
         return future
 
-    ThreadPoolExecutor.submit = submit  # type: ignore[method-assign, assignment]
+    ThreadPoolExecutor.submit = submit  # type: ignore[method-assign]
 
 
 def _take_over_asyncio() -> None:
