@@ -45,7 +45,8 @@ def test_importing_a_file_that_was_never_written_is_work_not_done(tmp_path):
     (folder / "deck.py").unlink()
     append(folder / "card.py", "from deck import Deck")
     result = graded(folder, "five_card", {"card", "program"})
-    assert "not written yet" in criterion(result, "program").findings[0].message
+    assert criterion(result, "program").score == 0
+    assert any("not written yet" in note.message for note in result.notes)
     assert not result.doubts
 
 
