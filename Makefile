@@ -37,6 +37,7 @@ bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/exhaustive.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/regrading.py
+	$(BIN)/python benchmarks/fair_marks.py
 
 clean:
 	rm -rf build $(VENV)

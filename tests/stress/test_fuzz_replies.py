@@ -6,13 +6,15 @@ from types import SimpleNamespace
 
 from hypothesis import strategies as st
 
-from pokergrade.assignments.five_card.output import Round, misreported
+from pokergrade.assignments.five_card.output import reporting
+from pokergrade.assignments.five_card.reading import Round
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.assignments.three_card.dialogue import Dialogue
-from pokergrade.assignments.three_card.reading import SILENT, meanings_of, refusal_in, said_in
+from pokergrade.assignments.three_card.reading import SILENT, WordUse, refusal_in, said_in
 from pokergrade.checks.programs import lines_of
 from pokergrade.checks.wording import other_words, ranks_named, shows, vocabulary
 from pokergrade.poker.cards import parse_hand
+from pokergrade.poker.three_card import ThreeCard
 from pokergrade.result import Finding
 from pokergrade.runner.batches import shuffles
 from pokergrade.runner.budget import Budget
@@ -61,7 +63,7 @@ def replying(replies=b"", ended=None):
     )
     project = SimpleNamespace(causes=CAUSES, start=lambda: driver, explain=lambda *both: both)
     workspace = SimpleNamespace(mask=bytes, budget=Budget(), filled=False)
-    job = SimpleNamespace(rubric=RUBRIC, seed=0, workspace=workspace)
+    job = SimpleNamespace(rubric=RUBRIC, seed=0, workspace=workspace, layout=SimpleNamespace(sources=()))
     return Student(project, job)
 
 
@@ -74,7 +76,7 @@ def test_a_reply(line):
 
 @fuzz(st.lists(lines(EVENTS), max_size=4))
 def test_an_account_of_loading(events):
-    for cause in follow(b"\n".join(events), {("card.py", 3, 0): "does not finish"}).causes:
+    for cause in follow(b"\n".join(events), {("card.py", 3, 0): "does not finish"}, ()).causes:
         assert len(cause.model_dump_json()) < 100_000
 
 
@@ -139,8 +141,9 @@ printed = sentences(
 def test_a_three_card_answer(answers):
     said = [said_in(answer.splitlines(), WORDS) for answer in answers]
     said += filter(None, [refusal_in(Raised("ValueError", answers[0]), WORDS)])
-    counts = {(number, number): 1 for number in range(len(said))}
-    assert all(0 <= meaning < SILENT for meaning in meanings_of(said, counts))
+    counts = {(number, ThreeCard.ILLEGAL_INPUT + number): 1 for number in range(len(said))}
+    words = WordUse(said, counts)
+    assert all(0 <= words.meaning(each).result < SILENT for each in said)
 
 
 @fuzz(printed)
@@ -161,5 +164,5 @@ def test_a_five_card_programs_output(outputs):
         for at, text in enumerate(outputs)
     ]
     exam = SimpleNamespace(rubric=RUBRIC, student=replying())
-    _, found = misreported(exam, rounds, lambda _: True)
+    found = reporting(exam, rounds, lambda _: True).found
     assert [len(findings) <= 1 for findings in found.values()] == [True, True]
