@@ -185,6 +185,12 @@ def test_the_notebook_with_the_work_is_chosen(tmp_path):
     )
 
 
+def test_a_syntax_error_in_a_cell_is_told_once(tmp_path):
+    cells = [*three_cells(), "def main()\n    print(classify(1, 2, 3))", "main()"]
+    result = graded(write(tmp_path / "hw.ipynb", cells), "three_card", {"flush", "program"})
+    assert "so the file cannot be loaded" not in result.to_json()
+
+
 def test_a_notebook_is_not_told_to_guard_its_cells(tmp_path):
     cells = [*three_cells(), "name = input()", "def greet():\n    print(name)"]
     assert graded(write(tmp_path / "hw.ipynb", cells), "three_card", {"flush"}).notes == ()

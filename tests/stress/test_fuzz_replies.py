@@ -63,7 +63,9 @@ def replying(replies=b"", ended=None):
     )
     project = SimpleNamespace(causes=CAUSES, start=lambda: driver, explain=lambda *both: both)
     workspace = SimpleNamespace(mask=bytes, budget=Budget(), filled=False)
-    job = SimpleNamespace(rubric=RUBRIC, seed=0, workspace=workspace, layout=SimpleNamespace(sources=()))
+    job = SimpleNamespace(
+        rubric=RUBRIC, seed=0, workspace=workspace, layout=SimpleNamespace(sources=())
+    )
     return Student(project, job)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -112,7 +112,8 @@ def read_transcript(
             case b"blocked":
                 failure = _failure(b'{"blocked": %s}' % raw, student)
             case b"unloaded":
-                causes = follow(student.text(raw).encode(errors="replace"), {}).causes
+                account = student.text(raw).encode(errors="replace")
+                causes = follow(account, {}, student.job.layout.sources).causes
                 failure = Blocked(causes[0]) if causes else failure
             case b"raised":
                 failure = _failure(student.text(raw).encode(errors="replace"), student)
@@ -153,10 +154,14 @@ class Case:
 class Program:
     """Every run has the same limits, and finds the folder as it was handed in."""
 
-    def __init__(self, student: Student, path: str, *, tests: bool = False) -> None:
+    def __init__(
+        self, student: Student, path: str, *, tests: bool = False, muted: Collection[str] = ()
+    ) -> None:
+        """A `muted` question says no, and a muted shuffle returns, without being run or written."""
         self.path = path
         self._student = student
         self._tests = tests
+        self._muted = sum(1 << number for number, op in enumerate(OPERANDS) if op in muted)
         self._most_printed = 1 << (21 if tests else 16)
         self._timed_out: dict[Case, Transcript] = {}
         self._endless = b""
@@ -252,7 +257,8 @@ class Program:
             )
             typed = "".join(f"{line}\n" for line in case.lines).encode().hex()
             lists = (",".join(map(str, each)) for each in (case.draws, case.deals))
-            lines.append(" ".join([*map(str, numbers), *lists, typed, str(int(case.real_clock))]))
+            last = (int(case.real_clock), self._muted)
+            lines.append(" ".join([*map(str, numbers), *lists, typed, *map(str, last)]))
         return "\n".join(lines).encode()
 
     def _read(self, case: Case, line: bytes, room: int) -> Transcript:

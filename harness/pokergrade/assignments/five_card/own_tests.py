@@ -9,6 +9,7 @@ from typing import Literal
 from pokergrade.assignments.five_card.card import card_verdict
 from pokergrade.assignments.five_card.deck import deck_verdict
 from pokergrade.assignments.five_card.questions import question_answers
+from pokergrade.assignments.five_card.rigging import muted
 from pokergrade.assignments.five_card.unwritten import placeholder, unwritten
 from pokergrade.checks.exam import Exam, stopped
 from pokergrade.checks.failures import written_at
@@ -159,7 +160,7 @@ def _try_files(
     suites: list[_Suite] = []
     noticed: set[str] = set()
     for path in paths:
-        program, seen = Program(exam.student, path, tests=True), set()
+        program, seen = Program(exam.student, path, tests=True, muted=exam.once(muted)), set()
         for lines in (_ENTERS, *((choice, *_ENTERS) for choice in _CHOICES)):
             suite = _Suite(program, lines)
             printed = tuple(piece for piece in suite.plain.pieces if piece.kind != "typed")

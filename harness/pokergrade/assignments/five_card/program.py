@@ -12,7 +12,13 @@ from pokergrade.assignments.five_card.deck import deck_verdict, new_deck
 from pokergrade.assignments.five_card.output import reporting
 from pokergrade.assignments.five_card.questions import question_answers, unanswering, wrong_answers
 from pokergrade.assignments.five_card.reading import Round
-from pokergrade.assignments.five_card.rigging import RoundPlan, deals_in, hands_in, round_plans
+from pokergrade.assignments.five_card.rigging import (
+    RoundPlan,
+    deals_in,
+    hands_in,
+    muted,
+    round_plans,
+)
 from pokergrade.assignments.five_card.shuffle import shuffle_verdict
 from pokergrade.assignments.five_card.unwritten import unwritten
 from pokergrade.checks.exam import Exam, stopped, verdict_of
@@ -72,16 +78,10 @@ def _unwritten_part(exam: Exam) -> Finding | None:
 
 def _judge_file(exam: Exam, path: str) -> Verdict:
     pairs = exam.once(_chosen_pairs)
-    program, verdicts = Program(exam.student, path), []
+    program, verdicts = Program(exam.student, path, muted=exam.once(muted)), []
     try:
         for plan, run in islice(round_plans(exam, program), 5 * _MOST_PLANS):
             attempt = _Attempt(exam, program, plan)
-            if run.failure and exam.once(unanswering) and hands_in(exam, run):
-                message = (
-                    "The program cannot get past a question that gives no answer, so a person "
-                    "should read it."
-                )
-                return stopped("manual", Finding(message=message, kind=Kind.UNCLEAR))
             if isinstance(run.failure, Blocked):
                 return stopped("blocked", run.failure.cause)
             if not pairs:

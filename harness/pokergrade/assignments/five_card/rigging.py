@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 from pokergrade.assignments.five_card.deck import AS_SPECIFIED, new_deck
+from pokergrade.assignments.five_card.questions import unanswering
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.programs import lines_of
 from pokergrade.poker.cards import FULL_DECK, Card, Hand, Pair
+from pokergrade.runner.calls import call
 from pokergrade.runner.program import Case, Program, Transcript
 
 _KNOWN_ORDER = tuple(card * 17 % 52 for card in FULL_DECK)
@@ -95,3 +97,10 @@ def round_plans(exam: Exam, program: Program) -> Iterator[tuple[RoundPlan, Trans
                 break
         if not count:
             return
+
+
+def muted(exam: Exam) -> list[str]:
+    """What would stop any program, and has a criterion of its own. Programs run without it."""
+    shuffling = exam.student.run([call("deck", 0), call("shuffle", 0)])
+    shuffle_fails = len(shuffling.values) == 1
+    return [question.id for question in exam.once(unanswering)] + ["shuffle"] * shuffle_fails

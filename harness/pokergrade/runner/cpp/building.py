@@ -178,8 +178,12 @@ def link(
     parts: Sequence[Compiled],
     causes: list[Finding],
     notes: list[Finding],
+    ops: Mapping[str, str],
 ) -> Path:
-    """The executable. A call to a stub is blocked, by a cause that is added to `causes`."""
+    """The executable. A call to a stub is blocked, by a cause that is added to `causes`.
+
+    `ops` has the operation of each bound method, such as `Deck::shuffle`, which a run may mute.
+    """
     objects = [part.object_file for part in parts if part.object_file]
     driver, executable = builder.cache.driver(), builder.toolchain.folder / f"{name}{EXECUTABLE}"
     # Where the first definition wins, the student's must come before the driver's.
@@ -206,8 +210,11 @@ def link(
         stubs = ['#include "driver.h"']
         for number, (symbol, function) in enumerate(_symbols(builder, objects, wanted).items()):
             cause = cause_number(causes, _why_absent(function, parts, builder.sources, notes))
-            stubs.append(f'void stub_{number}() __asm__("{symbol}");')
-            stubs.append(f"void stub_{number}() {{ pokergrade::blocked({cause}); }}")
+            # Making a card is never muted, so it serves for any other function.
+            op = ops.get("::".join(function.partition("(")[0].split("::")[-2:]), "card")
+            body = f"return pokergrade::absent(pokergrade::op_{op}, {cause});"
+            stubs.append(f'bool stub_{number}() __asm__("{symbol}");')
+            stubs.append(f"bool stub_{number}() {{ {body} }}")
         (builder.toolchain.folder / f"{name}-stubs.cpp").write_text("\n".join(stubs))
         outcome = builder.toolchain.compile(*arguments, f"{name}-stubs.cpp")
     if outcome.status != 0:

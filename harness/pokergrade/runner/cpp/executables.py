@@ -161,4 +161,6 @@ class Executables:
 
     def _link(self, name: str, parts: list[Compiled]) -> Path:
         self.notes += [note for part in parts for note in part.notes]
-        return link(self.builder, name, parts, self._causes, self.notes)
+        bound = self._binding
+        ops = {f"{bound.class_name(op)}::{bound.names(op)[0]}": op for op in OPS} if bound else {}
+        return link(self.builder, name, parts, self._causes, self.notes, ops)

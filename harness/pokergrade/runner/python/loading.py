@@ -76,7 +76,7 @@ class Loading:
 
 
 def follow(
-    replies: bytes, skipped: Mapping[Statement, Interruption], sources: Sequence[Source] = ()
+    replies: bytes, skipped: Mapping[Statement, Interruption], sources: Sequence[Source]
 ) -> Loading:
     """Read the driver's account. `skipped` says why each statement was left out."""
     loading = Loading()

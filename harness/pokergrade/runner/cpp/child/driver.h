@@ -22,12 +22,16 @@ void say(const char* text, unsigned long length);
 // Abandons the call under way, which needs something that was not built.
 [[noreturn]] void blocked(int cause);
 
+// The body of an operation that was never written: it says no if it is muted, or else is blocked.
+bool absent(int op, int cause);
+
 // The hooks of the overlay. See overlay.h.
 bool intercepts(int op);
 void enter(int op);
 void leave();
 void proceed();
 int planted(int op);
+bool muted(int op);
 int next_deal();
 void saw_added(const void* hand, int rank, int suit);
 void failed(int line);

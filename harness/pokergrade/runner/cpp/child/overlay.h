@@ -25,6 +25,7 @@ struct Inside {
 template <class Call>
 bool answered(int op, Call call) {
     Inside inside(op);
+    if (muted(op)) return false;
     long before = planted(op) ? printed() : 0;
     bool answer = (proceed(), call());
     bool given = planted(op) == 3 ? !answer : planted(op) ? planted(op) == 2 : answer;
@@ -50,7 +51,7 @@ auto written(int op, Call call) -> decltype(call()) {
 template <class Call>
 auto shuffled(int op, Call call) -> decltype(call()) {
     Inside inside(op);
-    if (planted(op)) return decltype(call())();
+    if (planted(op) || muted(op)) return decltype(call())();
     return proceed(), call();
 }
 

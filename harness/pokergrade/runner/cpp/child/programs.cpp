@@ -16,7 +16,7 @@ struct Numbers {
 static bool in_program, drawing, passing;
 static Numbers draws, deals;
 static const char* typed;
-static int fault_op, fault_kind, depth;
+static int fault_op, fault_kind, muted_ops, depth;
 static long microseconds, most_bytes;
 
 static void event(const char* format, ...) {
@@ -55,6 +55,7 @@ static int next_draw() {
 int next_deal() { return deals.empty() ? -1 : deals.take(); }
 void proceed() { passing = true; }
 int planted(int op) { return op == fault_op ? fault_kind : 0; }
+bool muted(int op) { return muted_ops >> op & 1; }
 long printed() { return lseek(1, 0, SEEK_END); }
 void failed(int line) { event("test failed %d", line); }
 
@@ -88,6 +89,12 @@ void enter(int op) {
 void leave() {
     depth--;
     if (telling) event(std::uncaught_exceptions() ? "threw" : "leave");
+}
+
+bool absent(int op, int cause) {
+    if (!muted(op)) blocked(cause);
+    if (intercepts(op)) enter(op), leave();
+    return false;
 }
 
 // Hands over one line, so that the transcript shows when each was wanted.
@@ -133,6 +140,7 @@ static void read_case(char* line) {
     draws.at = line + 1;
     deals.at = std::strchr(draws.at, ' ') + 1;
     typed = std::strchr(deals.at, ' ') + 1;
+    muted_ops = std::atoi(std::strchr(typed, ' ') + 2);
     in_program = drawing = true;
     if (std::strchr(typed, ' ')[1] == '1') launch_within(1 << 27), reseed(1);
 }

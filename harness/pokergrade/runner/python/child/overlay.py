@@ -39,6 +39,7 @@ class Hooks:
         self.fault = ("", 0)
         """Set only while tests are run."""
         self.tests_file = ""
+        self.muted: set[str] = set()
 
     def wrap_classes(self, namespace: dict[str, Any]) -> None:
         """Wrap each bound method, whether written, inherited, generated or attached later."""
@@ -53,6 +54,8 @@ class Hooks:
             found = next((vars(k)[method] for k in kind.__mro__ if method in vars(k)), None)
             if isinstance(found, functools.partialmethod | functools.singledispatchmethod):
                 found = _as_function(found)
+            if op in self.muted:
+                found = _say_no
             if (
                 callable(found)
                 and not isinstance(found, staticmethod)
@@ -136,6 +139,10 @@ class Hooks:
             return int(self._binding[op](card))
         except Exception:
             return -1
+
+
+def _say_no(*arguments: Any, **named: Any) -> bool:
+    return False
 
 
 def _as_function(method: Any) -> Callable[..., Any]:

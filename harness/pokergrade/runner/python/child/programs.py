@@ -68,6 +68,8 @@ class Programs:
         draws, self._hooks.deals = ([int(n) for n in each.split(",") if n] for each in fields[5:7])
         self.lines = bytes.fromhex(fields[7]).splitlines(keepends=True)
         self._hooks.fault = (self._plan["ops"][op] if op >= 0 else "", kind)
+        muted = int(fields[9])
+        self._hooks.muted = {name for n, name in enumerate(self._plan["ops"]) if muted >> n & 1}
         os.dup2(transcript, 1)
         os.dup2(transcript, 2)
         for name in ("stdout", "stderr"):
