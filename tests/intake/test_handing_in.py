@@ -119,6 +119,22 @@ def test_a_loose_file_replaces_the_archives(archive, name, tmp_path):
     assert layout.passed_over == (f"{archive}/hw/deck.py",)
 
 
+def test_an_archive_never_displaces_classes_that_were_moved_into_one_file(tmp_path):
+    classes = {name: PY[name] for name in ("card.py", "deck.py", "poker_hand.py")}
+    whole = b"".join(classes.values())
+    layout = laid_out(tmp_path, {"poker.py": whole, "week1.zip": zipped(classes)})
+    assert [each.path for each in layout.sources] == ["poker.py"]
+    assert layout.passed_over == ("week1.zip",)
+
+
+def test_two_archives_beside_loose_code_are_not_mixed(tmp_path):
+    rest = without(PY, "test_poker.py")
+    files = {"a.zip": zipped(rest), "b.zip": zipped({"deck.py": DECK_2, "card.py": PY["card.py"]})}
+    layout = laid_out(tmp_path, files | {"test_poker.py": PY["test_poker.py"]})
+    assert {each.path: each.text.encode() for each in layout.sources} == PY
+    assert layout.passed_over == ("b.zip",)
+
+
 @pytest.mark.parametrize("template", ["main.cpp", "Project2.cpp"])
 def test_an_editors_template_is_not_the_students_work(template, tmp_path):
     layout = laid_out(tmp_path, {template: HELLO, "Source.cpp": THREE_CPP["project2.cpp"]})

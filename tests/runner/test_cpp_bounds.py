@@ -31,6 +31,7 @@ RIGHT = [
     "std::sort(&v[0], &v[v.size()]); p = &none[0]",
     "a[0] = s[s.size()] + hand.cards[4].get() + sizeof a / sizeof a[five]",
     'seen[4] = true; counts[99]++; varying[4] = -p[1]; ++a[v[0]]; a[1] = "CDHS"[3]',
+    "std::vector<int> grown; a[0] = grown[(grown.resize(4), 3)]",
     "hands[1].push_back(Card{1}); a[0] = hands[1][0].get() + std::vector<int>(2)[1]",
 ]
 WRONG = [

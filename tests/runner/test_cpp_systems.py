@@ -146,3 +146,20 @@ def test_a_damaged_cache_is_rebuilt_or_done_without(tmp_path, monkeypatch):
         kept.unlink()
         kept.mkdir()
         assert find().read_text() == "whole\n"
+
+
+WATCHDOG = """
+#include <iostream>
+#include <thread>
+#include <unistd.h>
+int main() {
+    std::thread([] { sleep(60); std::cout << "too slow"; }).detach();
+    for (int step = 0; step < 10; step++) sleep(3);
+    std::cout << "done";
+}
+"""
+
+
+def test_a_time_limit_in_a_thread_does_not_race_the_program(run):
+    ran, notes = run(WATCHDOG)
+    assert (ran.screen(), [note.kind for note in notes]) == ("done", [Kind.ENVIRONMENT])

@@ -55,6 +55,7 @@ PROGRAMS = {
     "from google.colab import drive\nfrom IPython.display import clear_output, display\n"
     "drive.mount('/content/drive'); os.chdir('/content/drive/MyDrive'); clear_output()\n"
     "display('A B')",
+    "no notebook": "from IPython import get_ipython\nprint('A', get_ipython() or 'B')",
     "paths": "import os, pathlib; os.mkdir('data'); open('data/a.txt', 'w').write('A')\n"
     "assert os.path.exists('Data\\\\a.txt') and not os.path.exists('data\\\\b.txt')\n"
     "print(pathlib.Path(os.getcwd(), 'data\\\\A.txt').read_text())\n"

@@ -8,6 +8,7 @@ from pokergrade.intake.matching import is_set_aside, plain_name
 from pokergrade.intake.relations import (
     is_about_cards,
     is_correction,
+    moved_into,
     names_used,
     place_of,
     replacements,
@@ -55,23 +56,27 @@ class Gathered:
     archives: list[tuple[Parts, File]] = field(default_factory=list)
     """Those not opened yet."""
     left_out: list[LeftOut] = field(default_factory=list)
+    _unpacked: set[str] = field(default_factory=set)
+    """The plain names of the files of code that were taken from archives."""
 
     @property
     def files(self) -> list[CodeFile]:
         """The code that is not in notebooks."""
         return [code for code in self.code if code.cells is None]
 
-    def add_archive(self, parts: Parts, inner: "Gathered") -> None:
-        """Take one of several archives whole or not at all, so that attempts are never mixed."""
-        taken = {plain_name(code.parts[-1]) for code in self.files}
-        if any(plain_name(code.parts[-1]) in taken for code in inner.code):
+    def add_archive(self, parts: Parts, inner: "Gathered", *, beneath: bool) -> None:
+        """Take an archive, which may lie `beneath` loose code. Two attempts are never mixed."""
+        if any(plain_name(code.parts[-1]) in self._unpacked for code in inner.code):
             self._pass_over(parts, inner, "it repeats files of another archive, which is graded")
+        elif beneath:
+            self._add_beneath(parts, inner)
         else:
+            self._unpacked |= {plain_name(code.parts[-1]) for code in inner.files}
             self.code += inner.code
             self.others += inner.others
             self.left_out += inner.left_out
 
-    def add_beneath(self, parts: Parts, inner: "Gathered") -> None:
+    def _add_beneath(self, parts: Parts, inner: "Gathered") -> None:
         """Take from an archive what the loose files beside it neither replace nor make needless."""
         loose = {code.source.path: code for code in self.files}
         replaced = replacements(loose, [code.source.path for code in inner.files])
@@ -80,9 +85,11 @@ class Gathered:
             is_set_aside(parts[-1])
             or not is_correction(replaced, len(inner.code))
             or not any(is_about_cards(code.source) for code in kept)
+            or moved_into((c.source for c in self.files), (c.source.path for c in kept))
         ):
             self._pass_over(parts, inner, "there is code outside it")
             return
+        self._unpacked |= {plain_name(code.parts[-1]) for code in inner.files}
         top = shared_folder([code.parts for code in self.files])
         inner_top = shared_folder([code.parts for code in inner.code]) or parts
 

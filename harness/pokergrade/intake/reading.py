@@ -119,9 +119,8 @@ def _gather(top: Callable[[], Folder], budget: Budget, at: Parts = (), depth: in
             gathered.left_out.append(
                 LeftOut(parts, f"is too big to open: with it, there would be {excess}")
             )
-    add = gathered.add_beneath if has_loose_code else gathered.add_archive
     for parts, inner in sorted(opened, key=lambda pair: _precedence(*pair)):
-        add(parts, inner)
+        gathered.add_archive(parts, inner, beneath=has_loose_code)
     return gathered
 
 

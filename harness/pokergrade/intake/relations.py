@@ -42,6 +42,12 @@ def names_used(sources: Iterable[Source]) -> set[str]:
     return {spelling(name[-200:]) for name in found}
 
 
+def moved_into(later: Iterable[Source], earlier: Iterable[str]) -> bool:
+    """Whether the class of an earlier file now stands in a later one, and must not come back."""
+    moved = {name for each in later for name in classes_in(each) - {plain_name(each.path)}}
+    return not moved.isdisjoint(map(plain_name, earlier))
+
+
 def classes_in(source: Source) -> set[str]:
     """The plain names of the classes that it defines, or defines methods of."""
     return {plain_name(one or other) for one, other in _CLASS.findall(uncommented(source))}

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pokergrade.intake import Submission, plain_name
+from pokergrade.intake import Submission
 from pokergrade.intake.names import FreePaths
 from pokergrade.intake.relations import (
-    classes_in,
     is_correction,
+    moved_into,
     names_used,
     place_of,
     replacements,
@@ -31,9 +31,7 @@ def completes(earlier: Submission, later: Submission, expected: Sequence[str]) -
     if any(path not in known and spelling(path) not in used for path in new):
         return False
     added = [path for path in old if path not in replaced]
-    # Classes that have since been moved into one file must not come back.
-    moved = {n for each in later.sources for n in classes_in(each) - {plain_name(each.path)}}
-    if moved.intersection(map(plain_name, added)):
+    if moved_into(later.sources, added):
         return False
     lacked = needed - set(map(spelling, [*new, *later.data]))
     return bool(replacements(added, expected).keys() - asked_for.keys()) or any(

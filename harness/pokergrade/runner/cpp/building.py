@@ -30,8 +30,8 @@ _MOST_REPAIRS = 4
 _MOST_OVERRUNS = 2
 _EXHAUSTED = re.compile("out of memory|memory exhausted|File size limit|File too large|bad_alloc")
 _MACHINE = re.compile(
-    r"No space left|quota exceeded|Read-only file system|Input/output error|Killed|Terminated"
-    r"|cannot execute|Resource temporarily unavailable"
+    r"No space left|quota exceeded|Read-only file system|Input/output error"
+    r"|\b(?:Killed|Terminated)\b|cannot execute|Resource temporarily unavailable"
     r"|(?:can't|cannot|unable to) (?:create|open output)"
 )
 _UNPLACED = re.compile("Assembler messages|inline asm|internal compiler error|Stack dump")

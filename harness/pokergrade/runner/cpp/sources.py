@@ -48,6 +48,8 @@ _INCLUDE = re.compile(
 _C_INPUT = re.compile(r"(?:\bstd)?(?:::)?\b(getchar|f?getc|fgets|f?scanf)(?=\s*\()")
 MOST_UNITS = 24
 _CONTEXT = re.compile(r"^[ \t]*(?:#(?:.*\\\n)*.*|using\s+namespace\s+\w+\s*;)", re.M)
+_THREADS = re.compile(r"\b(?:j?thread[ \t]+\w+[ \t]*[({]|(?:thread|async|pthread_create)\()")
+_HURRIED = "This starts a thread. The grader shortens sleeps, which may change the order of events."
 
 
 @dataclass(eq=False)
@@ -120,6 +122,8 @@ class Sources:
         """By what each says, so that it is told once, at its first place."""
         for file in self.files:
             self._prepare(file)
+            if threads := _THREADS.search(file.source.text):
+                self._note(file, threads, _HURRIED, Kind.ENVIRONMENT)
 
     def home_of(self, name: str, near: Sequence[CppFile] = ()) -> CppFile | None:
         """The file that defines a class, as the file with most of its methods sees it."""
@@ -203,11 +207,18 @@ class Sources:
             ):
                 yield each
 
-    def _note(self, file: CppFile, match: re.Match[str], template: str, **names: str) -> None:
+    def _note(
+        self,
+        file: CppFile,
+        match: re.Match[str],
+        template: str,
+        kind: Kind = Kind.ADVICE,
+        **names: str,
+    ) -> None:
         if (about := (template, *names.values())) not in self.notes:
             at = file.at(match.string.count("\n", 0, match.start()) + 1)
             message = Sentence(template, **names)
-            self.notes[about] = Finding(message=message, kind=Kind.ADVICE, frames=(at,))
+            self.notes[about] = Finding(message=message, kind=kind, frames=(at,))
 
 
 @dataclass(eq=False)

@@ -17,14 +17,19 @@ constexpr bool has_terminator(typename Items::traits_type*) { return true; }
 template <class Items>
 constexpr bool has_terminator(...) { return false; }
 
+template <class Item, decltype(sizeof 0) size>
+POKERGRADE_INLINE long long size_of(Item (&)[size]) { return size; }
+template <class Items>
+POKERGRADE_INLINE auto size_of(Items& items) -> decltype(1LL * items.size()) { return items.size(); }
+
 template <class Items>
 struct Checked {
     Items& items;
-    long long size;
     int line;
     const char* file;
 
     POKERGRADE_INLINE decltype(auto) operator[](long long index) const {
+        long long size = pokergrade::size_of(items);  // Working out the index may have changed it.
         if (index < 0 || (index >= size && !(index == size && has_terminator<Items>(nullptr))))
             out_of_bounds(index, size, line, file);
         return items[index];
@@ -33,14 +38,14 @@ struct Checked {
 
 template <class Item, decltype(sizeof 0) size>
 POKERGRADE_INLINE Checked<Item[size]> checked(Item (&items)[size], int line, const char* file) {
-    return {items, size, line, file};
+    return {items, line, file};
 }
 
 // A vector, array, deque or string.
 template <class Items, class = typename Items::const_reverse_iterator>
 POKERGRADE_INLINE auto checked(Items& items, int line, const char* file)
-    -> decltype(items.front(), Checked<Items>{items, 0, 0, file}) {
-    return {items, static_cast<long long>(items.size()), line, file};
+    -> decltype(items.front(), Checked<Items>{items, 0, file}) {
+    return {items, line, file};
 }
 
 // Anything else, such as a pointer or a map, is left as it is.

@@ -39,7 +39,10 @@ static std::uint64_t next(std::uint64_t& state) {
     return word ^ (word >> 31);
 }
 
+static thread_local bool on_main_thread;
+
 static void seed_run(std::uint64_t seed) {
+    on_main_thread = true;
     run_seed = next(seed);
     entropy = next(seed);
     rand_state = next(seed);
@@ -56,11 +59,13 @@ static void launch_within(std::uint64_t seconds) {
 bool as_launched() { return real_clock; }
 
 // Among threads a sleep lasts a thousandth of its length, up to a bound, so that they keep their
-// order and a spinner does not flood the output.
+// order and a spinner does not flood the output. A thread that sleeps for long is a time limit,
+// which must not race the program.
 void pass_time(unsigned long long nanoseconds) {
     if (real_clock) now += nanoseconds;
 #ifdef THREADS_ARE_KNOWN
     timespec span = {0, long((nanoseconds < 3 * SECOND ? nanoseconds : 3 * SECOND) / 1000)};
+    if (!on_main_thread && nanoseconds >= 10 * SECOND) span = {2, 0};
     if (!__libc_single_threaded) pselect(0, nullptr, nullptr, nullptr, &span, nullptr);
 #endif
 }

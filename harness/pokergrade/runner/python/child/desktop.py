@@ -90,7 +90,8 @@ def take_over(name: str) -> Any:
         case "google.colab":
             return _Idle(colab=_Idle())
         case "IPython":
-            return _Idle(display=_Idle(display=print, **dict.fromkeys(("HTML", "Markdown"), str)))
+            display = _Idle(display=print, **dict.fromkeys(("HTML", "Markdown"), str))
+            return _Idle(display=display, get_ipython=lambda: None)
     __import__(name)
     module: Any = sys.modules[name]
     match name:
