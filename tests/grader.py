@@ -67,11 +67,11 @@ def graded(submission: Path, assignment: str, only=None, **keys):
     return check(submission, rubric=rubric_file(submission.parent, assignment, only, **keys))
 
 
-def confirm_fault(fault: Fault, folder: Path):
+def confirm_fault(fault: Fault, folder: Path, *, spared=frozenset()):
     """Grade a fault's behaviour, see that it gets its verdict, and return the result."""
     criteria = _built_in(fault.assignment.replace("_", "-"))["criteria"]
     behaviour = {each["id"] for each in criteria if each.get("group", "behaviour") == "behaviour"}
-    result = graded(fault.build(folder / "work"), fault.assignment, behaviour)
+    result = graded(fault.build(folder / "work"), fault.assignment, behaviour - spared)
     assert lost(result) == fault.loses
     assert [each.id for each in result.diagnoses] == [fault.diagnosis] * bool(fault.diagnosis)
     for diagnosis in result.diagnoses:

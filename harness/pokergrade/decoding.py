@@ -9,13 +9,9 @@ _ENCODINGS = [
 ]
 _SAMPLE_BYTES = 100_000
 """In the usual small samples, one line of suit symbols is enough to make UTF-8 look wrong."""
-_MOST_ODD = 0.5
-"""The usual bound on how odd a text may look refuses a short roster with many accents."""
 
 
 def decode(raw: bytes) -> str | None:
     """The text, or `None` if the file is not text in any usual encoding."""
-    best = from_bytes(
-        raw, steps=1, chunk_size=_SAMPLE_BYTES, threshold=_MOST_ODD, cp_isolation=_ENCODINGS
-    ).best()
+    best = from_bytes(raw, steps=1, chunk_size=_SAMPLE_BYTES, cp_isolation=_ENCODINGS).best()
     return None if best is None else str(best)

@@ -71,6 +71,10 @@ OTHERS = {
         TYPED + "print(*(card_name(n // 4 + n % 4 * 13) for n in (a, b, c)), name(a, b, c))",
         {"program": "partial"},
     ),
+    "other suits": (
+        TYPED + "print(*(card_name(n % 13 + n % 4 * 13) for n in (a, b, c)), name(a, b, c))",
+        {"program": "partial"},
+    ),
     "from 1 to 52": (
         "a, b, c = (random.randint(1, 52) for _ in 'abc')\n" + SHOWN,
         {"program": "partial"},

@@ -110,7 +110,7 @@ def test_a_hidden_criterion_shows_a_student_only_its_title_and_score(tmp_path):
     own = in_process("check", folder, "--rubric", rubric, "--html", out / "own.html")
     files = contents(out)
     assert [name for name, text in files.items() if "MARKER" in text] == ["instructor/ab12.html"]
-    assert (grades(out)["ab12"]["flush"], grades(out)["ab12"]["secret"]) == ("2", "2.67")
+    assert (grades(out)["ab12"]["flush"], grades(out)["ab12"]["secret"]) == ("2", "3.6")
     assert (own.returncode, "4 more points are graded later" in own.stdout) == (0, True)
 
 

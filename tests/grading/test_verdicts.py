@@ -44,11 +44,21 @@ ACE_NOT_LOW = fault_named("five_card-python-ace_not_low")
 OTHER_FAULTS = [each for each in every_fault() if each not in (RELIES_ON_SORT, ACE_NOT_LOW)]
 
 
+def spared(fault):
+    """The costly criteria whose code a fault leaves alone. One fault in six is given them too."""
+    edited = {change.file.partition(".")[0].lower().replace("_", "") for change in fault.edits}
+    if edited == {"deck"}:
+        return {"program", *FIVE} - fault.loses
+    if edited == {"pokerhand"}:
+        return {"program", "shuffle", "deck"} - fault.loses
+    return {"program"} - fault.loses
+
+
 @pytest.mark.parametrize("fault", OTHER_FAULTS, ids=str)
 def test_a_fault_costs_exactly_its_criteria(fault, tmp_path, monkeypatch):
     # The sanitizer build doubles the cost, and only adds a line and a remark to a finding.
     monkeypatch.setattr(CppProject, "inspect", lambda *_: None)
-    confirm_fault(fault, tmp_path)
+    confirm_fault(fault, tmp_path, spared=set() if fault in OTHER_FAULTS[::6] else spared(fault))
 
 
 def test_a_method_that_relies_on_an_earlier_one_gets_a_note(tmp_path):

@@ -134,7 +134,7 @@ def test_student_text_is_neither_a_command_nor_markup(summary, tmp_path, capsys)
 def test_check_annotates_the_line_that_raised(summary, tmp_path):
     work = copy_of("three_card", tmp_path / "src")
     code = f"def classify(a, b, c):\n    print({AWKWARD!r})\n    raise ValueError({AWKWARD!r})\n"
-    (work / "project2.py").write_text(code)
+    (work / "project2.py").write_text(f"{code}    return 'Flush'\n")
     rubric = rubric_file(tmp_path, "three_card", ["flush"])
     done = pokergrade("check", "--rubric", rubric, cwd=tmp_path)
     shown = commands(done.stdout + done.stderr)

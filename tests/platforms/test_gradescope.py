@@ -207,7 +207,7 @@ def test_a_fault_among_hidden_criteria_changes_nothing_visible(tmp_path, monkeyp
 @pytest.mark.parametrize("feedback", ["full", "scores"])
 def test_the_rubric_sets_how_much_is_said(feedback, tmp_path):
     rubric = rubric_file(tmp_path, "three_card", ["straight"], feedback=feedback)
-    (tmp_path / "project2.py").write_text(ALWAYS_FLUSH)
+    (tmp_path / "project2.py").write_text(f"{ALWAYS_FLUSH}\n    return 'Straight'\n")
     result = check(tmp_path / "project2.py", rubric=rubric)
     assert ("Cards:" in json.dumps(results(result, result))) == (feedback == "full")
 

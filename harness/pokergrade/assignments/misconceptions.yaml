@@ -20,8 +20,8 @@ ace_not_high:
 never_true:
   title: A test that can never be true
   message: >-
-    {method} never finds {category}. Work through this hand on paper, and look for the test that
-    can never be true.
+    {method} never finds {category}. If you have written a test for it, work through this hand on
+    paper, and look for the part that can never be true.
 
 always_true:
   title: A test that is always true

@@ -181,9 +181,14 @@ def shows(cards: Sequence[Card], text: str) -> bool:
     return all(str(card) in numbers for card in cards) or all(named)
 
 
+def cards_named(text: str) -> list[Card]:
+    """Each card that a text names."""
+    return [card for card in FULL_DECK if place_of(card, text) is not None]
+
+
 def ranks_named(text: str) -> list[int]:
     """The rank of each card that a text names."""
-    return [card % 13 for card in FULL_DECK if place_of(card, text) is not None]
+    return [card % 13 for card in cards_named(text)]
 
 
 def other_words(text: str) -> frozenset[str]:

@@ -261,6 +261,8 @@ class Spawner:
             start = watcher.wait(process, START_SECONDS, for_signal=True, goes_on=goes_on)
             if start.ending is Ending.STOPPED:
                 return OUT_OF_TIME, b"", 0
+            if start.ending is Ending.FOLDER_FULL:  # It was quicker than our first look.
+                return OUT_OF_SPACE, b"", 0
             if start.ending is not Ending.SIGNALLED:
                 raise DriverCannotStart(start.output)
             run = watcher.wait(process, seconds, goes_on=goes_on)

@@ -89,6 +89,11 @@ def test_tests_that_cannot_be_reached_wait_for_a_person(tmp_path):
     assert own_tests(tmp_path, f"{opening}\n{PRINTS}").status == "manual"
 
 
+def test_tests_that_report_to_a_file_wait_for_a_person(tmp_path):
+    code = "log = open('results.txt', 'w')\nfor n, h in HANDS.items(): print(ask(n, h), file=log)"
+    assert own_tests(tmp_path, code).status == "manual"
+
+
 def test_a_question_that_takes_no_fault_waits_for_a_person(tmp_path):
     folder = copy_of("five_card", tmp_path / "work")
     append(

@@ -32,7 +32,7 @@ def test_classes_left_as_in_the_starter(language, untouched, score, tmp_path):
 
 def test_an_empty_body_is_not_written(tmp_path):
     folder = copy_of("five_card", tmp_path / "work")
-    for name, body in (("deck.py", "pass"), ("poker_hand.py", "return False")):
+    for name, body in (("deck.py", "print('to do')"), ("poker_hand.py", "return False")):
         text = (starter("five_card") / name).read_text().replace("raise NotImplementedError", body)
         (folder / name).write_text(
             "HAND_SIZE = 5\n" + re.sub("return False", "pass", text, count=3)

@@ -165,6 +165,12 @@ def _finding(
             "read it.",
             category=right.phrase,
         )
+    elif not reading.missing and len(reading.claimed) <= len(reading.right):
+        message = Sentence(
+            "Player {player} was dealt {category}, but the program says otherwise.",
+            player=player + 1,
+            category=right.phrase,
+        )
     elif not reading.missing:
         message = (
             "The program must print only the first category that matches for each player, beside "

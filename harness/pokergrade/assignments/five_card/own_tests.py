@@ -37,6 +37,7 @@ _CHOICES = (*"1234567890", "y", "yes", "a", "all")
 """What is typed at a menu, one choice to a run."""
 _OTHER_DEALS = tuple(card * 17 % 52 for card in FULL_DECK)
 _MOST_FILES = 5
+_WRITES_A_FILE = re.compile(r"""fstream\w|open\([^)]*["'][wa][bt+]*["']|write_text\(|filename=""")
 _OF_CLASSES = {
     "card": ("text", "equal", "rank", "suit"),
     "deck": ("size", "is_empty", "deal", "shuffle"),
@@ -263,7 +264,7 @@ def _may_be_called(exam: Exam, code: str, op: str) -> bool:
 def _unreached(
     exam: Exam, suites: Sequence[_Suite], untested: Sequence[_Goal], noticed: set[str], code: str
 ) -> Finding | None:
-    """Tests may wait at a prompt, give up at a failure, or use a method that takes no fault."""
+    """Tests may wait at a prompt, report to a file, or use a method that takes no fault."""
     used = {op for each in suites for op in each.used}
     ops = (op for goal in untested for op, _ in goal.faults if goal.answer or op == "deal")
     message: Sentence | str
@@ -275,6 +276,8 @@ def _unreached(
         )
     elif not noticed and any(each.prompts for each in suites):
         message = "The grader could not get past the tests' prompts, so a person should run them."
+    elif _WRITES_A_FILE.search(code):
+        message = "The tests write to a file, which the grader does not read, so a person should."
     else:
         return None
     return Finding(message=message, kind=Kind.UNCLEAR, output=screen_of(exam, suites[0].plain))

@@ -14,10 +14,13 @@ _HAND = parse_hand("2C 5D 7H 9S QC")
 # These are matched from the start of a definition, in code without comments or white space.
 _PLACEHOLDERS = {
     "python": re.compile(
-        r"def\w+\([^)]*\)(->\w+)?:(raiseNotImplementedError"
+        r"""def\w+\([^)]*\)(->\w+)?:(print\(("[^"]*"|'[^']*')\))*(raiseNotImplementedError"""
         r"|(pass|\.\.\.|return(False|True|None|0|Card\(\))?)?($|def\w+\(|@|class|if__name__))"
     ),
-    "cpp": re.compile(r"[^{;]*\)(const)?\{(return(false|true|0|Card\(\))?;)?\}"),
+    "cpp": re.compile(
+        r'[^{;]*\)(const)?\{((std::)?cout(<<("[^"]*"|(std::)?endl))+;)*'
+        r"(return(false|true|0|Card\(\))?;)?\}"
+    ),
 }
 
 

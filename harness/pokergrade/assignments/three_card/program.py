@@ -24,8 +24,8 @@ from pokergrade.assignments.three_card.written import program_unwritten
 from pokergrade.checks.exam import Exam, stopped, verdict_of
 from pokergrade.checks.hands import AnsweredBatch
 from pokergrade.checks.programs import failed_run, lines_of, screen_of
-from pokergrade.checks.wording import ranks_named, vocabulary
-from pokergrade.poker.cards import FULL_DECK, Hand, codes, parse_hand, show
+from pokergrade.checks.wording import cards_named, ranks_named, vocabulary
+from pokergrade.poker.cards import FULL_DECK, Hand, codes, parse_hand, show, suit_of
 from pokergrade.poker.oracle import Numbers
 from pokergrade.poker.three_card import ThreeCard
 from pokergrade.poker.tiers import Batch
@@ -74,6 +74,12 @@ def _meanings(
     return [Meaning(int(results[each]), bool(among_others[each])) for each in numbers]
 
 
+def _other_suits(hand: Hand, printed: Sequence[int]) -> bool:
+    """Whether these very ranks are printed, but in more or fewer suits than the hand has."""
+    same_ranks = sorted(card % 13 for card in hand) == sorted(card % 13 for card in printed)
+    return same_ranks and len(set(map(suit_of, hand))) != len(set(map(suit_of, printed)))
+
+
 @dataclass(frozen=True)
 class _ProbeRuns:
     """A program's runs on the probe hands, and the result that it printed for each."""
@@ -109,6 +115,14 @@ class _ProbeRuns:
             yield self._finding(
                 "The program prints other cards than those it was given.", *wrong[0]
             )
+        named = zip(self._probes(), map(cards_named, replies), strict=True)
+        regrouped = [(hand, run) for (hand, run), cards in named if _other_suits(hand, cards)]
+        if len(regrouped) > 1:
+            message = (
+                "The program prints the wrong suits. Cards share a suit when their numbers, "
+                "divided by 13, have the same quotient."
+            )
+            yield self._finding(message, *regrouped[0])
 
     def hidden_cards(self) -> Iterator[Finding]:
         """However they are written or drawn, two different hands must not look the same."""
