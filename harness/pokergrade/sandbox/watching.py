@@ -96,6 +96,8 @@ class Watcher:
             if self.folder and _is_full(self.folder):
                 return ended(Ending.FOLDER_FULL)
             if not goes_on(timer.spent):
+                if timer.mostly_waited():
+                    self.timed_out()
                 keep(process.receive(0)[1])
                 return ended(Ending.STOPPED)
 
@@ -118,6 +120,10 @@ class _Timer:
 
     def due(self) -> bool:
         return time.monotonic() - self._looked >= TICK
+
+    def mostly_waited(self) -> bool:
+        """Whether waiting, and more than a moment of it, makes up most of what was spent."""
+        return self._waited > max(self.spent / 2, 4 * TICK)
 
     def overran(self, usage: Usage, progress: int) -> bool:
         now, cpu = time.monotonic(), usage.seconds

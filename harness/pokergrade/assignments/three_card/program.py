@@ -99,7 +99,7 @@ class _ProbeRuns:
                 "should read them."
             )
             return stopped("manual", self._finding(message, hand, run, Kind.UNCLEAR))
-        message = "The program prints no result that depends on the hand."
+        message = "The program prints no result for any legal hand that was tried."
         kind = Kind.NOT_DONE if program_unwritten(self.exam) else Kind.WRONG
         return stopped("forfeit", self._finding(message, hand, run, kind))
 
