@@ -335,7 +335,8 @@ class Imports:
         if importer is None:
             return _real_import(name, globals, locals, fromlist, level)
         if level == 0 and (stand_in := self._stand_ins.module(name)) is not None:
-            return getattr(stand_in, name.partition(".")[2], stand_in) if fromlist else stand_in
+            inner = name.partition(".")[2]
+            return getattr(stand_in, inner, stand_in) if fromlist and inner else stand_in
         first, last = name.partition(".")[0], name.rpartition(".")[2]
         path = self._find(last, importer) if last else None
         if level == 0 and self.installed(first):
