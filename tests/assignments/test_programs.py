@@ -22,6 +22,12 @@ def statuses(result):
     return {each.id: each.status.value for each in result.criteria if each.status != "passed"}
 
 
+def test_a_seed_that_the_grader_holds_fixed_is_put_before_a_person(tmp_path):
+    drawn = "random.seed(hash('cards'))\na, b, c = (random.randrange(52) for _ in 'abc')\n"
+    [reason] = three(tmp_path, drawn + SHOWN).attention
+    assert "an address or a hash" in reason
+
+
 RIGHT = {
     "commas": "a, b, c = map(int, input().split(','))\n" + SHOWN,
     "name first": "who = input('Name? ')\n" + TYPED + "input('Enter to reveal')\n" + SHOWN,

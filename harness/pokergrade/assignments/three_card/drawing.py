@@ -8,11 +8,12 @@ from functools import cached_property
 from pokergrade.assignments.three_card.conversation import WHOLE_DECK, Conversation
 from pokergrade.assignments.three_card.dialogue import PROBES, Dialogue
 from pokergrade.assignments.three_card.reading import UNCLEAR, Said, said_in
+from pokergrade.assignments.three_card.written import reads_an_address
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.programs import common_lines, lines_of, screen_of, without_boilerplate
 from pokergrade.checks.wording import shows, vocabulary
 from pokergrade.poker.cards import Hand, show
-from pokergrade.result import Finding, Sentence, joined
+from pokergrade.result import Finding, Kind, Sentence, joined
 from pokergrade.runner.program import Transcript
 
 _LAUNCHES = 16
@@ -89,6 +90,12 @@ class Launches:
             typed = (*before[:at], _ANOTHER_ANSWER, *before[at + 1 :])
             if self._dealt(replace(trial.dialogue, before=typed), 0) not in (None, first):
                 return None
+        if reads_an_address(self.exam):
+            message = (
+                "The program deals the same hand at every launch here. It may take its seed from "
+                "an address or a hash, which the grader holds fixed."
+            )
+            return self._finding(message, None).model_copy(update={"kind": Kind.ENVIRONMENT})
         return self._finding(
             "The program deals the same hand at every launch.", "same_every_launch"
         )
@@ -141,7 +148,7 @@ class Launches:
     def _gist(self, lines: list[str]) -> tuple[int | None, str | None]:
         return _gist(said_in(lines, vocabulary(self.exam.rubric)))
 
-    def _finding(self, message: str, diagnosis: str) -> Finding:
+    def _finding(self, message: str, diagnosis: str | None) -> Finding:
         run = self._run(self.drawing.trial.dialogue, 0)
         return Finding(message=message, diagnosis=diagnosis, output=screen_of(self.exam, run))
 

@@ -10,6 +10,12 @@ _COMMENTS = {
     "python": re.compile(r'#.*|^\s*"""[\s\S]*?"""', re.M),
     "cpp": re.compile(r"//.*|/\*[\s\S]*?\*/"),
 }
+_ADDRESSES = {
+    "python": re.compile(r"\b(id|hash)\s*\("),
+    "cpp": re.compile(
+        r"u?intptr_t|reinterpret_cast|\b(long|int|unsigned|size_t)\s*\)\s*\(?\s*(&|new\b|malloc\b)"
+    ),
+}
 
 
 def _code(exam: Exam) -> str:
@@ -29,6 +35,11 @@ def results_written(exam: Exam) -> set[ThreeCard]:
 def may_draw(exam: Exam) -> bool:
     """Whether the code has any source of random numbers."""
     return bool(re.search("rand|secrets|mt19937", exam.once(_code)))
+
+
+def reads_an_address(exam: Exam) -> bool:
+    """Whether the code makes a number of an address or a hash, which the grader holds fixed."""
+    return bool(_ADDRESSES[exam.layout.language].search(exam.once(_code)))
 
 
 def program_unwritten(exam: Exam) -> bool:
