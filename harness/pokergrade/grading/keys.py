@@ -79,7 +79,7 @@ def asked_digest(rubric: Rubric, settings: Settings) -> str:
     return digest(
         rubric.model_dump(mode="json", exclude=_ONLY_SCORED | _BY_CONTENT),
         [_asked_by(each) for each in rubric.criteria],
-        [(work_digest(starter[language]), binding(rubric, language)) for language in starter],
+        [(work_digest(starter[language]), binding(rubric, language).text) for language in starter],
         asdict(replace(settings, scratch=None)),
         tool_versions(rubric),
     )

@@ -14,9 +14,11 @@ from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.checks import instructor
 from pokergrade.errors import UsageError
 from pokergrade.intake import Language, Source, read_submission
+from pokergrade.intake.formats import language_of
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.document import read_text
 from pokergrade.rubric.options import PytestOptions
+from pokergrade.runner.binding import BoundFunction, OwnBinding
 from pokergrade.runner.calls import OPERANDS
 
 _ENDINGS: dict[Language, str] = {"python": ".py", "cpp": ".cpp"}
@@ -24,37 +26,46 @@ _STUDENTS_NAME = r"""\bstudent(?:\.|, *["'])(\w+)"""
 
 
 def starters(rubric: Rubric) -> dict[Language, Sequence[Source]]:
-    """The rubric's own starter in each language that it has files in, and otherwise ours."""
+    """The rubric's own starter in each language that it has files in, and otherwise ours.
+
+    A file that is to be handed in, and is not supplied, stands in it as an empty one.
+    """
     own = read_submission(Path(rubric.starter)).sources if rubric.starter else ()
     if rubric.starter and not own:
         raise UsageError(
             f"The starter `{rubric.starter}` holds no code. Put the files to hand out there."
         )
+    files = [replace(each, path=basename(each.path)) for each in own]
+    for name in dict.fromkeys((*rubric.hand_in, *rubric.program)):
+        if (language := language_of(name)) and all(each.path != name for each in files):
+            files.append(Source(name, "", language))
     return {
-        language: [
-            replace(each, path=basename(each.path)) for each in own if each.language == language
-        ]
+        language: [each for each in files if each.language == language]
         or read_submission(ASSIGNMENTS[rubric.assignment].starter(language)).sources
         for language in get_args(Language)
     }
 
 
-def binding(rubric: Rubric, language: Language) -> str:
-    """The text of the rubric's binding for a language, or nothing."""
+def binding(rubric: Rubric, language: Language) -> OwnBinding:
+    """The rubric's binding for a language, which may be empty."""
     path = next((name for name in rubric.binding if name.endswith(_ENDINGS[language])), None)
     if path is None:
-        return ""
+        return OwnBinding()
     text = read_text(Path(path)).replace("\r\n", "\n")
-    for name, line in _functions(path, text, language).items():
+    functions = _functions(path, text, language)
+    tests = "".join(map(read_text, filter(None, map(pytest_file, rubric.criteria))))
+    called = set(re.findall(r"\.\s*(\w+)\s*\(", tests))
+    extras = tuple(name for name in functions if name in called and name not in OPERANDS)
+    for name, (line, _) in functions.items():
         # A function that is no operation must be a helper, so something else uses it.
         if (
-            name not in OPERANDS
+            name not in (*OPERANDS, *extras, "category")
             and len(re.findall(rf"\b{re.escape(name)}\b(?<!\.{re.escape(name)})", text)) < 2
         ):
             near = get_close_matches(name, OPERANDS, n=1)
             cure = f"Did you mean `{near[0]}`?" if near else f"Choose from {', '.join(OPERANDS)}."
             raise UsageError(f"`{path}`, line {line}: `{name}` is not an operation. {cure}")
-    return text
+    return OwnBinding(path, text, functions, extras)
 
 
 def names_in_tests(criteria: Sequence[Criterion]) -> list[str]:
@@ -125,14 +136,18 @@ def add_file(files: dict[str, bytes], folder: str, name: str, content: bytes) ->
     return path
 
 
-def _functions(path: str, text: str, language: Language) -> dict[str, int]:
+def _functions(path: str, text: str, language: Language) -> dict[str, BoundFunction]:
     if language == "python":
         try:
             tree = ast.parse(text)
         except (SyntaxError, ValueError) as error:
             line, said = getattr(error, "lineno", 1), getattr(error, "msg", error)
             raise UsageError(f"`{path}`, line {line}: {said}. Mend the binding.") from None
-        return {node.name: node.lineno for node in tree.body if isinstance(node, ast.FunctionDef)}
+        return {
+            node.name: BoundFunction(node.lineno, tuple(each.arg for each in node.args.args))
+            for node in tree.body
+            if isinstance(node, ast.FunctionDef)
+        }
     from pokergrade.runner.cpp.outline import functions, line_of, parse, walk
 
     for node in walk(parse(text)):
@@ -140,4 +155,7 @@ def _functions(path: str, text: str, language: Language) -> dict[str, int]:
             raise UsageError(
                 f"`{path}`, line {line_of(node)}: this is not valid C++. Mend the binding."
             )
-    return {each.name: each.line for each in functions(text)}
+    return {
+        each.name: BoundFunction(each.line, tuple(filter(None, each.parameters)))
+        for each in functions(text)
+    }

@@ -30,6 +30,10 @@ from pokergrade.rubric.section import (
 # A criterion's id heads a column of grades.csv, beside these.
 _COLUMNS = ("student", "score", "max_score", "penalties", "status", "problem")
 
+Omitted = Annotated[
+    Literal["default_card", "rank", "suit", "text", "equal", "size", "is_empty"], AnyCase
+]
+
 
 class Criterion(Section):
     """One line of the rubric."""
@@ -137,6 +141,12 @@ class Rubric(Section):
     """A folder of the instructor's own headers and skeletons, relative to the rubric."""
     binding: Listed = ()
     """A `.py` file, a `.cpp` file or one of each, which say how to use other classes than ours."""
+    omit: tuple[Omitted, ...] = ()
+    """Operations that the course does not ask for. Their criteria are judged without them."""
+    hand_in: Listed = ()
+    """The names of the files to hand in, beside those of the starter."""
+    program: Listed = ()
+    """The file that is the program, for each language. By default it is told from the starter."""
     wordings: dict[str, Listed] = Field(default_factory=dict)
     """More names that a category may be printed under, by its id."""
     menu_input: Listed = ()

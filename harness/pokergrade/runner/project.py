@@ -1,13 +1,14 @@
 """What the runner needs from a language."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 from pokergrade.intake import Layout
 from pokergrade.result import Finding, Location, Sentence
 from pokergrade.rubric import Rubric
+from pokergrade.runner.binding import OwnBinding
 from pokergrade.runner.calls import INTERFACES, Call, Interface
 from pokergrade.runner.replies import Crashed
 from pokergrade.runner.session import Driver, Session, Spawner
@@ -27,8 +28,7 @@ class Job:
     workspace: Workspace
     seed: int
     sandboxed: bool
-    binding: str = ""
-    """The text of the rubric's own binding for this language."""
+    binding: OwnBinding = field(default_factory=OwnBinding)
     names: Sequence[str] = ()
     """More classes and functions to find, which the instructor's tests use."""
 

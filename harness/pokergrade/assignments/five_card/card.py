@@ -109,7 +109,7 @@ def prints_unlike_others(exam: Exam) -> Iterator[Finding]:
 
 def _suits_are_known(exam: Exam) -> bool:
     """A binding that makes cards from bare numbers may count the suits in the course's order."""
-    binding = exam.student.job.binding
+    binding = exam.student.job.binding.text
     return not re.search(r"\bcard\s*\(", binding) or "club" in binding.lower()
 
 

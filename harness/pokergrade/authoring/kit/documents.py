@@ -57,7 +57,7 @@ def kit_documents(rubric: Rubric, language: Language, wheel: str | None) -> dict
         "due": rubric.late and format_date(rubric.late.due()),
         "python": language == "python",
         "own_starter": any(each.language == language for each in own),
-        "bound": bool(binding(rubric, language)),
+        "bound": bool(binding(rubric, language).text),
         "files": [each.path for each in files],
         "headers": [each.path for each in files if is_header(each.path)],
         "program": program_of(files).path,

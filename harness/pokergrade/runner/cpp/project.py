@@ -41,7 +41,7 @@ class CppProject:
         self._job = job
         self._compiler = find_compiler(job.rubric.compiler)
         self._sources = Sources(job.layout, job.interface.assumed_headers)
-        self._binding = Binding(job.binding)
+        self._binding = Binding(job.binding.text)
         self._refusal: dict[str, str] = {}
         self.toolchain = self._compiler.name
         self.causes: list[Finding] = []

@@ -96,7 +96,7 @@ class PythonProject:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._sources = job.layout.sources
-        self._names = _default_names() | names_used(job.binding)
+        self._names = _default_names() | names_used(job.binding.text)
         more = {name: home.path for name in job.names if (home := home_of(name, job.layout))}
         self._homes = more | self._find_homes()
         self._skipped: dict[Statement, Interruption] = {}
@@ -105,7 +105,7 @@ class PythonProject:
         self.causes: list[Finding] = []
         self._skipped_lines: list[Finding] = []
         self.answers_calls = bool(job.interface.makers) or self._mentions_function()
-        own = _compiled("own_binding", job.binding) if job.binding else {}
+        own = _compiled("own_binding", job.binding.text) if job.binding.text else {}
         self._tools = _driver_files() | own
         write_files(job.workspace.tools, self._tools)
 
@@ -217,7 +217,7 @@ class PythonProject:
             return {name: home.path} if home else {}
         classes = map(self._class_name, self._job.interface.makers)
         homes = {name: home_of(name, self._job.layout) for name in classes}
-        for name in re.findall(r"\bstudent\.(\w+)", self._job.binding):
+        for name in re.findall(r"\bstudent\.(\w+)", self._job.binding.text):
             homes.setdefault(name, home_of(name, self._job.layout))
         # A hand may accept only the cards of the class beside it.
         card, hand = self._class_name("card"), self._class_name("hand")
