@@ -1,0 +1,1 @@
+"""Works out from an instructor's own solution how a course's code is called."""
