@@ -53,7 +53,11 @@ def _built_in(name: str) -> dict:
 
 
 def rubric_file(folder: Path, assignment: str, only=None, more=(), **keys) -> Path:
-    """A built-in rubric with only some of its criteria, some more, and other keys."""
+    """A built-in rubric with only some of its criteria, some more, and other keys.
+
+    It keeps the whole rubric's rules. With `rules={}`, they follow from the criteria that are kept.
+    """
+    keys = {"rules": {"royal": True}, **keys}
     name = assignment.replace("_", "-")
     rubric = _built_in(name)
     kept = [each for each in rubric["criteria"] if only is None or each["id"] in only]

@@ -1,7 +1,7 @@
 """The right category of any number of hands at once, in any game and under any rules."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import combinations
@@ -172,6 +172,11 @@ class Oracle:
 
     game: Game
     rules: Rules
+
+    @property
+    def with_royal(self) -> "Oracle":
+        """The same, if the best straight flush is royal. A program may always call it so."""
+        return Oracle(self.game, replace(self.rules, royal=True))
 
     def categorise(self, hands: Hands) -> Numbers:
         """The number of each hand's category."""

@@ -54,7 +54,8 @@ class NamedHand(Section):
         if claimed not in (known := [category.id for category in oracle.game.categories]):
             cure = suggest(claimed, known)
             raise Mistake(f"{hand} with the unknown category `{self.claimed}`. {cure}", *place)
-        if claimed != (actual := oracle.category_of(self.cards)).id:
+        actual = oracle.category_of(self.cards)
+        if claimed not in (actual.id, oracle.with_royal.category_of(self.cards).id):
             raise Mistake(
                 f"{hand} as `{self.claimed}`, but that hand is {actual.phrase}. "
                 f"Write `is: {actual.id}`, or change the cards.",

@@ -4,10 +4,11 @@ It knows no check by name. Validation is given the `KnownChecks` as its context,
 it accepts any name, with no options.
 """
 
+import re
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, WithJsonSchema, field_validator, model_validator
 
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import Hand, show
@@ -16,11 +17,13 @@ from pokergrade.poker.rules import Rules
 from pokergrade.rubric.hands import NamedHand
 from pokergrade.rubric.late import LatePolicy
 from pokergrade.rubric.options import CategoryOptions, KnownChecks, Options, all_checks
+from pokergrade.rubric.rules import ROYAL_CHECKS, StatedRules
 from pokergrade.rubric.section import (
     AnyCase,
     Listed,
     Mistake,
     Name,
+    OneOrMore,
     Points,
     Section,
     Version,
@@ -30,9 +33,16 @@ from pokergrade.rubric.section import (
 # A criterion's id heads a column of grades.csv, beside these.
 _COLUMNS = ("student", "score", "max_score", "penalties", "status", "problem")
 
+Omittable = Literal["default_card", "rank", "suit", "text", "equal", "size", "is_empty"]
+_OMITTABLE = {"enum": list(get_args(Omittable))}
 Omitted = Annotated[
-    Literal["default_card", "rank", "suit", "text", "equal", "size", "is_empty"], AnyCase
+    tuple[Annotated[Omittable, AnyCase], ...],
+    OneOrMore,
+    WithJsonSchema({"anyOf": [_OMITTABLE, {"type": "array", "items": _OMITTABLE}]}),
 ]
+_PLAIN_NAME = re.compile(r"\w[\w .+()-]{0,99}")
+_PROGRAM_ENDINGS = {"py": "Python", "cpp": "C++", "cc": "C++", "cxx": "C++"}
+_CODE_ENDINGS = (*_PROGRAM_ENDINGS, "h", "hpp", "hh", "hxx")
 
 
 class Criterion(Section):
@@ -123,6 +133,8 @@ class Rubric(Section):
     title: str = "Poker"
     assignment: Annotated[Assignment, AnyCase]
     criteria: tuple[Criterion, ...] = Field(min_length=1)
+    stated_rules: StatedRules = Field(StatedRules(), alias="rules", validate_default=True)
+    """Where the ace may stand in a straight, and whether there is a royal flush."""
     penalties: tuple[PenaltyRule, ...] = ()
     late: LatePolicy | None = None
     """The deadline, and what lateness costs."""
@@ -141,7 +153,7 @@ class Rubric(Section):
     """A folder of the instructor's own headers and skeletons, relative to the rubric."""
     binding: Listed = ()
     """A `.py` file, a `.cpp` file or one of each, which say how to use other classes than ours."""
-    omit: tuple[Omitted, ...] = ()
+    omit: Omitted = ()
     """Operations that the course does not ask for. Their criteria are judged without them."""
     hand_in: Listed = ()
     """The names of the files to hand in, beside those of the starter."""
@@ -157,7 +169,7 @@ class Rubric(Section):
     @property
     def rules(self) -> Rules:
         """Where the ace may stand in a straight, and whether one is royal."""
-        return Rules()
+        return Rules(ace=self.stated_rules.ace, royal=bool(self.stated_rules.royal))
 
     @property
     def oracle(self) -> Oracle:
@@ -168,6 +180,37 @@ class Rubric(Section):
     def named_hands(self) -> tuple[Hand, ...]:
         """The cards of each of `hands`."""
         return tuple(hand.cards for hand in self.hands)
+
+    @field_validator("stated_rules")
+    @classmethod
+    def _settle_royal(cls, stated: StatedRules, info: ValidationInfo) -> StatedRules:
+        """It is settled once, so that a copy with fewer criteria keeps the whole rubric's rules."""
+        asked = any(each.check in ROYAL_CHECKS for each in info.data.get("criteria", ()))
+        royal = stated.ace != "low" and (asked if stated.royal is None else stated.royal)
+        return stated.model_copy(update={"royal": royal})
+
+    @field_validator("hand_in", "program")
+    @classmethod
+    def _files_of_code(cls, names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        key = info.field_name
+        endings = _PROGRAM_ENDINGS if key == "program" else _CODE_ENDINGS
+        taken: dict[str, str] = {}
+        for index, name in enumerate(names):
+            stem, _, ending = name.lower().rpartition(".")
+            if not (_PLAIN_NAME.fullmatch(name) and stem and ending in endings):
+                raise Mistake(
+                    f"has `{name}` for `{key}`. Write the name of one file, without a folder, "
+                    f"that ends in one of {', '.join(f'`.{each}`' for each in endings)}. "
+                    "Put several in brackets, as in `[poker.py, poker.cpp]`.",
+                    index,
+                )
+            slot = _PROGRAM_ENDINGS[ending] if key == "program" else name.lower()
+            if slot in taken:
+                once = "one program for each language" if key == "program" else "each file once"
+                message = f"has both `{taken[slot]}` and `{name}` for `{key}`. List {once}."
+                raise Mistake(message, index)
+            taken[slot] = name
+        return names
 
     @model_validator(mode="after")
     def _consistent(self, info: ValidationInfo) -> "Rubric":
@@ -182,7 +225,10 @@ class Rubric(Section):
             taken.add(criterion.id.lower())
             if info.context:
                 self._confirm_check(criterion.check, info.context, "criteria", index, "check")
+            self._confirm_royal(criterion, "criteria", index)
             self._confirm_hands(criterion, "criteria", index, "options", "hands")
+        if self.omit and self.assignment is not Assignment.FIVE_CARD:
+            raise Mistake("has `omit`, which only five-card takes. Remove it.", "omit")
         if len({penalty.id for penalty in self.penalties}) < len(self.penalties):
             raise Mistake("is listed twice. Remove one.", "penalties", len(self.penalties) - 1)
         for index, hand in enumerate(self.hands):
@@ -197,6 +243,15 @@ class Rubric(Section):
             raise Mistake(
                 f"names the check `{check}`, which {self.assignment.value} does not have. "
                 f"{suggest(check, known[self.assignment])}",
+                *place,
+            )
+
+    def _confirm_royal(self, criterion: Criterion, *place: str | int) -> None:
+        if criterion.check in ROYAL_CHECKS and not self.rules.royal:
+            rule = "ace: low" if self.rules.ace == "low" else "royal: false"
+            raise Mistake(
+                f"asks about royal hands, and with `{rule}` there are none. "
+                "Remove the criterion, or change `rules`.",
                 *place,
             )
 

@@ -77,9 +77,11 @@ Points = Annotated[
     WithJsonSchema({"type": "number", "minimum": 0, "maximum": 10_000}),
 ]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,59}$")]
+OneOrMore = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+"""For a list that may be written as its only item."""
 Listed = Annotated[
     tuple[str, ...],
-    BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
+    OneOrMore,
     WithJsonSchema(
         {"type": ["string", "number", "array"], "items": {"type": ["string", "number"]}}
     ),
