@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pokergrade.poker.cards import FULL_DECK, SUIT_LETTERS, SUIT_NAMES, Card, suit_of
+from pokergrade.poker.five_card import FiveCard
 from pokergrade.rubric import Rubric
 
 EITHER_WAY = ("bad_hand", "invalid_hand", "no_valid_hand")
@@ -49,6 +50,13 @@ _HINTS = {
     rf"|(?:not|isnt|arent) (?:a |all )?(?:valid|legal|allowed|possible|{_UNLIKE})",
     "straight": r"sequence",
 }
+# These count only as the whole of what a classifier returns.
+_SHORT_NAMES = {
+    FiveCard.FOUR_OF_A_KIND: rf"(?:four|4(?= ))(?: {_RANK}e?s)?|fours",
+    FiveCard.FULL_HOUSE: rf"full|house|boat|{_RANK}e?s full(?: of {_RANK}e?s)?",
+    FiveCard.THREE_OF_A_KIND: rf"(?:three|3(?= ))(?: {_RANK}e?s)?|threes|set(?: of {_RANK}e?s)?",
+    FiveCard.HIGH_CARD: r"|high|false|null|nil|n a|nada|other|no ?pairs?|nohand|garbage|trash",
+}
 _DENIED_BEFORE = re.compile(
     r"\b(?:no|not|non|never|neither|nor|without|(?:is|are|was|do|does|did|ca)nt|almost|nearly"
     r"|close to|short of|away from)"
@@ -89,6 +97,9 @@ class Mention(NamedTuple):
 def claim_for(category_id: str) -> str:
     """The name under which a category of either assignment is claimed."""
     return _SAME_AS.get(category_id, category_id)
+
+
+CLAIMED_CATEGORY = {claim_for(category.id): category for category in FiveCard}
 
 
 def without_colours(text: str) -> str:
@@ -153,6 +164,21 @@ def vocabulary(rubric: Rubric) -> Vocabulary:
 @cache
 def _vocabulary(wordings: tuple[tuple[str, tuple[str, ...]], ...]) -> Vocabulary:
     return Vocabulary(dict(wordings))
+
+
+def five_card_named(name: str, words: Vocabulary) -> FiveCard | None:
+    """The category that a classifier means by a name, or None if it cannot be read.
+
+    A name may go on to explain itself, as in "Full house: three kings and a pair".
+    """
+    text = re.sub(r"^hand (?=two|2)", "", plain(name))
+    claims = ["nothing" if each in EITHER_WAY else each for each in words.claims(text)]
+    if named := [CLAIMED_CATEGORY[each] for each in claims if each in CLAIMED_CATEGORY]:
+        return min(named)
+    if name.strip() and not re.search(r"\w", text):
+        return None
+    last = text.rstrip(".!").rpartition(".")[2]
+    return next((each for each, short in _SHORT_NAMES.items() if re.fullmatch(short, last)), None)
 
 
 @cache

@@ -96,6 +96,37 @@ class _Pace:
         return seconds <= self._slack + row * self._seconds_a_hand
 
 
+def categories(
+    student: Student, hands: Hands, seconds_a_hand: float
+) -> tuple[list[str | None], Halt | None]:
+    """What a classifier calls each hand, or None where it raised. A halt ends the list early.
+
+    `five_card_named` in `checks/wording.py` reads the names.
+    """
+    names, halt = _categories(student, hands, seconds_a_hand)
+    while halt and halt.row and halt.ended == Overran(space="files"):
+        more, halt = _categories(student, hands[len(names) :], seconds_a_hand)
+        names += more
+    return names, halt and replace(halt, row=len(names))
+
+
+def _categories(
+    student: Student, hands: Hands, seconds_a_hand: float
+) -> tuple[list[str | None], Halt | None]:
+    slack = 2 * student.limits.call_seconds
+    exchange = student.exchange(
+        b"categories\n" + (hands + _ZERO).astype(np.uint8).tobytes(),
+        lambda replies, seconds: seconds <= slack + replies.count(b"\n") * seconds_a_hand,
+    )
+    lines = student.job.workspace.mask(exchange.replies).split(b"\n", len(hands))[:-1]
+    read = {line: name for line in set(lines) if isinstance(name := parse_line(line), str)}
+    names = list(map(read.get, lines))
+    if len(names) == len(hands):
+        return names, None
+    student.restart()
+    return names, Halt(len(names), BUILDING, exchange.ended, exchange.too_slow)
+
+
 @dataclass(frozen=True)
 class Shuffles:
     """The order of each deck, as the place that each card has in a deck that is not shuffled."""

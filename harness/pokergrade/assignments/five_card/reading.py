@@ -9,13 +9,12 @@ from itertools import pairwise, product
 
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.programs import common_lines, lines_of, without_boilerplate
-from pokergrade.checks.wording import Vocabulary, claim_for, place_of, plain, vocabulary
+from pokergrade.checks.wording import CLAIMED_CATEGORY, Vocabulary, place_of, plain, vocabulary
 from pokergrade.poker.cards import Pair
 from pokergrade.poker.five_card import FiveCard
 from pokergrade.poker.oracle import Category
 from pokergrade.runner.program import Transcript
 
-_CATEGORIES = {claim_for(category.id): category for category in FiveCard}
 _COLUMN_EDGE = re.compile(r"[\t|│║/]| {2,}| -+ |(?<=[A-Za-z]{4})(?=\d)|(?<=\d)(?=[A-Za-z]{4})")
 _AS_SHOWN = 0
 """As an order of the players: that of their cards, which may differ from round to round."""
@@ -74,7 +73,7 @@ class Reading:
 
 def claimed_in(text: str, words: Vocabulary) -> list[Category]:
     """The categories above a high card that a text claims, in order."""
-    named = (_CATEGORIES.get(claim) for claim in words.claims(text))
+    named = (CLAIMED_CATEGORY.get(claim) for claim in words.claims(text))
     return [each for each in named if each is not None and each != FiveCard.HIGH_CARD]
 
 
