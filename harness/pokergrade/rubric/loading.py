@@ -6,6 +6,7 @@ from typing import Any
 
 from pokergrade.rubric.document import Document
 from pokergrade.rubric.hands import HandFile
+from pokergrade.rubric.hints import hint_under
 from pokergrade.rubric.model import Criterion, Rubric
 from pokergrade.rubric.options import KnownChecks, PytestOptions, all_checks
 
@@ -23,7 +24,12 @@ def read_rubric(path: Path, checks: KnownChecks) -> Rubric:
         if more.assignment is not loaded.assignment:
             raise document.error_at(place, f"`{name}` is for {more.assignment.value}. Remove it.")
         hands += more.hands
-    return loaded.model_copy(update={"hands": hands, **_own_files(loaded, path, document)})
+    criteria = tuple(
+        each.model_copy(update={"hint": hint_under(each.hint, loaded.rules)}) if each.hint else each
+        for each in loaded.criteria
+    )
+    loaded = loaded.model_copy(update={"hands": hands, "criteria": criteria})
+    return loaded.model_copy(update=_own_files(loaded, path, document))
 
 
 def _own_files(rubric: Rubric, path: Path, document: Document) -> dict[str, Any]:
