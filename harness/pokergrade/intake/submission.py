@@ -55,6 +55,8 @@ class Source:
     """Those of a notebook, whose `text` is one after another. `lay_out` makes files of them."""
     places: tuple[CellLine, ...] = field(default=(), compare=False)
     """For a file made from a notebook, where each line came from."""
+    is_program: bool = field(default=False, compare=False)
+    """For a file of a starter, whether the rubric names it as the program."""
 
 
 def source_of(path: str, lines: Sequence[Line], language: Language = "python") -> Source:

@@ -1,0 +1,83 @@
+"""Tells the files of a starter apart: its program, what is supplied, and what a student writes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from posixpath import basename
+
+from pokergrade.intake.formats import is_header, language_of
+from pokergrade.intake.matching import is_test, plain_name, uncommented
+from pokergrade.intake.relations import classes_in
+from pokergrade.intake.submission import Source
+
+CLASS_NAME = re.compile(r"(my|poker|playing)?(card|deck|hand|carddeck|deckofcard)s?")
+"""The plain name of one of the assignment's classes, as any course may call it."""
+_PROGRAM_NAME = re.compile(r"main|game|play|driver|program|^poker$|^(project|hw|lab)\w?\d")
+_MAIN = re.compile(r"(?<![A-Za-z])main(?![a-z])")
+_FUNCTION = re.compile(r"^def |\)\s*\{", re.M)
+_NO_DECLARATION = re.compile(r"^[ \t]*(#.*|using\s+namespace\s+\w+\s*;)", re.M)
+_REMINDER = re.compile(r"\bTODO\b|your code|\b(write|add|fill in)\b.*\b(here|below)\b", re.I)
+_STUB = re.compile(r"NotImplemented|(^|:)[ \t]*(pass|\.\.\.)[ \t]*$", re.M)
+
+
+def asked_files(
+    supplied: Sequence[Source], hand_in: Sequence[str], program: Sequence[str]
+) -> list[Source]:
+    """A starter's code, then an empty file for each other one that is to be handed in."""
+    files = [replace(each, path=basename(each.path)) for each in supplied]
+    for name in map(basename, (*hand_in, *program)):
+        if (language := language_of(name)) and all(each.path != name for each in files):
+            files.append(Source(name, "", language))
+    return [replace(each, is_program=each.path in map(basename, program)) for each in files]
+
+
+def other_files(hand_in: Sequence[str]) -> list[str]:
+    """The names to hand in that are not of code, such as `Makefile`."""
+    return [name for name in dict.fromkeys(map(basename, hand_in)) if not language_of(name)]
+
+
+def is_supplied(file: Source) -> bool:
+    """Whether students are given the file, and do not create it."""
+    return bool(file.text.strip())
+
+
+def is_finished(file: Source) -> bool:
+    """Whether it is supplied with no sign that anything is left to write in it."""
+    code = uncommented(file)
+    declares = _NO_DECLARATION.sub("", code).strip()
+    return bool(declares) and not (_REMINDER.search(file.text) or _STUB.search(code))
+
+
+def is_fixed_header(file: Source) -> bool:
+    """Whether it is a header that must come back unchanged."""
+    declares = _NO_DECLARATION.sub("", uncommented(file)).strip()
+    return is_header(file.path) and bool(declares) and "TODO" not in file.text
+
+
+def program_of(starter: Sequence[Source]) -> Source | None:
+    """The file that the rubric names as the program, or else that reads as one, if any does."""
+    if named := [each for each in starter if each.is_program]:
+        return named[0]
+    files = [each for each in starter if not (is_test(each.path) or is_header(each.path))]
+    with_main = [each for each in files if _MAIN.search(uncommented(each))]
+    if len(starter) == 1 and files and (with_main or not classes_in(files[0])):
+        return files[0]
+    if with_main := [each for each in with_main if not CLASS_NAME.fullmatch(plain_name(each.path))]:
+        return with_main[-1]
+    declared = {plain_name(each.path) for each in starter if is_header(each.path)}
+    files = [
+        each
+        for each in files
+        if not (classes_in(each) or CLASS_NAME.fullmatch(plain_name(each.path)))
+        and plain_name(each.path) not in declared
+    ]
+    likely = [each for each in files if _PROGRAM_NAME.search(plain_name(each.path))] or [
+        each for each in files if not _FUNCTION.search(uncommented(each))
+    ]
+    return likely[0] if len(likely) == 1 else None
+
+
+def program_name(starter: Sequence[Source]) -> str:
+    """The program's file name. It is empty when the starter has no program."""
+    program = program_of(starter)
+    return program.path if program else ""
