@@ -27,6 +27,7 @@ OPERANDS: dict[str, tuple[str, ...]] = {
     "hand": ("hand",),
     "add": ("hand", "card"),
     **{question.id: ("hand",) for question in QUESTIONS},
+    "category": ("hand",),
     "classify": ("number", "number", "number"),
 }
 CLASS_OF = {
