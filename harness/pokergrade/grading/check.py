@@ -118,7 +118,7 @@ def _check_only(
         if name not in visible:
             raise UsageError(f"There is no criterion `{name}` to check. {suggest(name, visible)}")
     criteria = tuple(each for each in rubric.criteria if each.hidden or each.id in only)
-    narrow = rubric.model_copy(update={"criteria": criteria, "penalties": ()})
+    narrow = rubric.model_copy(update={"criteria": criteria, "penalties": (), "binding": ()})
     checks = ASSIGNMENTS[rubric.assignment].checks
     quick = not any(checks[visible[name].check].runs_code for name in only)
     return score(_part(assess(submission, narrow if quick else rubric, settings), only), narrow)

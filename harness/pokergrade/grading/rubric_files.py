@@ -1,10 +1,8 @@
 """Reads and copies the files that a rubric names: its starter, bindings and tests."""
 
-import ast
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from itertools import count
 from pathlib import Path
 from posixpath import basename
@@ -13,13 +11,13 @@ from typing import get_args
 from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.checks import instructor
 from pokergrade.errors import UsageError
+from pokergrade.grading.binding_file import confirmed_binding
 from pokergrade.intake import Language, Source, read_submission
 from pokergrade.intake.formats import language_of
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.document import read_text
 from pokergrade.rubric.options import PytestOptions
-from pokergrade.runner.binding import BoundFunction, OwnBinding
-from pokergrade.runner.calls import OPERANDS
+from pokergrade.runner.binding import OwnBinding
 
 _ENDINGS: dict[Language, str] = {"python": ".py", "cpp": ".cpp"}
 _STUDENTS_NAME = r"""\bstudent(?:\.|, *["'])(\w+)"""
@@ -52,20 +50,9 @@ def binding(rubric: Rubric, language: Language) -> OwnBinding:
     if path is None:
         return OwnBinding()
     text = read_text(Path(path)).replace("\r\n", "\n")
-    functions = _functions(path, text, language)
     tests = "".join(map(read_text, filter(None, map(pytest_file, rubric.criteria))))
-    called = set(re.findall(r"\.\s*(\w+)\s*\(", tests))
-    extras = tuple(name for name in functions if name in called and name not in OPERANDS)
-    for name, (line, _) in functions.items():
-        # A function that is no operation must be a helper, so something else uses it.
-        if (
-            name not in (*OPERANDS, *extras, "category")
-            and len(re.findall(rf"\b{re.escape(name)}\b(?<!\.{re.escape(name)})", text)) < 2
-        ):
-            near = get_close_matches(name, OPERANDS, n=1)
-            cure = f"Did you mean `{near[0]}`?" if near else f"Choose from {', '.join(OPERANDS)}."
-            raise UsageError(f"`{path}`, line {line}: `{name}` is not an operation. {cure}")
-    return OwnBinding(path, text, functions, extras)
+    tested = {*re.findall(r"\.\s*(\w+)\s*\(", tests), *re.findall(_STUDENTS_NAME, tests)}
+    return confirmed_binding(path, text, language, rubric, tested)
 
 
 def names_in_tests(criteria: Sequence[Criterion]) -> list[str]:
@@ -134,28 +121,3 @@ def add_file(files: dict[str, bytes], folder: str, name: str, content: bytes) ->
     path = next(path for path in paths if path.lower() not in taken or files.get(path) == content)
     files[path] = content
     return path
-
-
-def _functions(path: str, text: str, language: Language) -> dict[str, BoundFunction]:
-    if language == "python":
-        try:
-            tree = ast.parse(text)
-        except (SyntaxError, ValueError) as error:
-            line, said = getattr(error, "lineno", 1), getattr(error, "msg", error)
-            raise UsageError(f"`{path}`, line {line}: {said}. Mend the binding.") from None
-        return {
-            node.name: BoundFunction(node.lineno, tuple(each.arg for each in node.args.args))
-            for node in tree.body
-            if isinstance(node, ast.FunctionDef)
-        }
-    from pokergrade.runner.cpp.outline import functions, line_of, parse, walk
-
-    for node in walk(parse(text)):
-        if node.is_error or node.is_missing:
-            raise UsageError(
-                f"`{path}`, line {line_of(node)}: this is not valid C++. Mend the binding."
-            )
-    return {
-        each.name: BoundFunction(each.line, tuple(filter(None, each.parameters)))
-        for each in functions(text)
-    }

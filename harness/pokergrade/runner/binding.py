@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 
 from pokergrade.errors import UsageError
 
+UNSOLVED = "TODO(unsolved)"
+"""Marks, in a comment, an operation that a person has yet to write. No run starts with one."""
+
 
 class BoundFunction(NamedTuple):
     """A function at the top level of a binding."""
