@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pokergrade.result import Finding, Location
+from pokergrade.result import Finding, Kind, Location
 
 Value = None | bool | int | str
 MAX_TEXT = 2000
@@ -68,6 +68,13 @@ Failure = Raised | Missing | Blocked | Crashed | Overran
 Reply = Answered | Failure
 GARBLED = Crashed("interfered with the grader")
 FORBIDDEN = Crashed("was ended for a system call")
+UNDEALT = Blocked(
+    Finding(
+        message="The hand does not take exactly five cards by dealing them from the deck, so the "
+        "grader cannot choose its cards. A person should judge it.",
+        kind=Kind.UNCLEAR,
+    )
+)
 
 
 def parse_line(line: bytes) -> Any:
@@ -102,6 +109,8 @@ def read_reply(given: Any, causes: list[Finding]) -> Reply:
             return Missing(name[:100])
         case {"blocked": int(index)} if 0 <= index < len(causes):
             return Blocked(causes[index])
+        case {"unclear": _}:
+            return UNDEALT
         case {"overran": frames}:
             return Overran(read_frames(frames))
     return GARBLED
