@@ -3,7 +3,8 @@
 import pytest
 
 from pokergrade.intake import Source, Submission, match_file, plain_name
-from pokergrade.intake.matching import is_test, program_of
+from pokergrade.intake.matching import is_test
+from pokergrade.intake.starter import program_of
 
 
 def handed_in(*paths: str) -> Submission:

@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from pokergrade.checks.exam import Exam
 from pokergrade.intake import Layout, Source
-from pokergrade.intake.formats import is_header
 from pokergrade.intake.matching import stripped_code
+from pokergrade.intake.starter import is_fixed_header
 from pokergrade.result import Finding, Group, Kind, Location, Sentence, Verdict
 from pokergrade.rubric import Criterion
 
@@ -15,7 +15,7 @@ _MOST_LISTED = 12
 
 
 def check_files(exam: Exam, criterion: Criterion) -> Verdict:
-    """Every file of the starter is handed in, under exactly its name, with headers unchanged.
+    """Every file is handed in under exactly its name, and the supplied headers are unchanged.
 
     A notebook, whatever its name, stands for the files whose work it holds.
     """
@@ -34,7 +34,7 @@ def check_files(exam: Exam, criterion: Criterion) -> Verdict:
 def _changed_headers(layout: Layout) -> dict[str, Finding]:
     """Line ends, white space and comments aside."""
     found = {}
-    for supplied in (each for each in layout.starter if is_header(each.path)):
+    for supplied in filter(is_fixed_header, layout.starter):
         if (match := layout.matches[supplied.path]) and stripped_code(
             match.source
         ) != stripped_code(supplied):

@@ -7,8 +7,10 @@ from posixpath import basename
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.failures import depends_on_case, describe
 from pokergrade.checks.wording import without_colours
-from pokergrade.intake.matching import is_test, program_of
+from pokergrade.intake.matching import is_test
 from pokergrade.intake.relations import names_used, spelling
+from pokergrade.intake.scratch import plays
+from pokergrade.intake.starter import program_name
 from pokergrade.poker.cards import codes
 from pokergrade.result import Finding, Kind, Output, Sentence
 from pokergrade.runner.program import Case, Piece, Program, Transcript
@@ -24,7 +26,7 @@ def _program_files(exam: Exam) -> list[str]:
     layout = exam.layout
     written = {each.path for each in layout.own_files}
     own = [path for path in exam.student.project.programs() if path in written]
-    match = layout.matches.get(program_of(layout.starter).path)
+    match = layout.matches.get(program_name(layout.starter))
     if match and match.source.path in own:
         return [match.source.path]
     # Where no tests are asked for, a `test.py` may be the program under another name.
@@ -33,13 +35,23 @@ def _program_files(exam: Exam) -> list[str]:
     # A class's file or an imported one may end in a demonstration, so it is a last resort.
     matched = {each.source.path for each in layout.matches.values() if each}
     used = names_used(each for each in layout.own_files if not is_test(each.path))
-    return sorted(own, key=lambda path: (is_test(path), path in matched, spelling(path) in used))
+    games = {each.path for each in layout.own_files if plays(each)}
+    return sorted(
+        own,
+        key=lambda path: (
+            is_test(path),
+            path in matched,
+            spelling(path) in used,
+            path not in games,
+        ),
+    )
 
 
 def no_program(exam: Exam) -> Finding:
     """For when `find_programs` finds none."""
     layout = exam.layout
-    where = "a cell" if layout.notebook.styled else f"`{program_of(layout.starter).path}`"
+    name = program_name(layout.starter)
+    where = "a cell" if layout.notebook.styled else f"`{name}`" if name else "a file of its own"
     message = Sentence(
         "There is no program to run. Write it in {where}, and make sure that its main part is "
         "called.",

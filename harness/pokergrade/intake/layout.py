@@ -19,6 +19,7 @@ from pokergrade.intake.notebooks.magics import written_files
 from pokergrade.intake.notebooks.work import NotebookWork, notebook_work
 from pokergrade.intake.passed_over import passed_over
 from pokergrade.intake.relations import is_about_cards, names_used, spelling
+from pokergrade.intake.scratch import scratch_files
 from pokergrade.intake.submission import Language, Source, Submission
 
 _GREETING = re.compile(r"hello|PyCharm", re.IGNORECASE)
@@ -42,11 +43,16 @@ class Layout:
     """Its sources are among `sources`, and the files that it stands for are not in `matches`."""
     passed_over: tuple[str, ...] = ()
     """The paths of whatever else may hold the student's work, and was not graded or not read."""
+    scratch: frozenset[str] = frozenset()
+    """The paths of small extra programs, which cost nothing.
+
+    Those that may earn points as tests come last in `sources`, and the others are not in it.
+    """
 
     @property
     def own_files(self) -> list[Source]:
-        """The files that the student wrote or changed."""
-        others = {*self.untouched, *(each.path for each in self.notebook.sources)}
+        """The files that the student wrote or changed, scratch aside."""
+        others = {*self.untouched, *self.scratch, *(each.path for each in self.notebook.sources)}
         return [source for source in self.sources if source.path not in others]
 
 
@@ -125,12 +131,19 @@ def _layout_in(submission: Submission, language: Language, starter: Sequence[Sou
         file.path: match_file(own, file.path) or match_file(submission, file.path)
         for file in starter
     }
+    if submission.renamed and len(starter) == len(sources) == 1:
+        matches = {starter[0].path: Match(sources[0], exact=True, passed_over=())}
     found = [match for match in matches.values() if match]
     first = [match.source for match in found]
     copies = {path for match in found for path in match.passed_over if _is_copy(path, match)}
     rest = [source for source in sources if source not in first and source.path not in copies]
     rest.sort(key=lambda source: (not is_about_cards(source), is_set_aside(source.path)))
-    return Layout(language, starter, matches, [*first, *rest], untouched)
+    written = {name: m.source for name, m in matches.items() if m and m.source in own.sources}
+    work = [source for source in (*first, *rest) if source.path not in untouched]
+    scratch = scratch_files(work, written, starter)
+    tests = [each for each in rest if each.path in scratch and is_test(each.path) and starter[1:]]
+    rest = [source for source in rest if source.path not in scratch]
+    return Layout(language, starter, matches, [*first, *rest, *tests], untouched, scratch=scratch)
 
 
 def _templates(own: Sequence[Source], starter: Sequence[Source]) -> set[str]:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from posixpath import basename, dirname
@@ -22,7 +21,6 @@ _NOT_ABOUT_TESTS = re.compile(
     r"(la|grea|con|fas|shor|smar|nea|swee|stric|igh|quie)test"
     r"|(?<![a-z])(at|de|pro|cu|fit|hot|sof|whi)test"
 )
-_MAIN = re.compile(r"(?<![A-Za-z])main(?![a-z])")
 _DEFINED = re.compile(r"^(?:class +|def +|(?=\w+ *=[^=]))(\w+)", re.M)
 
 # A quoted string is matched only so that no comment is seen inside it.
@@ -64,12 +62,6 @@ def is_test(name: str) -> bool:
 def is_set_aside(name: str) -> bool:
     """Whether the name of a file or a folder marks it as old, or as a spare copy."""
     return bool(_SET_ASIDE.search(name))
-
-
-def program_of(starter: Sequence[Source]) -> Source:
-    """The file of a starter that is its program."""
-    main = [each for each in starter if _MAIN.search(each.text) and not is_test(each.path)]
-    return (main or starter)[-1]
 
 
 def top_level_names(text: str) -> set[str]:

@@ -6,8 +6,9 @@ from posixpath import basename
 from typing import TYPE_CHECKING
 
 from pokergrade.intake.formats import is_header, role_of, split_ending
-from pokergrade.intake.matching import is_test, plain_name, program_of, stripped_code
+from pokergrade.intake.matching import is_test, plain_name, stripped_code
 from pokergrade.intake.relations import classes_in, is_about_cards, names_used, spelling
+from pokergrade.intake.starter import program_name
 from pokergrade.intake.submission import Language, Source, Submission
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def passed_over(
     """The paths of unread files, other versions, other programs, and documents in code's place."""
     graded, missing = _graded(layout)
     paths = {place.notebook for each in graded for place in each.places}
-    paths |= {each.path for each in graded} | layout.untouched
+    paths |= {each.path for each in graded} | layout.untouched | layout.scratch
     others = [each for each in submission.sources if each.path not in paths]
     known = [*graded, *(each for starter in starters.values() for each in starter)]
     known += [each for each in submission.sources if each.cells is not None and each.path in paths]
@@ -62,11 +63,11 @@ def _graded(layout: "Layout") -> tuple[list[Source], list[str]]:
 
     first, graded = graded, []
     take([*first, *(each for each in rest if is_test(each.path) or _is_linked(each, expected))])
-    program = program_of(layout.starter).path
+    program = program_name(layout.starter)
     lacking = [name for name in layout.matches if name not in found and not is_header(name)]
     missing = []
     for name in sorted(lacking, key=lambda name: name != program):
-        if is_test(name):
+        if is_test(name) and name != program:
             stand_ins = [each for each in graded if is_test(each.path)]
         elif name == program:
             used = names_used(rest)

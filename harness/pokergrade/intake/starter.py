@@ -3,12 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from posixpath import basename
 
 from pokergrade.intake.formats import is_header, language_of
 from pokergrade.intake.matching import is_test, plain_name, uncommented
+from pokergrade.intake.reading import read_submission
 from pokergrade.intake.relations import classes_in
-from pokergrade.intake.submission import Source
+from pokergrade.intake.submission import Language, Source
+from pokergrade.rubric import Rubric
+from pokergrade.rubric.hints import hint_under
 
 CLASS_NAME = re.compile(r"(my|poker|playing)?(card|deck|hand|carddeck|deckofcard)s?")
 """The plain name of one of the assignment's classes, as any course may call it."""
@@ -17,6 +21,15 @@ _MAIN = re.compile(r"(?<![A-Za-z])main(?![a-z])")
 _FUNCTION = re.compile(r"^def |\)\s*\{", re.M)
 _NO_DECLARATION = re.compile(r"^[ \t]*(#.*|using\s+namespace\s+\w+\s*;)", re.M)
 _REMINDER = re.compile(r"\bTODO\b|your code|\b(write|add|fill in)\b.*\b(here|below)\b", re.I)
+_INVITATION = re.compile(
+    r"\bTODO\b|your code|\byou (may|can|must|should|will need to) (add|change|modify|edit)\b"
+    r"|\b(add|declare|put|fill in)\b.*\b(members?|fields?|helpers?)\b.*\b(here|below)\b",
+    re.I,
+)
+_HANDS_OFF = re.compile(
+    r"(not|n't|never) (modify|change|edit|alter) this (file|header)|without modif|\bin unchanged",
+    re.I,
+)
 _STUB = re.compile(r"NotImplemented|(^|:)[ \t]*(pass|\.\.\.)[ \t]*$", re.M)
 
 
@@ -25,15 +38,35 @@ def asked_files(
 ) -> list[Source]:
     """A starter's code, then an empty file for each other one that is to be handed in."""
     files = [replace(each, path=basename(each.path)) for each in supplied]
-    for name in map(basename, (*hand_in, *program)):
-        if (language := language_of(name)) and all(each.path != name for each in files):
+    for name in (*hand_in, *program):
+        if (language := language_of(name)) and all(f.path.lower() != name.lower() for f in files):
             files.append(Source(name, "", language))
-    return [replace(each, is_program=each.path in map(basename, program)) for each in files]
+    programs = {name.lower() for name in program}
+    return [replace(each, is_program=each.path.lower() in programs) for each in files]
 
 
-def other_files(hand_in: Sequence[str]) -> list[str]:
-    """The names to hand in that are not of code, such as `Makefile`."""
-    return [name for name in dict.fromkeys(map(basename, hand_in)) if not language_of(name)]
+def starter_in(
+    language: Language, supplied: Sequence[Source], rubric: Rubric, built_in: Path
+) -> list[Source]:
+    """A course's files in one language.
+
+    A course that has none gets the built-in ones, with its own rules and name for the program.
+    """
+    if not has_own_files(language, supplied, rubric):
+        ours = read_submission(built_in).sources
+        old = program_name(ours)
+        new = next((name for name in rubric.program if language_of(name) == language), old)
+        supplied = [
+            replace(f, path=new if f.path == old else f.path, text=hint_under(f.text, rubric.rules))
+            for f in ours
+        ]
+    files = asked_files(supplied, rubric.hand_in, rubric.program)
+    return [each for each in files if each.language == language]
+
+
+def has_own_files(language: Language, supplied: Sequence[Source], rubric: Rubric) -> bool:
+    """Whether the course's starter or `hand_in` takes the place of the built-in files."""
+    return language in {*(each.language for each in supplied), *map(language_of, rubric.hand_in)}
 
 
 def is_supplied(file: Source) -> bool:
@@ -50,8 +83,9 @@ def is_finished(file: Source) -> bool:
 
 def is_fixed_header(file: Source) -> bool:
     """Whether it is a header that must come back unchanged."""
-    declares = _NO_DECLARATION.sub("", uncommented(file)).strip()
-    return is_header(file.path) and bool(declares) and "TODO" not in file.text
+    if not (is_header(file.path) and _NO_DECLARATION.sub("", uncommented(file)).strip()):
+        return False
+    return bool(_HANDS_OFF.search(file.text)) or not _INVITATION.search(file.text)
 
 
 def program_of(starter: Sequence[Source]) -> Source | None:

@@ -19,7 +19,8 @@ from pokergrade.grading.rubric_files import binding, pytest_file, starters
 from pokergrade.intake import Language, read_submission
 from pokergrade.intake.formats import is_header
 from pokergrade.intake.litter import KIT_FOLDER, PACKED
-from pokergrade.intake.matching import is_test, program_of
+from pokergrade.intake.matching import is_test
+from pokergrade.intake.starter import program_name
 from pokergrade.report.wording import counted
 from pokergrade.result import points
 from pokergrade.rubric import Criterion, Rubric
@@ -60,7 +61,7 @@ def kit_documents(rubric: Rubric, language: Language, wheel: str | None) -> dict
         "bound": bool(binding(rubric, language).text),
         "files": [each.path for each in files],
         "headers": [each.path for each in files if is_header(each.path)],
-        "program": program_of(files).path,
+        "program": program_name(files),
         "tests": next((each.path for each in files if is_test(each.path)), None),
         "in_kit": wheel is not None,
         "install": [wheel or "", *requirements(rubric.packages)],

@@ -17,6 +17,7 @@ from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Submission, formats, lay_out, litter, read_submission
 from pokergrade.intake.limits import MAX_ARCHIVE_BYTES, MAX_FOLDER_DEPTH, Budget, OverLimit
 from pokergrade.intake.litter import PACKED
+from pokergrade.intake.starter import is_finished, is_fixed_header
 from pokergrade.intake.tree import File, Folder, Unreadable, disk_folder
 from pokergrade.report.wording import counted
 from pokergrade.user_files import confirm_free, unwritable
@@ -136,8 +137,9 @@ def _faults(work: Submission, folder: Path, rubric: str | None, notes: list[str]
         for path in layout.passed_over
         if path not in work.passed_over
     ]
-    for match in filter(None, layout.matches.values()):
-        if match.source.path in layout.untouched and not formats.is_header(match.source.path):
+    finished = {each.path for each in layout.starter if is_fixed_header(each) or is_finished(each)}
+    for name, match in layout.matches.items():
+        if match and match.source.path in layout.untouched and name not in finished:
             notes.append(f"`{match.source.path}` holds no code of your own yet.")
     faults = [finding.message for finding in naming_faults(layout)]
     for rule in loaded.penalties if faults else ():

@@ -9,6 +9,7 @@ from pokergrade.checks.style.facts import CommentLine, FileFacts, indent_of
 from pokergrade.intake import Language, Layout, Source, plain_name
 from pokergrade.intake.formats import is_header
 from pokergrade.intake.matching import is_test
+from pokergrade.intake.starter import is_supplied
 from pokergrade.result import Finding, Kind, Location, Sentence
 
 _MOST_FILES = 40
@@ -70,9 +71,8 @@ def own_files(layout: Layout) -> list[OwnFile]:
         names=frozenset(name.text for facts in parsed for name in facts.names),
         step=min({len(indent_of(line).expandtabs(4)) for line in lines_given} - {0, 1}, default=0),
     )
-    headers = {
-        each.source.path for name, each in layout.matches.items() if each and is_header(name)
-    }
+    given = {each.path for each in layout.starter if is_header(each.path) and is_supplied(each)}
+    headers = {each.source.path for name, each in layout.matches.items() if each and name in given}
     unsigned = headers | {each.path for each in layout.notebook.styled[1:]}
     own = [source for source in layout.own_files if plain_name(source.path) not in _LIBRARIES]
     own += layout.notebook.styled

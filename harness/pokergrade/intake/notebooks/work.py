@@ -8,10 +8,11 @@ from posixpath import basename
 
 from pokergrade.intake.formats import split_ending
 from pokergrade.intake.limits import MAX_NOTEBOOK_LINES, MAX_SOURCE_BYTES
-from pokergrade.intake.matching import is_test, program_of, top_level_names
+from pokergrade.intake.matching import is_test, top_level_names
 from pokergrade.intake.notebooks.parsing import IMPORTS, ParsedCell, label_of, parse_cells
 from pokergrade.intake.notebooks.roles import CellRoles
 from pokergrade.intake.notebooks.slicing import Slicer
+from pokergrade.intake.starter import program_of
 from pokergrade.intake.submission import MADE_PREFIX, Line, Source, source_of
 from pokergrade.result import Finding, Kind, Location, Sentence
 
@@ -47,7 +48,7 @@ def notebook_work(
     wanted = (wanted & asked) - in_files
     cells, notes = _choose_notebooks(notebooks, starter, wanted)
     is_the_work = not files or bool(_own_names(cells) & wanted)
-    program = program_of(starter)
+    program = program_of(starter) or Source("", "", "python")
     modules = {split_ending(name)[0] for name in lacking}
     # Code that is pasted from files still imports them.
     statements = (stmt for each in cells for stmt in each.statements)
@@ -55,7 +56,7 @@ def notebook_work(
     roles = _find_roles(cells, slicer, label_of(program.path))
 
     # Beside proper files, a notebook can still be the program that uses them, or their tests.
-    may_play = program.path in lacking and (
+    may_play = (program.path in lacking or not program.path) and (
         is_the_work or not top_level_names(program.text) & asked
     )
     programs = [

@@ -13,8 +13,9 @@ from pokergrade.authoring.kit.documents import kit_documents
 from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Language, Source
 from pokergrade.intake.formats import is_header, split_ending
-from pokergrade.intake.matching import is_test, program_of
+from pokergrade.intake.matching import is_test
 from pokergrade.intake.notebooks.parsing import label_of
+from pokergrade.intake.starter import is_supplied, program_name, program_of
 from pokergrade.platforms.nbgrader.course import PENALTIES
 from pokergrade.report.wording import counted
 from pokergrade.rubric import Rubric
@@ -29,6 +30,7 @@ _HOW: dict[Language, str] = {
     "cpp": "Write your work in the cells below, and hand in this notebook. Each cell saves one "
     "file when you run it, so keep its first line.",
 }
+_REGION = ("### BEGIN SOLUTION", "raise NotImplementedError()", "### END SOLUTION")
 _DOCSTRING = re.compile(r'\A\s*""".*?"""\s*', re.S)
 # A stub, or the last line of a reminder inside a function.
 _BLANK = re.compile(
@@ -59,7 +61,7 @@ def release(rubric: str, language: Language | None, out: Path) -> str:
         "nbformat": 4,
         "nbformat_minor": 5,
     }
-    path = out / f"{split_ending(program_of(starter).path)[0]}.ipynb"
+    path = out / f"{split_ending(program_name(starter))[0] or 'poker'}.ipynb"
     text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
     refusal = "`{path}` exists, and may hold your own edits. Move or delete it first."
     save_new(out, {path.name: text.encode()}, refusal=refusal)
@@ -89,7 +91,8 @@ def _in_order(starter: Sequence[Source]) -> list[Source]:
 
 def _python_cells(starter: Sequence[Source]) -> Iterator[Cell]:
     """One cell to sign, then one for each file."""
-    if opening := _DOCSTRING.match(program_of(starter).text):
+    program = program_of(starter)
+    if opening := program and _DOCSTRING.match(program.text):
         yield _cell("code", opening[0])
     modules = "|".join(re.escape(split_ending(each.path)[0]) for each in starter)
     for file in _in_order(starter):
@@ -97,20 +100,22 @@ def _python_cells(starter: Sequence[Source]) -> Iterator[Cell]:
         code = re.sub(rf"^from ({modules}) import [\w, *]+\n", "", code, flags=re.M)
         code = re.sub(r"(?<=# TODO: )import your classes(, then| and) ", "", code)
         code, blanks = _BLANK.subn(_solution_region, code)
+        if not is_supplied(file):
+            code, blanks = "\n".join([f"# In place of {file.path}", *_REGION]), 1
         # nbgrader empties a solution cell that has no region.
         yield _cell("code", code, label_of(file.path) if blanks else None, solution=True)
 
 
 def _solution_region(blank: re.Match[str]) -> str:
     indent = blank["stub"] or blank["todo"]
-    lines = ("### BEGIN SOLUTION", "raise NotImplementedError()", "### END SOLUTION")
     kept = [blank[0]] if blank["todo"] else []
-    return "\n".join([*kept, *(indent + line for line in lines)])
+    return "\n".join([*kept, *(indent + line for line in _REGION)])
 
 
 def _cpp_cells(starter: Sequence[Source]) -> Iterator[Cell]:
     for file in _in_order(starter):
-        yield _cell("code", f"%%writefile {file.path}\n{file.text}")
+        text = file.text if is_supplied(file) else "// TODO: write this file."
+        yield _cell("code", f"%%writefile {file.path}\n{text}")
 
 
 def _marks(rubric: Rubric) -> Iterator[Cell]:
