@@ -190,12 +190,10 @@ def test_running_out_of_time_gives_a_result_that_is_no_zero(tmp_path):
 
 
 def test_a_fault_among_hidden_criteria_changes_nothing_visible(tmp_path, monkeypatch):
-    def assess_part(*arguments, hidden, real=autograding.assess_part):
-        if hidden:
-            raise ValueError(MARKER)
-        return real(*arguments, hidden=hidden)
+    def assess_hidden(*arguments):
+        raise ValueError(MARKER)
 
-    monkeypatch.setattr(autograding, "assess_part", assess_part)
+    monkeypatch.setattr(autograding, "assess_hidden", assess_hidden)
     rubric = load_rubric(rubric_file(tmp_path, "three_card", ["flush"], [SECRET]))
     work = copy_of("three_card", tmp_path / "work")
     fields = results(*autograding.autograde(work, rubric, autograding.PlatformLimits("any", 300)))

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import pytest
 
+from pokergrade.intake.edits import unified_diff
 from pokergrade.report import plain
-from pokergrade.report.diff import changed_files, unified_diff
+from pokergrade.report.diff import changed_files
 from pokergrade.report.junit import render_junit
 from pokergrade.report.markdown import render_markdown
 from pokergrade.result import Diagnosis, Finding, Penalty, Result

@@ -10,8 +10,8 @@ from pokergrade.course.class_list import Receipt
 from pokergrade.course.roster.lookup import find_student
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source, Submission, read_submission
+from pokergrade.intake.edits import unified_diff
 from pokergrade.intake.litter import is_litter
-from pokergrade.report.diff import unified_diff
 from pokergrade.result import visible
 
 FOLDER = "fixes"

@@ -131,6 +131,10 @@ def _part(assessment: Assessment, only: Sequence[str]) -> Assessment:
         if (cost := tuple(name for name in each.criteria if name in only))
     )
     verdicts = {name: assessment.verdicts[name] for name in only}
+    runs = {
+        name: run.model_copy(update={"found": _part(run.found, only)})
+        for name, run in assessment.edited_runs.items()
+    }
     return assessment.model_copy(
-        update={"verdicts": verdicts, "diagnoses": diagnoses, "causes": {}}
+        update={"verdicts": verdicts, "diagnoses": diagnoses, "causes": {}, **runs}
     )

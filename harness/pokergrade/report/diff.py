@@ -1,6 +1,5 @@
-"""Writes an instructor's fix as a unified diff, and reads that into numbered lines for a page."""
+"""Reads a unified diff into numbered lines for a page."""
 
-import difflib
 import re
 from dataclasses import dataclass, field
 from typing import Literal
@@ -30,17 +29,6 @@ class ChangedFile:
 
     path: str
     lines: list[DiffLine] = field(default_factory=list)
-
-
-def unified_diff(path: str, before: str | None, after: str) -> str:
-    """The change to one file, as `Result.fix` holds it. A new file has no `before`."""
-    if before is None:
-        old, old_name = [], "(no such file)"
-    else:
-        old, old_name = before.split("\n"), f"{path} (handed in)"
-    new, new_name = after.split("\n"), f"{path} (graded)"
-    lines = difflib.unified_diff(old, new, old_name, new_name, n=2, lineterm="")
-    return "".join(f"{line}\n" for line in lines)
 
 
 def changed_files(diff: str) -> tuple[list[ChangedFile], int]:

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from pokergrade.result.finding import Finding
-from pokergrade.result.model import Diagnosis, Doubt, Group
+from pokergrade.result.model import Diagnosis, Doubt, Group, Slip
 from pokergrade.result.record import Prose, Record, Text
 
 Standing = Literal["scored", "forfeit", "blocked", "manual", "error"]
@@ -27,6 +27,23 @@ class Verdict(Record):
     cut_short: bool = False
 
 
+class Edit(Record):
+    """The new text of one file, or of one cell of a notebook."""
+
+    file: str
+    cell: int | None = None
+    text: str
+
+
+class EditedRun(Record):
+    """What was found about an edited copy of a submission."""
+
+    edits: tuple[Edit, ...]
+    diff: Text
+    found: "Assessment"
+    slips: tuple[Slip, ...] = ()
+
+
 class Assessment(Record):
     """What was found about one submission."""
 
@@ -43,6 +60,10 @@ class Assessment(Record):
     """Each counts if points that it concerns are lost."""
     causes: dict[str, Doubt] = Field(default_factory=dict)
     """What each cause cost, by a name for it. It is a doubt if that is much of the score."""
+    mended: EditedRun | None = None
+    """With its slips mended. It is kept apart, so that a change of penalty runs no code."""
+    cured: EditedRun | None = None
+    """With the line of its costliest confirmed cause put right. It changes no score."""
     seed: int = 0
     exhaustive: bool = False
     sandboxed: bool = True
@@ -55,7 +76,14 @@ class Assessment(Record):
         return Assessment.model_validate(self.model_dump())
 
     @property
+    def edited_runs(self) -> dict[str, EditedRun]:
+        """Those that were made, by the name of their field."""
+        runs = {"mended": self.mended, "cured": self.cured}
+        return {name: run for name, run in runs.items() if run}
+
+    @property
     def repeatable(self) -> bool:
         """Whether another run would surely find the same."""
         doubts = (each.cut_short or each.standing == "error" for each in self.verdicts.values())
-        return not (self.timed_out or any(doubts))
+        edited = (run.found.repeatable for run in self.edited_runs.values())
+        return not (self.timed_out or any(doubts)) and all(edited)

@@ -6,11 +6,13 @@ from typing import Literal
 
 from pydantic import Field
 
-from pokergrade.result.finding import Finding
+from pokergrade.result.finding import Finding, Location
 from pokergrade.result.record import Prose, Record, Text
 
 LATE = "late"
 """The id of the penalty for lateness."""
+SLIP = "slip"
+"""The id of the penalty for code that had to be mended before it would run."""
 
 
 class Group(Record):
@@ -94,6 +96,29 @@ class Diagnosis(Record):
     message: Prose
     criteria: tuple[Text, ...]
     example: Finding | None = None
+    confirmed: bool = False
+    """True when an edit to one line of a copy made these failures go, and broke nothing."""
+
+
+class Slip(Record):
+    """A mistake that stops code from building or loading, and says nothing of its logic."""
+
+    at: Location
+    change: Prose
+    """What was changed to mend it, as a sentence."""
+    before: Text
+    after: Text
+    """The line as it was handed in, and as it was mended."""
+
+
+class Offer(Record):
+    """The marks that the work earns with a small edit, which a marker may accept."""
+
+    diff: Text
+    score: float
+    """The total, before any penalty for lateness."""
+    scores: dict[str, float | None]
+    """By criterion."""
 
 
 class Doubt(Record):
@@ -146,6 +171,12 @@ class Result(Record):
     """True for someone on the roster who handed in nothing."""
     fix: Text = ""
     """What the instructor changed before grading, as a unified diff."""
+    slips: tuple[Slip, ...] = ()
+    """Why the code does not run as it was handed in."""
+    mended: bool = False
+    """True when the marks are those of a copy with the slips mended."""
+    offer: Offer | None = None
+    """It is not for the student."""
     comment: Text = ""
     """The instructor's, on the whole submission."""
     attention: tuple[Prose, ...] = ()
@@ -169,9 +200,8 @@ class Result(Record):
             for each in self.doubts
             if hidden.isdisjoint(each.criteria)
         )
-        return self.model_copy(
-            update={"criteria": criteria, "diagnoses": diagnoses, "attention": (), "doubts": doubts}
-        )
+        shown = {"criteria": criteria, "diagnoses": diagnoses, "doubts": doubts}
+        return self.model_copy(update={**shown, "attention": (), "offer": None})
 
     def stands_unreviewed(self, doubt: Doubt) -> bool:
         """Whether points that the doubt concerns are lost, with no person having said so."""

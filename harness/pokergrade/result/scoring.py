@@ -8,15 +8,21 @@ from pokergrade.result import (
     Assessment,
     CriterionResult,
     Doubt,
+    EditedRun,
     Group,
+    Offer,
     Penalty,
     Result,
     Status,
     Verdict,
 )
+from pokergrade.result.model import SLIP
+from pokergrade.result.text import points as shown_points
 from pokergrade.rubric import Criterion, Rubric
 
-_NOT_COPIED = {"verdicts", "broken_rules", "diagnoses", "timed_out", "doubts", "causes"}
+_NOT_COPIED = {
+    *("verdicts", "broken_rules", "diagnoses", "timed_out", "doubts", "causes", "mended", "cured")
+}
 _CENT = Fraction(1, 100)
 _LEAST_LOSS = Fraction(1, 10)
 """Of a criterion, for a wrong answer on any hand."""
@@ -25,12 +31,57 @@ _CHANCE = Fraction(9, 8)
 
 
 def score(assessment: Assessment, rubric: Rubric) -> Result:
+    """The marks of the mended code under the penalty `slip`, and otherwise of the code as it is."""
+    as_it_is, run = _scored(assessment, rubric), assessment.mended
+    if run is None or (mended := _scored(run.found, rubric)).score <= as_it_is.score:
+        return as_it_is
+    rule = next((rule for rule in rubric.penalties if rule.id == SLIP), None)
+    if rule is None:
+        return _offering(as_it_is, run, mended)
+    # Mending never leaves a student worse off.
+    taken = min(float(rule.points), round(mended.score - as_it_is.score, 2))
+    message = "The code does not run as it was handed in, so a mended copy was graded."
+    charged = _scored(run.found, rubric, Penalty(id=SLIP, points=taken, message=message))
+    return charged.model_copy(update={"slips": run.slips, "mended": True})
+
+
+def _offering(result: Result, run: EditedRun, mended: Result) -> Result:
+    """Without the penalty, a person decides. That replaces any doubt that the mend settles."""
+    slip = run.slips[0]
+    doubt = Doubt(
+        reason=f"A slip stops the code at {slip.at}. {slip.change} Mended, it earns "
+        f"{shown_points(mended.score)} of {shown_points(mended.max_score)}.",
+        advice="A slip stops your code, so the work is worth more than this score. Mend it, and "
+        "check again.",
+    )
+    doubts = (doubt, *mended.doubts)
+    return result.model_copy(
+        update={
+            "slips": run.slips,
+            "offer": _offer(run, mended),
+            "doubts": doubts,
+            "attention": tuple(each.reason for each in doubts),
+        }
+    )
+
+
+def _offer(run: EditedRun, edited: Result) -> Offer:
+    scores = {each.id: each.score for each in edited.criteria}
+    return Offer(diff=run.diff, score=edited.score, scores=scores)
+
+
+def _scored(assessment: Assessment, rubric: Rubric, *charged: Penalty) -> Result:
     """Each criterion is rounded once, so the total is always the sum of what is shown."""
     graded = [each for each in rubric.criteria if each.id in assessment.verdicts]
     verdicts = [assessment.verdicts[each.id] for each in graded]
     earned = [_earned(*pair) for pair in zip(graded, verdicts, strict=True)]
-    rules = [rule for rule in rubric.penalties if rule.id in assessment.broken_rules]
-    total = sum(filter(None, earned), Fraction()) - sum(Fraction(rule.points) for rule in rules)
+    penalties = charged + tuple(
+        Penalty(id=rule.id, points=float(rule.points), message=assessment.broken_rules[rule.id])
+        for rule in rubric.penalties
+        if rule.id in assessment.broken_rules
+    )
+    taken = sum(Fraction(str(each.points)) for each in penalties)
+    total = sum(filter(None, earned), Fraction()) - taken
     worth = {each.id: each.points for each in rubric.criteria}
     later = sum(each.points for each in rubric.criteria if each not in graded)
     result = Result(
@@ -44,17 +95,16 @@ def score(assessment: Assessment, rubric: Rubric) -> Result:
         max_score=float(sum(each.points for each in graded)),
         graded_later=float(rubric.graded_later + later),
         criteria=tuple(map(_marked, graded, verdicts, earned)),
-        penalties=tuple(
-            Penalty(id=rule.id, points=float(rule.points), message=assessment.broken_rules[rule.id])
-            for rule in rules
-        ),
+        penalties=penalties,
         provisional=None in earned,
         cut_short=any(verdict.cut_short for verdict in verdicts),
     )
-    doubts = _doubts(assessment, result)
-    return result.model_copy(
-        update={"doubts": doubts, "attention": tuple(each.reason for each in doubts)}
-    )
+    doubts, offer = _doubts(assessment, result), None
+    if doubts and (run := assessment.cured):
+        cured = _scored(run.found, rubric, *charged)
+        offer = _offer(run, cured) if cured.score > result.score else None
+    attention = tuple(each.reason for each in doubts)
+    return result.model_copy(update={"doubts": doubts, "attention": attention, "offer": offer})
 
 
 def _doubts(assessment: Assessment, result: Result) -> tuple[Doubt, ...]:

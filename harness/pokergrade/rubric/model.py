@@ -99,8 +99,9 @@ class Criterion(Section):
 class PenaltyRule(Section):
     """Points taken from the total when a rule is broken."""
 
-    id: Annotated[Literal["file_name"], AnyCase]
-    """`file_name`: a file is not named exactly as the assignment asks."""
+    id: Annotated[Literal["file_name", "slip"], AnyCase]
+    """`file_name`: a file is not named exactly as the assignment asks. `slip`: the code had to be
+    mended before it would run."""
     points: Points
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pokergrade.errors import GraderError, UsageError
 from pokergrade.grading import Settings, unassessed
-from pokergrade.grading.assess import assess_part, criteria_of, with_hidden
+from pokergrade.grading.assess import assess_hidden, assess_visible, criteria_of, with_hidden
 from pokergrade.intake import Submission, read_submission
 from pokergrade.result import Assessment, Finding, Kind, Result
 from pokergrade.result.scoring import score
@@ -39,10 +39,10 @@ class PlatformLimits:
 def autograde(folder: Path, rubric: Rubric, limits: PlatformLimits) -> tuple[Result, Result]:
     """The result on the visible criteria alone, as `check` gives it, and the result on all."""
     deadline = time.monotonic() + limits.seconds
-    visible = whole = _attempt(folder, rubric, limits, deadline, hidden=False)
+    visible = whole = _attempt(folder, rubric, limits, deadline, None)
     if criteria_of(rubric, hidden=True):
         # In a later attempt of their own, hidden criteria cannot spoil the others even by failing.
-        hidden = _attempt(folder, rubric, limits, deadline, hidden=True)
+        hidden = _attempt(folder, rubric, limits, deadline, visible)
         whole = with_hidden(visible, _explained(hidden))
     return score(visible, rubric), score(whole, rubric)
 
@@ -58,13 +58,20 @@ def _explained(assessment: Assessment) -> Assessment:
 
 
 def _attempt(
-    folder: Path, rubric: Rubric, limits: PlatformLimits, deadline: float, *, hidden: bool
+    folder: Path,
+    rubric: Rubric,
+    limits: PlatformLimits,
+    deadline: float,
+    visible: Assessment | None,
 ) -> Assessment:
-    """In a process of its own, so that the platform's limits never end the whole run."""
+    """In a process of its own, so that the platform's limits never end the whole run.
+
+    It is for the hidden criteria if the `visible` ones are done.
+    """
     settings = Settings(sandboxed=sandbox_available())
     try:
         with scratch_folder() as scratch:
-            work = partial(_assess, rubric, limits, replace(settings, scratch=scratch), hidden)
+            work = partial(_assess, rubric, limits, replace(settings, scratch=scratch), visible)
             with closing(Worker(work)) as worker:
                 return worker.run(folder, deadline=deadline, memory_mb=limits.memory_mb)
     except (GraderError, UsageError) as error:
@@ -72,11 +79,16 @@ def _attempt(
             f"The grader did not finish ({str(error).rstrip('.')}). This is not a mark of "
             "zero. Ask your instructor to grade it again."
         )
-        return unassessed(_STUDENT, criteria_of(rubric, hidden=hidden), settings, "error", problem)
+        criteria = criteria_of(rubric, hidden=visible is not None)
+        return unassessed(_STUDENT, criteria, settings, "error", problem)
 
 
 def _assess(
-    rubric: Rubric, limits: PlatformLimits, settings: Settings, hidden: bool, folder: Path
+    rubric: Rubric,
+    limits: PlatformLimits,
+    settings: Settings,
+    visible: Assessment | None,
+    folder: Path,
 ) -> Assessment:
     """Every failure is a `GraderError`, so that there is still a result."""
     if limits.memory_mb:
@@ -84,7 +96,9 @@ def _assess(
         compiler.MEMORY_MB = min(compiler.MEMORY_MB, limits.memory_mb - _GRADER_MB)
     try:
         submission = _in_language(read_submission(folder), limits.language)
-        return assess_part(submission, rubric, settings, hidden=hidden)
+        if visible is None:
+            return assess_visible(submission, rubric, settings)
+        return assess_hidden(submission, rubric, settings, visible)
     except (GraderError, UsageError) as error:
         raise GraderError(str(error)) from None
     except Exception as error:

@@ -1,0 +1,56 @@
+"""What an edited copy does to a score."""
+
+import pytest
+
+from grader import rubric_file
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.result import Assessment, Doubt, EditedRun, Group, Location, Slip, Verdict
+from pokergrade.result.scoring import score
+
+SLIP = Slip(at=Location(file="a.py", line=2), change="A `:` was added.", before="if", after="if:")
+CRITERIA = [{"id": name, "title": name, "check": "manual", "points": 5} for name in "abcd"]
+
+
+def found(passed, **more):
+    groups = {name: (Group(name="all", failed=name not in passed),) for name in "abcd"}
+    return Assessment(
+        student="", verdicts={n: Verdict(groups=g) for n, g in groups.items()}, **more
+    )
+
+
+def run(passed, *slips, **more):
+    return EditedRun(edits=(), diff="the edit", found=found(passed, **more), slips=slips)
+
+
+def rubric(folder, penalty):
+    penalties = [{"id": "slip", "points": penalty}] if penalty else []
+    return load_rubric(rubric_file(folder, "three_card", [], CRITERIA, penalties=penalties))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "penalty", "total", "mended"),
+    [
+        ("", "abcd", 2, 18, True),
+        ("abc", "abcd", 7, 15, True),
+        ("ab", "ab", 2, 10, False),
+        ("ab", "a", 2, 10, False),
+    ],
+)
+def test_mended_work_never_scores_less(tmp_path, before, after, penalty, total, mended):
+    result = score(found(before, mended=run(after, SLIP)), rubric(tmp_path, penalty))
+    assert (result.score, result.mended, result.slips) == (total, mended, (SLIP,) * mended)
+    assert not result.attention and not result.offer
+
+
+def test_without_the_penalty_a_person_is_offered_the_mend(tmp_path):
+    result = score(found("a", mended=run("abc", SLIP)), rubric(tmp_path, None))
+    assert (result.score, result.offer.score, result.mended) == (5, 15, False)
+    assert "line 2" in result.attention[0] and "15 of 20" in result.attention[0]
+    assert result.for_student().slips == (SLIP,)
+    assert "the edit" not in result.for_student().to_json()
+
+
+def test_a_cure_changes_no_score_and_is_offered_less_the_slip(tmp_path):
+    cause = {"causes": {"x": Doubt(advice="", criteria=("b", "c", "d"))}, "cured": run("abcd")}
+    result = score(found("", mended=run("a", SLIP, **cause)), rubric(tmp_path, 2))
+    assert (result.score, result.offer.score) == (3, 18)
