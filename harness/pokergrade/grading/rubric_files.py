@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from posixpath import basename
 from typing import get_args
 
 from pokergrade.assignments.table import ASSIGNMENTS
@@ -13,7 +11,7 @@ from pokergrade.checks import instructor
 from pokergrade.errors import UsageError
 from pokergrade.grading.binding_file import confirmed_binding
 from pokergrade.intake import Language, Source, read_submission
-from pokergrade.intake.formats import language_of
+from pokergrade.intake.starter import starter_in
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.document import read_text
 from pokergrade.rubric.options import PytestOptions
@@ -33,13 +31,9 @@ def starters(rubric: Rubric) -> dict[Language, Sequence[Source]]:
         raise UsageError(
             f"The starter `{rubric.starter}` holds no code. Put the files to hand out there."
         )
-    files = [replace(each, path=basename(each.path)) for each in own]
-    for name in dict.fromkeys((*rubric.hand_in, *rubric.program)):
-        if (language := language_of(name)) and all(each.path != name for each in files):
-            files.append(Source(name, "", language))
+    spec = ASSIGNMENTS[rubric.assignment]
     return {
-        language: [each for each in files if each.language == language]
-        or read_submission(ASSIGNMENTS[rubric.assignment].starter(language)).sources
+        language: starter_in(language, own, rubric, spec.starter(language))
         for language in get_args(Language)
     }
 
