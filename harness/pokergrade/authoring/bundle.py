@@ -10,12 +10,13 @@ import yaml
 
 from pokergrade.assignments.rubrics import BUILT_IN, built_in_path, load_rubric, rubric_as_written
 from pokergrade.assignments.table import ASSIGNMENTS
+from pokergrade.authoring.kit.hidden_extras import without_extras
 from pokergrade.errors import MissingCompiler, UsageError
 from pokergrade.grading import Settings, assess, prepare
 from pokergrade.grading.assess import criteria_of
-from pokergrade.grading.rubric_files import add_file, pytest_file, starters, with_copies
+from pokergrade.grading.rubric_files import add_file, binding, pytest_file, starters, with_copies
 from pokergrade.intake import Submission, read_submission
-from pokergrade.intake.formats import is_header
+from pokergrade.intake.formats import is_header, language_of
 from pokergrade.poker.cards import codes
 from pokergrade.result import Status
 from pokergrade.result.scoring import score
@@ -23,6 +24,7 @@ from pokergrade.rubric import Criterion, NamedHand, Rubric
 from pokergrade.rubric.document import Document
 from pokergrade.rubric.hands import HandFile
 from pokergrade.rubric.section import Section
+from pokergrade.runner.calls import OPERANDS
 from pokergrade.sandbox import sandbox_available
 
 RUBRIC = "rubric.yaml"
@@ -43,14 +45,18 @@ def bundle_rubric(rubric: str, *, hidden: bool) -> dict[str, bytes]:
     kept = [each for each in loaded.criteria if each not in left_out]
     _confirm_apart(path, loaded, kept, left_out)
 
-    copied, files = with_copies(loaded.model_copy(update={"criteria": tuple(kept)}))
+    later = sum((each.points for each in left_out), loaded.graded_later)
+    bundled = loaded.model_copy(update={"criteria": tuple(kept), "graded_later": later})
+    copied, files = with_copies(bundled)
     values = _plain(rubric_as_written(path))
     values["criteria"] = _plain(copied.criteria)
     if loaded.late:
         _confirm_private(path, loaded)
         values["late"].pop("extensions", None)
     if left_out:
-        values["graded_later"] = _plain(sum((c.points for c in left_out), loaded.graded_later))
+        values["graded_later"] = _plain(later)
+        # The royal criterion may be among those that are left out.
+        values["rules"] = {"ace": loaded.rules.ace, "royal": loaded.rules.royal}
     if loaded.hand_files:
         named = [path.parent / name for name in loaded.hand_files]
         texts = [_yaml(_plain(Document(file).parse(HandFile))) for file in named]
@@ -60,10 +66,22 @@ def bundle_rubric(rubric: str, *, hidden: bool) -> dict[str, bytes]:
         ]
     if loaded.binding:
         values["binding"] = list(copied.binding)
+        for name in copied.binding:
+            files[name] = _visible_binding(name, loaded, bundled) or files[name]
     if loaded.starter:
         _confirm_unsolved(path, loaded, read_submission(Path(loaded.starter)))
         values["starter"] = copied.starter
     return {RUBRIC: _yaml({"schema": 1, **values}), **files}
+
+
+def _visible_binding(name: str, whole: Rubric, bundled: Rubric) -> bytes | None:
+    """The binding without the extras of the tests that are left out, if they have any."""
+    language = language_of(name)
+    assert language
+    full, visible = binding(whole, language), binding(bundled, language)
+    if full.extras == visible.extras:
+        return None
+    return without_extras(full.text, language, {*OPERANDS, *visible.extras}).encode()
 
 
 def _plain(value: Any) -> Any:

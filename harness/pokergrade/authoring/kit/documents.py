@@ -12,15 +12,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.authoring.kit.contents import ASSIGNMENT
+from pokergrade.authoring.kit.course import course_of
 from pokergrade.authoring.wheel import requirements
 from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.grading.assess import criteria_of
-from pokergrade.grading.rubric_files import binding, pytest_file, starters
-from pokergrade.intake import Language, read_submission
-from pokergrade.intake.formats import is_header
+from pokergrade.grading.rubric_files import pytest_file
+from pokergrade.intake import Language
 from pokergrade.intake.litter import KIT_FOLDER, PACKED
-from pokergrade.intake.matching import is_test
-from pokergrade.intake.starter import program_name
 from pokergrade.report.wording import counted
 from pokergrade.result import points
 from pokergrade.rubric import Criterion, Rubric
@@ -43,8 +41,7 @@ def kit_documents(rubric: Rubric, language: Language, wheel: str | None) -> dict
     Without a wheel there is no kit, so the assignment says nothing of the README or of handing in.
     """
     criteria = criteria_of(rubric, hidden=False)
-    files = starters(rubric)[language]
-    own = read_submission(Path(rubric.starter)).sources if rubric.starter else ()
+    course = course_of(rubric, language)
     values = {
         "rubric": rubric.model_copy(update={"criteria": tuple(criteria)}),
         "checks": {each.check for each in criteria},
@@ -57,12 +54,9 @@ def kit_documents(rubric: Rubric, language: Language, wheel: str | None) -> dict
         "later": sum((c.points for c in rubric.criteria if c.hidden), rubric.graded_later),
         "due": rubric.late and format_date(rubric.late.due()),
         "python": language == "python",
-        "own_starter": any(each.language == language for each in own),
-        "bound": bool(binding(rubric, language).text),
-        "files": [each.path for each in files],
-        "headers": [each.path for each in files if is_header(each.path)],
-        "program": program_name(files),
-        "tests": next((each.path for each in files if is_test(each.path)), None),
+        "course": course,
+        "bound": bool(course.binding.text),
+        "binding_file": f"{KIT_FOLDER}/binding/{Path(course.binding.path).name}",
         "in_kit": wheel is not None,
         "install": [wheel or "", *requirements(rubric.packages)],
         "kit_folder": KIT_FOLDER,

@@ -9,6 +9,7 @@ from typing import Any
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.authoring.bundle import bundle_rubric
 from pokergrade.authoring.kit.contents import ASSIGNMENT
+from pokergrade.authoring.kit.course import only_language
 from pokergrade.authoring.kit.documents import kit_documents
 from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Language, Source
@@ -42,7 +43,8 @@ _BLANK = re.compile(
 
 def release(rubric: str, language: Language | None, out: Path) -> str:
     """Write the notebook into `out`, a course's `source/<assignment>`. Returns what to print."""
-    loaded, language = load_rubric(rubric), language or "python"
+    loaded = load_rubric(rubric)
+    language = language or only_language(loaded) or "python"
     bundle_rubric(rubric, hidden=False)  # Refuses a starter that is a solution.
     starter = starters(loaded)[language]
     task = kit_documents(loaded, language, None)[ASSIGNMENT]
