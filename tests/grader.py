@@ -57,7 +57,7 @@ def rubric_file(folder: Path, assignment: str, only=None, more=(), **keys) -> Pa
 
     It keeps the whole rubric's rules. With `rules={}`, they follow from the criteria that are kept.
     """
-    keys = {"rules": {"royal": True}, **keys}
+    keys = {"rules": {"royal": True, "without": []}, **keys}
     name = assignment.replace("_", "-")
     rubric = _built_in(name)
     kept = [each for each in rubric["criteria"] if only is None or each["id"] in only]

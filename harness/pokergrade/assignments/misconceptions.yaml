@@ -3,19 +3,36 @@
 #
 # `title` heads the misconception in the class report. `message` is for the student. In it,
 # {method} is the student's method at the root of it, or "Your code", and {category} is a phrase
-# such as "a full house".
+# such as "a full house". A message must be true under all the rules that it can be given under.
 
 ace_not_low:
   title: The ace cannot be low in a straight
   message: >-
-    Your straights don't let the ace be low. An ace can begin a straight, before the 2, as well
-    as end one.
+    Your straights don't let the ace be low. An ace can begin a straight, before the 2.
 
 ace_not_high:
   title: The ace cannot be high in a straight
   message: >-
-    Your straights don't let the ace be high. It has the lowest number, but it can also follow
-    the king.
+    Your straights don't let the ace be high. It has the lowest number, but in a straight it
+    can follow the king.
+
+ace_taken_low:
+  title: A high ace is also counted as low
+  message: >-
+    Your straights let the ace be low. In this course it is high only: it follows the king, and
+    never comes before the 2.
+
+ace_taken_high:
+  title: A low ace is also counted as high
+  message: >-
+    Your code lets the ace be high. In this course it is low only: it comes before the 2, and
+    never follows the king.
+
+royal_left_out:
+  title: The highest straight flush is left out
+  message: >-
+    You miss the straight flush that ends with the king and then the ace. This course has no
+    separate royal hand, so it is a straight flush like any other.
 
 never_true:
   title: A test that can never be true
@@ -38,8 +55,7 @@ assumes_sorted:
 straight_wraps:
   title: Straights wrap round the ace
   message: >-
-    Your straights run through the ace. It may be the lowest card or the highest, but never
-    stand between the king and the 2.
+    Your straights run through the ace. It can never stand between the king and the 2.
 
 straight_by_span:
   title: A straight is judged by its ends alone

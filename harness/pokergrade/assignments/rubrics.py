@@ -38,7 +38,8 @@ def load_rubric(rubric: str | os.PathLike[str]) -> Rubric:
             f"Check the path, or name a built-in one. {suggest(path.stem, BUILT_IN)}"
         )
     loaded = read_rubric(path, _CHECKS)
-    return loaded.model_copy(update={"hands": _built_in_hands(loaded.assignment) + loaded.hands})
+    built_in = tuple(each.under(loaded.oracle) for each in _built_in_hands(loaded.assignment))
+    return loaded.model_copy(update={"hands": built_in + loaded.hands})
 
 
 def rubric_as_written(path: Path) -> Rubric:

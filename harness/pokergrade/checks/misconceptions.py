@@ -155,12 +155,20 @@ def mistaken_straights(traits: Traits) -> MistakenTests:
     straight, size = traits.straight, traits.size
     yield "ace_not_low", straight & ~traits.ace_low
     yield "ace_not_high", straight & ~traits.ace_high
+    yield "ace_taken_low", straight | traits.ace_low
+    yield "ace_taken_high", straight | traits.ace_high
     for count in range(1, size):
         for runs in combinations(wrapping_runs(size), count):
             yield "straight_wraps", straight | traits.runs_from(*runs)
     low, high = (ranks[:, -1] - ranks[:, 0] == size - 1 for ranks in _sorted_ranks(traits))
     for spans in (low, high, low | high):
         yield "straight_by_span", straight | spans
+
+
+def mistaken_straight_flushes(traits: Traits) -> MistakenTests:
+    """Mistaken tests for a straight flush, whose two halves are right."""
+    if not traits.oracle.rules.royal:
+        yield "royal_left_out", traits.straight & traits.flush & ~traits.ace_high
 
 
 def mistaken_flushes(traits: Traits) -> MistakenTests:

@@ -5,7 +5,7 @@ from itertools import combinations, combinations_with_replacement, product
 import numpy as np
 
 from pokergrade.poker.groups import (
-    ACE_HIGH,
+    BARRED_RUNS,
     OTHER,
     WRAPS,
     any_hand,
@@ -29,7 +29,7 @@ from pokergrade.poker.oracle import (
     Traits,
     equal_pairs,
 )
-from pokergrade.poker.rules import ACE_LOW_RUN, ace_high_run, ranks_of_run
+from pokergrade.poker.rules import ACE_LOW_RUN, Rules, ace_high_run, ranks_of_run
 from pokergrade.poker.sampling import (
     SeededRandom,
     distinct,
@@ -118,8 +118,8 @@ _GROUPS: dict[Category, tuple[list[GroupRow], list[GroupRow]]] = {
         [_FOUR_SUITED, _THREE_AND_TWO, *named(FiveCard.STRAIGHT), OTHER],
     ),
     FiveCard.STRAIGHT: (
-        [ACE_HIGH, *straights("a straight")],
-        [WRAPS, _SPANS, ("four ranks in a row", _four_in_a_row), OTHER],
+        straights("a straight"),
+        [WRAPS, *BARRED_RUNS, _SPANS, ("four ranks in a row", _four_in_a_row), OTHER],
     ),
     FiveCard.THREE_OF_A_KIND: (
         [
@@ -168,11 +168,11 @@ def every_kind() -> Hands:
     return np.concatenate([plain, flushes]).astype(np.uint8)
 
 
-def _sweep(oracle: Oracle, seed: int) -> Hands:
+def _sweep(seed: int) -> Hands:
     """Every kind of hand, and the rare ones in every order and split of suits."""
     random = SeededRandom(seed)
     kinds = every_kind()
-    categories = oracle.categorise(kinds)
+    categories = Oracle(GAME, Rules()).categorise(kinds)
     ace_high_first = np.argsort((kinds + 12) % 13, axis=1, kind="stable")[:, ::-1]
     straight_flushes = in_each_suit(kinds[categories <= FiveCard.STRAIGHT_FLUSH])
     flushes = kinds[categories == FiveCard.FLUSH]
@@ -215,6 +215,17 @@ GAME = Game(
     hand_size=5,
     dealt=True,
     categories=tuple(FiveCard),
+    royal=FiveCard.ROYAL_FLUSH,
+    is_also={
+        FiveCard.ROYAL_FLUSH: (FiveCard.STRAIGHT_FLUSH,),
+        FiveCard.STRAIGHT_FLUSH: (FiveCard.FLUSH, FiveCard.STRAIGHT),
+    },
+    may_be_also={
+        FiveCard.FOUR_OF_A_KIND: (FiveCard.THREE_OF_A_KIND, FiveCard.TWO_PAIR, FiveCard.ONE_PAIR),
+        FiveCard.FULL_HOUSE: (FiveCard.THREE_OF_A_KIND, FiveCard.TWO_PAIR, FiveCard.ONE_PAIR),
+        FiveCard.THREE_OF_A_KIND: (FiveCard.ONE_PAIR,),
+        FiveCard.TWO_PAIR: (FiveCard.ONE_PAIR,),
+    },
     tests=_tests,
     groups=_GROUPS,
     sweep=_sweep,

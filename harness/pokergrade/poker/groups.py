@@ -2,7 +2,8 @@
 
 A category has *yes* groups, which divide its own hands, and *no* groups, which divide the hands
 of every later category. Each hand is in the first group that describes it. The groups follow the
-usual mistakes, so that a rare fault costs a part of a criterion.
+usual mistakes, so that a rare fault costs a part of a criterion. The hands of earlier categories
+that the course lacks come down to it too, in one more group on each side.
 """
 
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from pokergrade.poker.cards import SUIT_NAMES
 from pokergrade.poker.oracle import Category, Game, GroupRow, HandTest, Mask, Traits, among
 
 Side = Literal["yes", "no"]
+_LACKING = "a hand of a category that the course leaves out"
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ def groups_of(game: Game, category: Category, traits: Traits) -> list[HandGroup]
             members = left & test(traits)
             left = left & ~members
             groups.append(HandGroup(name, side, members, (name, test) == OTHER))
+    oracle = traits.oracle
+    lacking = [each for each in oracle.without if each < category and each is not game.not_a_hand]
+    for side in ("yes", "no") if lacking else ():
+        own = [each for each in lacking if (oracle.counted_as(each) is category) == (side == "yes")]
+        groups.append(HandGroup(_LACKING, side, among(traits.category, own), True))
     return groups
 
 
@@ -75,8 +82,9 @@ def by_suit(name: str) -> list[GroupRow]:
 
 
 def straights(name: str) -> list[GroupRow]:
-    """The groups of straights that are not ace-high."""
+    """The groups of straights. The rules leave some of them empty."""
     return [
+        (f"{name} with the ace high", lambda t: t.ace_high),
         (f"{name} with the ace low", lambda t: t.ace_low),
         (f"{name} up to the king", lambda t: t.king_high),
         (f"{name} with no ace or king", any_hand),
@@ -97,6 +105,7 @@ def near_straight_flush(flush: Category, straight: Category) -> list[GroupRow]:
     """The hands that are half of a straight flush."""
     return [
         ("a flush that wraps around the ace", both(is_a(flush), lambda t: t.wraps)),
+        *((f"{name} in one suit", both(is_a(flush), test)) for name, test in BARRED_RUNS),
         ("a flush that is not a straight", is_a(flush)),
         ("a straight in mixed suits", is_a(straight)),
     ]
@@ -107,6 +116,10 @@ def named(*categories: Category) -> list[GroupRow]:
     return [(category.phrase, is_a(category)) for category in categories]
 
 
-ACE_HIGH: GroupRow = ("a straight with the ace high", lambda t: t.ace_high)
+BARRED_RUNS: list[GroupRow] = [
+    ("a run with the ace low", lambda t: t.ace_low),
+    ("a run with the ace high", lambda t: t.ace_high),
+]
+"""No groups, which are empty unless the ace may stand at only one end."""
 WRAPS: GroupRow = ("a run that wraps around the ace", lambda t: t.wraps)
 OTHER: GroupRow = ("any other hand", any_hand)

@@ -68,12 +68,12 @@ class Traits:
     def __init__(self, hands: Hands, oracle: "Oracle") -> None:
         self.hands = hands
         self.size: int = hands.shape[1]
-        self._oracle = oracle
+        self.oracle = oracle
 
     @cached_property
     def category(self) -> Numbers:
         """The first category whose test each hand passes."""
-        game = self._oracle.game
+        game = self.oracle.game
         return game.first_match(game.tests(self))
 
     @cached_property
@@ -105,12 +105,12 @@ class Traits:
 
     @cached_property
     def straight(self) -> Mask:
-        return self.runs_from(*self._oracle.rules.straight_runs(self.size))
+        return self.runs_from(*self.oracle.rules.straight_runs(self.size))
 
     @cached_property
     def royal_ranks(self) -> Mask:
         """The hands that are royal if they are of one suit."""
-        return self.runs_from(*self._oracle.rules.royal_runs(self.size))
+        return self.runs_from(*self.oracle.rules.royal_runs(self.size))
 
     @cached_property
     def ace_low(self) -> Mask:
@@ -150,12 +150,19 @@ class Game:
     dealt: bool
     """True when a hand comes from one deck: no card is repeated, and their order is chance."""
     categories: tuple[Category, ...]
+    royal: Category
+    not_a_hand: Category | None = None
+    """The category of cards that no deck deals."""
+    is_also: Mapping[Category, tuple[Category, ...]]
+    """The next weaker categories that each one's hands surely belong to, in order."""
+    may_be_also: Mapping[Category, tuple[Category, ...]]
+    """Those that they belong to by one reading, as three of a kind holds a pair."""
     tests: Callable[[Traits], CategoryTests]
     """For each category but the last, in order."""
     groups: Mapping[Category, tuple[list[GroupRow], list[GroupRow]]]
     """The *yes* and the *no* groups of each category but the last."""
-    sweep: Callable[["Oracle", int], Hands]
-    """For a seed, the hands that every submission is asked about."""
+    sweep: Callable[[int], Hands]
+    """For a seed, the hands that every submission is asked about, whatever the rules."""
     sweep_covers: str
     every_hand: Callable[[], Hands]
     every_hand_covers: str
@@ -172,11 +179,24 @@ class Oracle:
 
     game: Game
     rules: Rules
+    without: frozenset[Category] = frozenset()
+    """The categories that the course does not ask for. Their hands keep their own numbers."""
 
     @property
     def with_royal(self) -> "Oracle":
         """The same, if the best straight flush is royal. A program may always call it so."""
-        return Oracle(self.game, replace(self.rules, royal=True))
+        return replace(self, rules=replace(self.rules, royal=True))
+
+    def asks_for(self, category: Category) -> bool:
+        """Whether the course asks for a category by name."""
+        return category not in self.without and (self.rules.royal or category != self.game.royal)
+
+    def counted_as(self, category: Category) -> Category:
+        """The first category of the course that all the hands of this one belong to."""
+        if self.asks_for(category):
+            return category
+        weaker = map(self.counted_as, self.game.is_also.get(category, ()))
+        return min(weaker, default=self.game.categories[-1])
 
     def categorise(self, hands: Hands) -> Numbers:
         """The number of each hand's category."""

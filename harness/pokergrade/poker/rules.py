@@ -31,7 +31,11 @@ class Rules:
     ace: Literal["both", "high", "low"] = "both"
     """Where the ace may stand in a straight."""
     royal: bool = True
-    """False when the best straight flush is only a straight flush."""
+    """False when the best straight flush is only a straight flush, as it is if the ace is low."""
+
+    def __post_init__(self) -> None:
+        if self.ace == "low":
+            object.__setattr__(self, "royal", False)
 
     def straight_runs(self, size: int) -> range:
         """The runs that are straights."""
@@ -41,4 +45,4 @@ class Rules:
 
     def royal_runs(self, size: int) -> tuple[int, ...]:
         """The run that is royal when it is of one suit, if any is."""
-        return (ace_high_run(size),) if self.royal and self.ace != "low" else ()
+        return (ace_high_run(size),) if self.royal else ()

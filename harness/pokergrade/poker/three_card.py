@@ -5,7 +5,7 @@ from itertools import combinations, permutations, product
 import numpy as np
 
 from pokergrade.poker.groups import (
-    ACE_HIGH,
+    BARRED_RUNS,
     OTHER,
     WRAPS,
     any_hand,
@@ -29,7 +29,7 @@ from pokergrade.poker.oracle import (
     Traits,
     equal_pairs,
 )
-from pokergrade.poker.rules import ace_high_run, ranks_of_run
+from pokergrade.poker.rules import Rules, ace_high_run, ranks_of_run
 from pokergrade.poker.sampling import (
     SeededRandom,
     distinct,
@@ -113,8 +113,8 @@ _GROUPS: dict[Category, tuple[list[GroupRow], list[GroupRow]]] = {
         [*named(ThreeCard.STRAIGHT), ("two cards of one suit", suit_pairs(1)), OTHER],
     ),
     ThreeCard.STRAIGHT: (
-        [ACE_HIGH, *straights("a straight")],
-        [WRAPS, ("a hand with an ace and no run", has_ace), OTHER],
+        straights("a straight"),
+        [WRAPS, *BARRED_RUNS, ("a hand with an ace and no run", has_ace), OTHER],
     ),
 }
 
@@ -126,13 +126,14 @@ def _every_hand() -> Hands:
     return np.indices((52, 52, 52), np.uint8).reshape(3, -1).T.copy()
 
 
-def _sweep(oracle: Oracle, seed: int) -> Hands:
+def _sweep(seed: int) -> Hands:
     """Every ordered triple of ranks under every pattern of suits, and every rare hand."""
     random = SeededRandom(seed)
     ranks = np.array(list(product(range(13), repeat=3)))
     patterned = random.rename_suits(with_suits(ranks, np.array(_SUIT_PATTERNS)))
     rare = [ThreeCard.THREE_OF_A_KIND, ThreeCard.ROYAL_STRAIGHT_FLUSH, ThreeCard.STRAIGHT_FLUSH]
-    all_rare = in_every_order(in_each_suit(patterned[np.isin(oracle.categorise(patterned), rare)]))
+    categories = Oracle(GAME, Rules()).categorise(patterned)
+    all_rare = in_every_order(in_each_suit(patterned[np.isin(categories, rare)]))
     hands = np.concatenate([patterned, all_rare])
     return random.shuffle_hands(distinct(hands))
 
@@ -170,6 +171,13 @@ GAME = Game(
     hand_size=3,
     dealt=False,
     categories=tuple(ThreeCard),
+    royal=ThreeCard.ROYAL_STRAIGHT_FLUSH,
+    not_a_hand=ThreeCard.ILLEGAL_INPUT,
+    is_also={
+        ThreeCard.ROYAL_STRAIGHT_FLUSH: (ThreeCard.STRAIGHT_FLUSH,),
+        ThreeCard.STRAIGHT_FLUSH: (ThreeCard.FLUSH, ThreeCard.STRAIGHT),
+    },
+    may_be_also={ThreeCard.THREE_OF_A_KIND: (ThreeCard.ONE_PAIR,)},
     tests=_tests,
     groups=_GROUPS,
     sweep=_sweep,

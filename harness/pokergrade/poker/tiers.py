@@ -61,7 +61,7 @@ def plainness(hands: Hands) -> Numbers:
 @cache
 def sweep(oracle: Oracle, seed: int) -> Batch:
     """The second tier."""
-    return Batch.of(oracle, oracle.game.sweep(oracle, seed))
+    return Batch.of(oracle, oracle.game.sweep(seed))
 
 
 @cache

@@ -39,6 +39,12 @@ class NamedHand(Section):
     def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
         return {"anyOf": [*_WRITTEN, handler(schema)]}
 
+    def under(self, oracle: Oracle) -> "NamedHand":
+        """A built-in hand, without a category and a name that other rules make untrue."""
+        if self.claimed == oracle.category_of(self.cards).id:
+            return self
+        return self.model_copy(update={"claimed": None, "name": None})
+
     def confirm(self, oracle: Oracle, *place: str | int) -> None:
         """Refuse a hand that the assignment cannot deal, or that the oracle contradicts."""
         hand, size = f"has the hand {show(self.cards)}", oracle.game.hand_size

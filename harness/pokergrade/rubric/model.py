@@ -17,7 +17,7 @@ from pokergrade.poker.rules import Rules
 from pokergrade.rubric.hands import NamedHand
 from pokergrade.rubric.late import LatePolicy
 from pokergrade.rubric.options import CategoryOptions, KnownChecks, Options, all_checks
-from pokergrade.rubric.rules import ROYAL_CHECKS, StatedRules
+from pokergrade.rubric.rules import StatedRules
 from pokergrade.rubric.section import (
     AnyCase,
     Listed,
@@ -134,8 +134,6 @@ class Rubric(Section):
     title: str = "Poker"
     assignment: Annotated[Assignment, AnyCase]
     criteria: tuple[Criterion, ...] = Field(min_length=1)
-    stated_rules: StatedRules = Field(StatedRules(), alias="rules", validate_default=True)
-    """Where the ace may stand in a straight, and whether there is a royal flush."""
     penalties: tuple[PenaltyRule, ...] = ()
     late: LatePolicy | None = None
     """The deadline, and what lateness costs."""
@@ -166,6 +164,8 @@ class Rubric(Section):
     """Lines to type first, to get a program past a menu that the grader cannot."""
     graded_later: Points = Decimal(0)
     """The points of the hidden criteria that `release` left out of this rubric."""
+    stated_rules: StatedRules = Field(StatedRules(), alias="rules", validate_default=True)
+    """Where the ace may stand in a straight, and whether there is a royal flush."""
 
     @property
     def rules(self) -> Rules:
@@ -175,7 +175,8 @@ class Rubric(Section):
     @property
     def oracle(self) -> Oracle:
         """What says the right category of each hand."""
-        return Oracle(self.assignment.game, self.rules)
+        without = (self.assignment.categories[name] for name in self.stated_rules.without or ())
+        return Oracle(self.assignment.game, self.rules, frozenset(without))
 
     @property
     def named_hands(self) -> tuple[Hand, ...]:
@@ -184,11 +185,13 @@ class Rubric(Section):
 
     @field_validator("stated_rules")
     @classmethod
-    def _settle_royal(cls, stated: StatedRules, info: ValidationInfo) -> StatedRules:
-        """It is settled once, so that a copy with fewer criteria keeps the whole rubric's rules."""
-        asked = any(each.check in ROYAL_CHECKS for each in info.data.get("criteria", ()))
-        royal = stated.ace != "low" and (asked if stated.royal is None else stated.royal)
-        return stated.model_copy(update={"royal": royal})
+    def _settle_rules(cls, stated: StatedRules, info: ValidationInfo) -> StatedRules:
+        """They are settled once, so that a copy with fewer criteria keeps the whole rubric's."""
+        if not {"assignment", "criteria"} <= info.data.keys():
+            return stated
+        checks = {each.check for each in info.data["criteria"]}
+        whole = not info.data.get("graded_later")
+        return stated.settled(info.data["assignment"].game, checks, whole=whole)
 
     @field_validator("hand_in", "program")
     @classmethod
@@ -248,7 +251,7 @@ class Rubric(Section):
             )
 
     def _confirm_royal(self, criterion: Criterion, *place: str | int) -> None:
-        if criterion.check in ROYAL_CHECKS and not self.rules.royal:
+        if criterion.check == self.assignment.game.royal.id and not self.rules.royal:
             rule = "ace: low" if self.rules.ace == "low" else "royal: false"
             raise Mistake(
                 f"asks about royal hands, and with `{rule}` there are none. "

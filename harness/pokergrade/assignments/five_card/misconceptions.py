@@ -22,6 +22,7 @@ from pokergrade.checks.misconceptions import (
     mistaken_flushes,
     mistaken_positions,
     mistaken_royals,
+    mistaken_straight_flushes,
     mistaken_straights,
     mistakes,
 )
@@ -98,6 +99,7 @@ def _mistaken_tests(traits: Traits, question: FiveCard, answers: HandAnswers) ->
     if question is FiveCard.STRAIGHT:
         yield from mistaken_straights(traits)
     if question is FiveCard.STRAIGHT_FLUSH:
+        yield from mistaken_straight_flushes(traits)
         yield from ((name, each & traits.flush) for name, each in mistaken_straights(traits))
         yield from ((name, each & traits.straight) for name, each in mistaken_flushes(traits))
     if question is FiveCard.ROYAL_FLUSH:

@@ -22,7 +22,7 @@ from pokergrade.checks.hands import UNASKED, AnsweredBatch, Asker
 from pokergrade.checks.programs import failed_run, lines_of, screen_of, without_boilerplate
 from pokergrade.checks.wording import vocabulary
 from pokergrade.poker.cards import Hand
-from pokergrade.poker.oracle import Mask, Numbers
+from pokergrade.poker.oracle import Mask, Numbers, Oracle
 from pokergrade.poker.three_card import ThreeCard
 from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Kind, Sentence
@@ -42,7 +42,8 @@ _RUNS_AT_ONCE = 2000
 class AnswerIndex:
     """Numbers each distinct answer, after `UNASKED` and `NO_ANSWER`."""
 
-    def __init__(self) -> None:
+    def __init__(self, oracle: Oracle) -> None:
+        self._with_royal = oracle.with_royal
         self._numbers = {Said(SILENT): NO_ANSWER}
         self.said = [Said(SILENT), Said(SILENT)]
 
@@ -59,9 +60,12 @@ class AnswerIndex:
         They are read together, as a person would.
         """
         counts: Counter[tuple[int, int]] = Counter()
+        says_royal = np.array([ThreeCard.ROYAL_STRAIGHT_FLUSH in each.named for each in self.said])
         for batch, answers in answered:
-            asked = answers != UNASKED
-            counts.update(zip(answers[asked].tolist(), batch.category[asked].tolist(), strict=True))
+            # A program may call its best hand royal, even in a course that does not.
+            asked, rights, royal = answers != UNASKED, batch.category.copy(), says_royal[answers]
+            rights[royal] = self._with_royal.categorise(batch.hands[royal])
+            counts.update(zip(answers[asked].tolist(), rights[asked].tolist(), strict=True))
         results, among_others = zip(
             *map(WordUse(self.said, counts).meaning, self.said), strict=True
         )
@@ -100,7 +104,7 @@ class ClassifyAsker:
         self._oracle = exam.rubric.oracle
         self._vocabulary = vocabulary(exam.rubric)
         self._numbers: dict[Reply, int] = {}
-        self.index = AnswerIndex()
+        self.index = AnswerIndex(self._oracle)
         self.halted: dict[int, Finding] = {}
 
     def ask(self, batch: Batch, seconds_a_hand: float, *, must_finish: bool) -> Numbers | None:
@@ -189,7 +193,7 @@ class ProgramAsker:
         self._program, self._trial = conversation.program, conversation.trial
         self._deck = conversation.deck
         self._words = vocabulary(exam.rubric)
-        self.index = AnswerIndex()
+        self.index = AnswerIndex(exam.rubric.oracle)
         self.failed_late: tuple[Hand, Transcript] | None = None
         """A run that printed its result, and then crashed or hung."""
         self.halted: dict[int, Finding] = {}
@@ -251,7 +255,8 @@ class ProgramAsker:
         if run.failure:
             answered = said.names_something
             if isinstance(run.failure, Overran):
-                needs_no_name = self._exam.rubric.oracle.category_of(hand) == ThreeCard.NOTHING
+                oracle = self._exam.rubric.oracle
+                needs_no_name = oracle.counted_as(oracle.category_of(hand)) is ThreeCard.NOTHING
                 answered = (answered or needs_no_name) and self._trial.runs.answered(hand, run)
             if not answered:
                 return NO_ANSWER

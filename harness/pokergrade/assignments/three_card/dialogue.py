@@ -10,6 +10,8 @@ from pokergrade.checks.exam import Exam
 from pokergrade.checks.programs import common_lines, lines_of, without_boilerplate
 from pokergrade.checks.wording import Vocabulary, shows, vocabulary
 from pokergrade.poker.cards import Hand, parse_hand
+from pokergrade.poker.naming import names_for
+from pokergrade.poker.oracle import Oracle
 from pokergrade.poker.three_card import ThreeCard
 from pokergrade.runner.program import STOP, Case, Program, Transcript
 from pokergrade.runner.replies import Overran, Raised
@@ -176,7 +178,7 @@ class DialogueTrial:
         sound = [reply for reply, run in zip(replies, transcripts, strict=True) if not run.failure]
         boilerplate = _boilerplate(sound or replies, words)
         said = [said_in(without_boilerplate(boilerplate, reply), words) for reply in replies]
-        agreed = sum(map(Said.holds, said[:NAMED], rights))
+        agreed = _agreed(exam.rubric.oracle, said)
         return cls(dialogue, runs, transcripts, boilerplate, said, agreed)
 
     @property
@@ -243,6 +245,24 @@ class DialogueTrial:
         """Higher for a better dialogue."""
         sound = sum(not run.failure for run in self.transcripts)
         return self.took_cards, self.shows_cards, self.agreed, len(set(self.outputs)), sound
+
+
+def _agreed(oracle: Oracle, said: Sequence[Said]) -> int:
+    """How many probes are named rightly, out of `NAMED`.
+
+    Where a course lacks some results, those that it has stand for all, unless they are also
+    given to hands with nothing.
+    """
+    named, needed = [], []
+    for hand, answer in zip(PROBES[:NAMED], said, strict=False):
+        names = names_for(oracle, oracle.category_of(hand))
+        right = any(map(answer.holds, names - {ThreeCard.NOTHING}))
+        named.append(right or answer.holds(oracle.with_royal.category_of(hand)))
+        if ThreeCard.NOTHING not in names:
+            needed.append(named[-1])
+    if not needed or any(each.named - {ThreeCard.NOTHING} for each in said[NAMED:]):
+        return sum(named)
+    return max(sum(named), NAMED * sum(needed) // len(needed))
 
 
 def _boilerplate(replies: Sequence[Sequence[str]], words: Vocabulary) -> Counter[str]:

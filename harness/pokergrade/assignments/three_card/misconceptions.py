@@ -1,12 +1,13 @@
 """What each misconception predicts of the three-card results."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from pokergrade.assignments.spec import Diagnoser
-from pokergrade.assignments.three_card.results import charged_to, expected_answer, result_answers
+from pokergrade.assignments.three_card.results import expected_answer, result_answers
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.hands import MOST_NAMED_HANDS, UNASKED
 from pokergrade.checks.misconceptions import (
@@ -21,11 +22,14 @@ from pokergrade.checks.misconceptions import (
     mistaken_flushes,
     mistaken_positions,
     mistaken_royals,
+    mistaken_straight_flushes,
     mistaken_straights,
 )
 from pokergrade.poker.cards import codes
-from pokergrade.poker.oracle import Category, CategoryTests, Mask, Oracle, Traits
+from pokergrade.poker.naming import NOBODY, as_accepted, charged_to
+from pokergrade.poker.oracle import Category, CategoryTests, Mask, Numbers, Oracle, Traits
 from pokergrade.poker.three_card import RESULTS, ThreeCard
+from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Verdict
 
 # Each result, with a weaker one whose test its hands pass too.
@@ -44,22 +48,37 @@ def _gather(exam: Exam, failing: set[Category]) -> list[FailingCategory]:
     if isinstance(found, Verdict):
         return []
     hands, right, numbers = diagnosed_hands(found.tiers)
-    given = found.meanings[numbers]
+    oracle = exam.rubric.oracle
+    given = _as_charged(oracle, Batch(hands, right, {}), found.meanings[numbers])
     answered = np.asarray(given <= ThreeCard.NOTHING)
     answers = HandAnswers(hands, right, given, answered, failed=~answered & (numbers != UNASKED))
-    fits = _fits(exam.rubric.oracle, answers) if len(hands) > MOST_NAMED_HANDS else []
+    fits = _fits(oracle, answers) if len(hands) > MOST_NAMED_HANDS else []
     gathered = []
     for result in (each for each in RESULTS if each in failing):
         never_given = not ((right == result) & (given == result)).any()
-        own = (charged_to(right, given) == result) | ((right == result) & never_given)
+        own = (charged_to(oracle, right, given) == result) | ((right == result) & never_given)
         own_fits = [each for each in fits if (each.hands & own).any()]
         gathered.append(FailingCategory(result, answers, own_fits))
     return gathered
 
 
+def _as_charged(oracle: Oracle, batch: Batch, results: Numbers) -> Numbers:
+    """The results, with each that costs nothing made right."""
+    given = as_accepted(oracle, batch, results)
+    return np.where(charged_to(oracle, batch.category, given) == NOBODY, batch.category, given)
+
+
 def _fits(oracle: Oracle, answers: HandAnswers) -> list[Fit]:
     """The misconceptions that account for the wrong results."""
-    fits = fit(answers, _predictions(oracle, answers), np.zeros(len(answers.hands), bool))
+    batch = Batch(answers.hands, answers.right, {})
+    # A student may have written only the course's results, or all of them.
+    written = dict.fromkeys([oracle, Oracle(oracle.game, oracle.with_royal.rules)])
+    predictions = (
+        replace(each, answers=_as_charged(oracle, batch, each.answers))
+        for course in written
+        for each in _predictions(course, answers)
+    )
+    fits = fit(answers, predictions, np.zeros(len(answers.hands), bool))
     unexplained = answers.wrong & ~np.logical_or.reduce(
         [each.hands for each in fits], initial=False
     )
@@ -81,9 +100,12 @@ def _built_from(traits: Traits, straight: Mask, flush: Mask) -> list[CategoryTes
 
 
 def _predictions(oracle: Oracle, answers: HandAnswers) -> Iterator[Prediction]:
-    hands, first_match = answers.hands, oracle.game.first_match
+    hands = answers.hands
     traits = Traits(hands, oracle)
     right = oracle.game.tests(traits)
+
+    def first_match(tests: CategoryTests) -> Numbers:
+        return oracle.game.first_match({k: test for k, test in tests.items() if oracle.asks_for(k)})
 
     def predict(name: str, changed: CategoryTests, about: ThreeCard | None = None) -> Prediction:
         return Prediction(name, first_match(right | changed), about)
@@ -100,6 +122,11 @@ def _predictions(oracle: Oracle, answers: HandAnswers) -> Iterator[Prediction]:
         for changed in _built_from(traits, traits.straight, constant)[:2]:
             yield predict(name, changed, ThreeCard.FLUSH)
         yield from (predict(name, {result: constant}, result) for result in RESULTS)
+    for name, without_best in mistaken_straight_flushes(traits):
+        yield predict(name, {ThreeCard.STRAIGHT_FLUSH: without_best})
+    if oracle.rules.ace == "low":
+        royal = np.where(traits.ace_high & traits.flush, oracle.game.royal, answers.right)
+        yield Prediction("ace_taken_high", royal)
     for name, straight in mistaken_straights(traits):
         yield from (
             predict(name, changed) for changed in _built_from(traits, straight, traits.flush)
@@ -113,8 +140,8 @@ def _predictions(oracle: Oracle, answers: HandAnswers) -> Iterator[Prediction]:
         yield from (
             predict(name, changed) for changed in _built_from(traits, traits.straight, flush)
         )
-    for name, royal in mistaken_royals(traits):
-        yield predict(name, {ThreeCard.ROYAL_STRAIGHT_FLUSH: royal})
+    for name, test in mistaken_royals(traits):
+        yield predict(name, {ThreeCard.ROYAL_STRAIGHT_FLUSH: test})
     pairs = np.asarray(answers.right == ThreeCard.ONE_PAIR)
     for name, pair in mistaken_positions(traits, pairs, answers.wrong):
         yield predict(name, {ThreeCard.ONE_PAIR: pair})
@@ -153,7 +180,7 @@ def _example(exam: Exam, failing: FailingCategory, found: Fit) -> Finding:
     hand = example_hand(exam.rubric, failing.answers, own if own.any() else found.hands)
     answers = result_answers(exam)
     assert not isinstance(answers, Verdict)
-    expected = expected_answer(exam.rubric.oracle.category_of(hand))
+    expected = expected_answer(exam.rubric.oracle, hand)
     finding = answers.asker.replay(hand, "").finding
     return finding.model_copy(update={"cards": codes(hand), "expected": expected})
 

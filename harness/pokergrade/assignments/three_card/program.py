@@ -26,6 +26,7 @@ from pokergrade.checks.hands import AnsweredBatch
 from pokergrade.checks.programs import failed_run, lines_of, screen_of
 from pokergrade.checks.wording import cards_named, ranks_named, vocabulary
 from pokergrade.poker.cards import FULL_DECK, Hand, codes, parse_hand, show, suit_of
+from pokergrade.poker.naming import as_accepted
 from pokergrade.poker.oracle import Numbers
 from pokergrade.poker.three_card import ThreeCard
 from pokergrade.poker.tiers import Batch
@@ -71,7 +72,8 @@ def _meanings(
     """What the answer to each probe hand means."""
     probes = Batch.of(exam.rubric.oracle, PROBES)
     results, among_others = index.meanings([*earlier, (probes, numbers)])
-    return [Meaning(int(results[each]), bool(among_others[each])) for each in numbers]
+    given = as_accepted(exam.rubric.oracle, probes, results[numbers])
+    return list(map(Meaning, given.tolist(), among_others[numbers].tolist()))
 
 
 def _other_suits(hand: Hand, printed: Sequence[int]) -> bool:
@@ -158,8 +160,9 @@ class _ProbeRuns:
         for (hand, run), found, printed in zip(self._probes(), returned, self.printed, strict=True):
             right = Meaning(self.exam.rubric.oracle.category_of(hand))
             if found == right != printed and printed.result != UNCLEAR and not run.failure:
-                message = (
-                    "`classify()` names this hand rightly, but the program prints something else."
+                message = Sentence(
+                    "`{name}` names this hand rightly, but the program prints something else.",
+                    name=self.exam.student.project.name("classify"),
                 )
                 yield self._finding(message, hand, run)
                 return

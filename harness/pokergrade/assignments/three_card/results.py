@@ -1,5 +1,6 @@
 """The check of each of the seven three-card results."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
@@ -13,7 +14,7 @@ from pokergrade.assignments.three_card.asking import (
     ResultAsker,
 )
 from pokergrade.assignments.three_card.conversation import find_conversation
-from pokergrade.assignments.three_card.reading import MISNAMED, UNCLEAR
+from pokergrade.assignments.three_card.reading import MISNAMED, SILENT, UNCLEAR
 from pokergrade.assignments.three_card.written import results_written
 from pokergrade.checks.exam import Exam, stopped
 from pokergrade.checks.failures import depends_on_case
@@ -29,8 +30,9 @@ from pokergrade.checks.hands import (
     ask_tiers,
 )
 from pokergrade.checks.misconceptions import SHARED_STATE
-from pokergrade.poker.cards import codes
-from pokergrade.poker.oracle import Category, Mask, Numbers, Oracle
+from pokergrade.poker.cards import Hand, codes
+from pokergrade.poker.naming import NOBODY, as_accepted, charged_to
+from pokergrade.poker.oracle import Mask, Numbers, Oracle
 from pokergrade.poker.three_card import RESULTS, ThreeCard, program_sweep
 from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Group, Kind, Sentence, Standing, Verdict, joined
@@ -44,6 +46,7 @@ _LEAST_SKILL = 1 / 3
 class ResultAnswers:
     """All that the seven checks share."""
 
+    oracle: Oracle
     asker: ResultAsker
     tiers: TierAnswers
     meanings: Numbers
@@ -56,12 +59,17 @@ class ResultAnswers:
         cls, exam: Exam, asker: ResultAsker, second: SecondTier | None = None
     ) -> "ResultAnswers":
         """Ask every tier."""
-        return cls.read(asker, ask_tiers(exam, asker, second=second))
+        return cls.read(exam.rubric.oracle, asker, ask_tiers(exam, asker, second=second))
 
     @classmethod
-    def read(cls, asker: ResultAsker, tiers: TierAnswers) -> "ResultAnswers":
+    def read(cls, oracle: Oracle, asker: ResultAsker, tiers: TierAnswers) -> "ResultAnswers":
         """Read every answer so far, by how the words were used in the tiers."""
-        return cls(asker, tiers, *asker.index.meanings([*tiers.batches, *tiers.own.values()]))
+        meanings = asker.index.meanings([*tiers.batches, *tiers.own.values()])
+        return cls(oracle, asker, tiers, *meanings)
+
+    def given(self, batch: Batch, rows: Numbers) -> Numbers:
+        """The result given for each hand, which is the right one if the course accepts its name."""
+        return as_accepted(self.oracle, batch, self.meanings[rows])
 
     @cached_property
     def guessed(self) -> bool:
@@ -81,11 +89,20 @@ class ResultAnswers:
 
 
 def through_classify(exam: Exam) -> ResultAnswers | None:
-    """None when there is no such function, or it never returns a result's name."""
+    """None when there is no such function, or the program is judged as it names no result.
+
+    A rubric's binding makes the function part of the assignment. The program then stands in only
+    for one that runs, and may print its result in place of returning it.
+    """
     if not exam.student.project.answers_calls:
         return None
     answers = ResultAnswers.of(exam, ClassifyAsker(exam))
-    return None if answers.asker.hopeless(answers.tiers.batches[0]) else answers
+    if not answers.asker.hopeless(first := answers.tiers.batches[0]):
+        return answers
+    if "classify" not in exam.student.job.binding.functions:
+        return None
+    runs = bool((first[1] > NO_ANSWER).any())
+    return None if runs and not isinstance(exam.once(find_conversation), Verdict) else answers
 
 
 def through_program(exam: Exam) -> ResultAnswers | Verdict:
@@ -115,7 +132,8 @@ def check_result(exam: Exam, criterion: Criterion) -> Verdict:
     if isinstance(answers, Verdict):
         return answers
     verdict = _judge(exam, criterion, answers)
-    names_the_rest = set(answers.meanings.tolist()) >= set(RESULTS[1:])
+    the_rest = filter(answers.oracle.asks_for, RESULTS[1:])
+    names_the_rest = set(answers.meanings.tolist()).issuperset(the_rest)
     if criterion.check == RESULTS[0].id and verdict.standing == "forfeit" and names_the_rest:
         # The program may turn duplicates away before it calls `classify`.
         by_program = exam.once(through_program)
@@ -128,18 +146,18 @@ def check_result(exam: Exam, criterion: Criterion) -> Verdict:
 def _judge(exam: Exam, criterion: Criterion, answers: ResultAnswers) -> Verdict:
     result = ThreeCard[criterion.check.upper()]
     asker, answered = answers.asker, answers.tiers.of(criterion)
-    halts = [result, ThreeCard.NOTHING] if result is RESULTS[-1] else [result]
-    if halted := [asker.halted[each] for each in halts if each in asker.halted]:
-        return stopped("forfeit", halted[0])
+    halts = np.array(sorted(asker.halted), np.uint8)
+    if len(own := halts[charged_to(answers.oracle, halts, np.full_like(halts, SILENT)) == result]):
+        return stopped("forfeit", asker.halted[int(own[0])])
     outcomes = [(batch, _outcomes(batch, rows, answers, result)) for batch, rows in answered]
     counts = GroupCounts(exam.rubric, criterion, outcomes)
     findings = [
         _finding(exam, answers, miss, int(answered[miss.place[0]][1][miss.place[1]]))
         for miss in counts.misses()
     ]
-    meant = answers.meanings[
-        np.concatenate([rows[batch.category == result] for batch, rows in answered])
-    ]
+    meant = np.concatenate(
+        [answers.given(batch, rows)[batch.category == result] for batch, rows in answered]
+    )
     wrong = [
         answers.meanings[rows[outcome > RIGHT]]
         for (_, rows), (_, outcome) in zip(answered, outcomes, strict=True)
@@ -170,8 +188,32 @@ def _judge(exam: Exam, criterion: Criterion, answers: ResultAnswers) -> Verdict:
         groups=tuple(groups),
         promise_broken=counts.accepts_a_lower_category(),
         findings=tuple(findings),
+        notes=tuple(_wrong_at_no_cost(exam, criterion, answers)),
         cut_short=answers.tiers.cut_short,
     )
+
+
+def _wrong_at_no_cost(
+    exam: Exam, criterion: Criterion, answers: ResultAnswers
+) -> Iterator[Finding]:
+    """A wrong claim of a result that the course lacks is told once, beside the last result."""
+    oracle = answers.oracle
+    if criterion.check != max(filter(oracle.asks_for, RESULTS)).id:
+        return
+    for batch, rows in answers.tiers.batches:
+        given = answers.given(batch, rows)
+        free = (given != batch.category) & (charged_to(oracle, batch.category, given) == NOBODY)
+        for row in np.flatnonzero(free)[:1]:
+            right = oracle.category_of(hand := batch.hand(row))
+            message = Sentence(
+                "Your code took {about} for {taken}. That costs nothing, because the assignment "
+                "does not ask for {taken}.",
+                about=right.phrase,
+                taken=ThreeCard(given[row]).phrase,
+            )
+            finding = answers.asker.replay(hand, right.phrase).finding.saying(message)
+            yield finding.model_copy(update={"kind": Kind.ADVICE, "cards": codes(hand)})
+            return
 
 
 def _with_several_results(
@@ -210,24 +252,20 @@ def _measure(
     if (rows := asker.ask(batch, seconds, must_finish=False)) is None:
         return None
     if rows.max() >= len(answers.meanings):
-        answers = ResultAnswers.read(asker, answers.tiers)
-    given = answers.meanings[rows]
-    counted = (charged_to(batch.category, given) >= result) & (given != UNCLEAR)
+        answers = ResultAnswers.read(answers.oracle, asker, answers.tiers)
+    given = answers.given(batch, rows)
+    counted = (charged_to(answers.oracle, batch.category, given) >= result) & (given != UNCLEAR)
     return np.where(counted, _outcomes(batch, rows, answers, result, alone=alone), UNASKED)
 
 
-def charged_to(right: Numbers, given: Numbers) -> Numbers:
-    """The result that a wrong answer costs. The last with a criterion answers for later hands."""
-    return np.asarray(np.minimum(np.minimum(right, given), RESULTS[-1]))
-
-
-def expected_answer(result: Category) -> str:
-    """What a finding says that a hand of this result should get."""
+def expected_answer(oracle: Oracle, hand: Hand) -> str:
+    """What a finding says that a hand should get."""
+    result = oracle.counted_as(oracle.category_of(hand))
     return "none of the results" if result is ThreeCard.NOTHING else result.label
 
 
 def _among_others(batch: Batch, rows: Numbers, answers: ResultAnswers, result: ThreeCard) -> Mask:
-    right = (batch.category == result) & (answers.meanings[rows] == result)
+    right = (batch.category == result) & (answers.given(batch, rows) == result)
     return np.asarray(right & answers.among_others[rows])
 
 
@@ -235,8 +273,7 @@ def _outcomes(
     batch: Batch, rows: Numbers, answers: ResultAnswers, result: ThreeCard, *, alone: bool = False
 ) -> Numbers:
     """With `alone`, the right result is wrong too if others are claimed beside it."""
-    right, given = batch.category, answers.meanings[rows]
-    charged = (charged_to(right, given) == result) & (given != right)
+    charged = charged_to(answers.oracle, batch.category, answers.given(batch, rows)) == result
     if alone:
         charged |= _among_others(batch, rows, answers, result)
     tests = [rows == UNASKED, ~charged, rows == NO_ANSWER]
@@ -260,7 +297,7 @@ def _finding(exam: Exam, answers: ResultAnswers, miss: Miss, number: int) -> Fin
         )
     evidence = {
         "cards": codes(miss.hand),
-        "expected": expected_answer(exam.rubric.oracle.category_of(miss.hand)),
+        "expected": expected_answer(exam.rubric.oracle, miss.hand),
         "failed": miss.failed,
         "tried": miss.tried,
     }
