@@ -4,6 +4,9 @@ schema: 1
 title: Five-card poker
 assignment: five-card
 
+# If the ace stands at only one end of a straight, say which. For no royal hand, delete its criterion.
+# rules: {ace: high}
+
 # To set a deadline, remove the `# ` from these lines.
 # late:
 #   deadline: 2026-03-04 23:59
@@ -76,7 +79,9 @@ criteria:
     title: Files
     group: files
     points: 3
-    hint: Hand in every file of the starter, under exactly the same name, with any headers unchanged.
+    hint: >-
+      Hand in every file that the assignment lists, under exactly its name, with any supplied headers
+      unchanged.
 
   - id: author
     title: Author

@@ -4,6 +4,9 @@ schema: 1
 title: Three-card poker
 assignment: three-card
 
+# If the ace stands at only one end of a straight, say which. For no royal hand, delete its criterion.
+# rules: {ace: high}
+
 # To set a deadline, remove the `# ` from these lines.
 # late:
 #   deadline: 2026-03-04 23:59

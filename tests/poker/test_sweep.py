@@ -1,7 +1,6 @@
 """The sweeps hold the hands that expose each fault, and the named groups divide them."""
 
 from collections import Counter
-from functools import partial
 from itertools import combinations, permutations, product
 
 import numpy as np
@@ -18,6 +17,7 @@ from pokergrade.poker.tiers import sweep
 FIVE, THREE = (Oracle(module.GAME, Rules()) for module in (five_card, three_card))
 SEEDS = [0, 2**40 + 7]
 KINDS = 7_462
+UNDER_OTHER_RULES = ("a run with the ace", "a straight flush with the ace high")
 
 
 def as_tuples(hands):
@@ -129,7 +129,7 @@ def test_every_rare_triple_comes_in_every_order(three, category):
 
 @pytest.mark.parametrize("oracle", [FIVE, THREE])
 def test_the_seed_decides_the_sweep(oracle):
-    uncached = partial(oracle.game.sweep, oracle)
+    uncached = oracle.game.sweep
     assert np.array_equal(uncached(5), uncached(5))
     assert set(as_tuples(uncached(5))) != set(as_tuples(uncached(6)))
 
@@ -152,7 +152,8 @@ def test_every_hand_holds_each_hand_once():
 def test_the_named_groups_divide_the_hands_that_are_asked(oracle, category, seed):
     traits = Traits(sweep(oracle, seed).hands, oracle)
     groups = groups_of(oracle.game, category, traits)
-    assert [group.name for group in groups if not group.members.any()] == []
+    empty = [group.name for group in groups if not group.members.any()]
+    assert [name for name in empty if not name.startswith(UNDER_OTHER_RULES)] == []
     assert all(first.name != second.name for first, second in combinations(groups, 2))
     for side, asked in [("yes", traits.category == category), ("no", traits.category > category)]:
         memberships = sum(group.members.astype(int) for group in groups if group.side == side)

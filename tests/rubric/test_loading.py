@@ -83,7 +83,7 @@ def test_dropping_a_criterion_leaves_the_others(load):
 )
 def test_an_added_hand_follows_the_built_in_ones(load, written):
     *hands, added = load(f"{SMALL}hands:\n  - {written}\n").hands
-    assert tuple(hands) == load_rubric("five-card").hands
+    assert tuple(hands) == load(SMALL).hands != ()
     assert added.cards == (39, 35, 15, 3, 43)
 
 

@@ -17,7 +17,7 @@ from pokergrade.poker.rules import Rules
 from pokergrade.rubric.hands import NamedHand
 from pokergrade.rubric.late import LatePolicy
 from pokergrade.rubric.options import CategoryOptions, KnownChecks, Options, all_checks
-from pokergrade.rubric.rules import StatedRules
+from pokergrade.rubric.rules import ROYAL_CHECKS, StatedRules
 from pokergrade.rubric.section import (
     AnyCase,
     Listed,
@@ -251,7 +251,7 @@ class Rubric(Section):
             )
 
     def _confirm_royal(self, criterion: Criterion, *place: str | int) -> None:
-        if criterion.check == self.assignment.game.royal.id and not self.rules.royal:
+        if criterion.check in ROYAL_CHECKS and not self.rules.royal:
             rule = "ace: low" if self.rules.ace == "low" else "royal: false"
             raise Mistake(
                 f"asks about royal hands, and with `{rule}` there are none. "

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 from pokergrade.poker.oracle import Game
 from pokergrade.rubric.section import AnyCase, Listed, Mistake, Section, suggest
 
+ROYAL_CHECKS = ("royal_flush", "royal_straight_flush")
+
 
 class StatedRules(Section):
     """Where the course's poker differs from ours."""
