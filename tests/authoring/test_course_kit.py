@@ -10,7 +10,7 @@ from grader import copy_of, criterion, lost, pokergrade, rubric_file
 from intake.packing import write
 from pokergrade import UsageError, check
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.authoring.bundle import bundle_rubric
+from pokergrade.authoring.bundle import RUBRIC, bundle_rubric
 from pokergrade.authoring.kit.documents import kit_documents
 from pokergrade.authoring.kit.hidden_extras import without_extras
 from pokergrade.authoring.kit.packing import pack_work
@@ -157,11 +157,17 @@ def test_the_task_follows_the_binding(binding, said, unsaid, tmp_path):
 
 def test_a_hidden_royal_criterion_stays_in_the_rules(tmp_path):
     secret = {"id": "zebra", "check": "royal_flush", "points": 1, "hidden": True}
-    path = rubric_file(tmp_path, "five_card", ["straight_flush"], [secret], hand_in="hw.py")
-    path.write_text(re.sub(r"rules:\n.*\n", "", path.read_text()))
-    bundled = yaml.safe_load(bundle_rubric(str(path), hidden=False)["rubric.yaml"])
-    assert bundled["rules"] == {"ace": "both", "royal": True}
+    path = rubric_file(tmp_path, "five_card", ["flush"], [secret], hand_in="hw.py", rules={})
+    copy = load_rubric(write(tmp_path / "copy", bundle_rubric(str(path), hidden=False)) / RUBRIC)
+    assert copy.rules.royal and copy.oracle == load_rubric(path).oracle
     assert "Royal Flush" in kit_documents(load_rubric(path), "python", None)["ASSIGNMENT.md"]
+
+
+def test_a_file_of_hands_is_read_under_the_courses_rules(tmp_path):
+    hands = b"assignment: five-card\nhands: [{cards: AS 2H 3D 4C 5S, is: high_card}]"
+    keys = {"rules": {"ace": "high"}, "hand_files": ["hands.yaml"]}
+    path = rubric_file(write(tmp_path, {"hands.yaml": hands}), "five_card", ["straight"], **keys)
+    assert b"high_card" in bundle_rubric(str(path), hidden=False)["hands/hands.yaml"]
 
 
 def test_a_bundle_keeps_the_keys_and_only_the_visible_extras(tmp_path):
@@ -176,7 +182,7 @@ def test_a_bundle_keeps_the_keys_and_only_the_visible_extras(tmp_path):
     ]
     more[0]["hidden"] = True
     keys = {"hand_in": ["a.py", "b.py"], "program": ["b.py"], "omit": ["size"]}
-    keys["rules"] = {"ace": "high", "royal": False}
+    keys["rules"] = {"ace": "high", "royal": False, "without": ["straight"]}
     path = rubric_file(tmp_path, "five_card", ["flush"], more, binding="binding.py", **keys)
     for hidden in (False, True):
         files = bundle_rubric(str(path), hidden=hidden)

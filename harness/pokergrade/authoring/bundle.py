@@ -55,11 +55,11 @@ def bundle_rubric(rubric: str, *, hidden: bool) -> dict[str, bytes]:
         values["late"].pop("extensions", None)
     if left_out:
         values["graded_later"] = _plain(later)
-        # The royal criterion may be among those that are left out.
-        values["rules"] = {"ace": loaded.rules.ace, "royal": loaded.rules.royal}
+        # The rules follow from the criteria, and must still count those that are left out.
+        values["rules"] = loaded.stated_rules.model_dump(mode="json")
     if loaded.hand_files:
         named = [path.parent / name for name in loaded.hand_files]
-        texts = [_yaml(_plain(Document(file).parse(HandFile))) for file in named]
+        texts = [_yaml(_plain(Document(file).parse(HandFile, loaded.rules))) for file in named]
         values["hand_files"] = [
             add_file(files, "hands", file.name, text)
             for file, text in zip(named, texts, strict=True)

@@ -12,7 +12,6 @@ from pokergrade.intake.matching import is_test, uncommented
 from pokergrade.intake.relations import classes_in
 from pokergrade.intake.starter import has_own_files, is_fixed_header, is_supplied, program_name
 from pokergrade.rubric import Rubric
-from pokergrade.rubric.rules import ROYAL_CHECKS
 from pokergrade.runner.binding import OwnBinding
 
 _CALLED = re.compile(r"(\w+)\(")
@@ -60,6 +59,9 @@ def course_of(rubric: Rubric, language: Language) -> Course:
     program, bound = program_name(files), binding(rubric, language)
     tests = (f.path for f in files if is_test(f.path) and not is_header(f.path))
     asked = {each.check for each in rubric.criteria if built_in or not each.hidden}
+    categories = rubric.assignment.categories
+    if any(each.check in (*categories, "program") for each in rubric.criteria):
+        asked |= {name for name, each in categories.items() if rubric.oracle.asks_for(each)}
     return Course(
         files=[each.path for each in files],
         handed_out=[each for each in files if is_supplied(each) or each.path in given],
@@ -69,7 +71,7 @@ def course_of(rubric: Rubric, language: Language) -> Course:
         built_in=built_in,
         binding=bound,
         declares=not built_in and any(_declares(each, bound) for each in files),
-        asked=frozenset(asked.union(ROYAL_CHECKS if rubric.rules.royal else ())),
+        asked=frozenset(asked),
     )
 
 
