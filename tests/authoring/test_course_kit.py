@@ -155,6 +155,13 @@ def test_the_task_follows_the_binding(binding, said, unsaid, tmp_path):
     assert not re.search(f"{unsaid}|PokerHand|is_flush|deal_card|poker.py|starter files", text)
 
 
+@pytest.mark.parametrize("asked", [["flush"], ["flush", "program"]])
+def test_cards_are_our_numbers_only_where_a_bound_program_is_run(asked, tmp_path):
+    (tmp_path / "ours.py").write_text("def classify(a, b, c): return student.judge(a, b, c)")
+    text = task(tmp_path, "three_card", asked, binding="ours.py", hand_in="hw.py")
+    assert ("0 to 51" in text) == ("program" in asked) and "classify" not in text
+
+
 def test_a_hidden_royal_criterion_stays_in_the_rules(tmp_path):
     secret = {"id": "zebra", "check": "royal_flush", "points": 1, "hidden": True}
     path = rubric_file(tmp_path, "five_card", ["flush"], [secret], hand_in="hw.py", rules={})

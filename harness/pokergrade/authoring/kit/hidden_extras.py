@@ -30,7 +30,7 @@ def _python_spans(text: str) -> Iterator[Span]:
     lines = text.encode().split(b"\n")
     for node in ast.parse(text).body:
         if isinstance(node, ast.FunctionDef):
-            first = min(each.lineno for each in (node, *node.decorator_list)) - 1
+            first = min([node.lineno, *(each.lineno for each in node.decorator_list)]) - 1
             while first and lines[first - 1].startswith(b"#"):
                 first -= 1
             start = sum(len(line) + 1 for line in lines[:first])
