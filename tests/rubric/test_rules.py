@@ -64,6 +64,7 @@ def test_a_course_lacks_the_categories_that_have_no_criterion(tmp_path, text, wi
         ("rules: {ace: high}\nhands: [{cards: AS 2H 3D 4C 5S, is: straight}]", 5, "high_card"),
         ("omit: [size, shufle]", 4, "`shufle`"),
         ("hand_in: [src/Card.cpp]", 4, "without a folder"),
+        ("hand_in: Card.cpp Deck.cpp", 4, "Put several in brackets"),
         ("program: [one.py, two.py]", 4, "one program for each language"),
     ],
 )

@@ -40,7 +40,8 @@ Omitted = Annotated[
     OneOrMore,
     WithJsonSchema({"anyOf": [_OMITTABLE, {"type": "array", "items": _OMITTABLE}]}),
 ]
-_PLAIN_NAME = re.compile(r"\w[\w .+()-]{0,99}")
+_PLAIN_NAME = re.compile(r"(?!.*\.\w+ )\w[\w .+()-]{0,99}")
+"""A name may hold spaces, but `a.cpp b.cpp` is two names."""
 _PROGRAM_ENDINGS = {"py": "Python", "cpp": "C++", "cc": "C++", "cxx": "C++"}
 _CODE_ENDINGS = (*_PROGRAM_ENDINGS, "h", "hpp", "hh", "hxx")
 
