@@ -6,8 +6,10 @@ travel as JSON. A container is `{"list": [...]}`, and any other object stays in 
 """
 
 import json
+import struct
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -15,10 +17,11 @@ from pokergrade.intake import Layout, plain_name
 from pokergrade.poker.cards import SUIT_NAMES
 from pokergrade.poker.five_card import QUESTIONS
 from pokergrade.result import Location, Output
-from pokergrade.runner.calls import OPERANDS, call
+from pokergrade.runner.calls import MAKERS, OPERANDS, call
 from pokergrade.runner.python.outline import definitions
 from pokergrade.runner.replies import (
     GARBLED,
+    UNDEALT,
     Answered,
     Crashed,
     Failure,
@@ -52,6 +55,9 @@ _EXCEPTIONS = {
     "std::runtime_error": "RuntimeError",
     "std::logic_error": "RuntimeError",
 }
+_KINDS = ("card", "deck", "hand", "number", "fraction", "text")
+"""The kinds of an extra's arguments, as `extras.h` numbers them."""
+_LONGEST_TEXT = 10_000
 MOST_AT_ONCE = 256
 """The decks, the hands, or the cards of one suit. The next takes the slot of the oldest."""
 
@@ -146,14 +152,14 @@ class _Object:
 
 @dataclass(frozen=True)
 class _Callable:
-    """A class, or else a method of `owner`."""
+    """A class or an extra, or else a method of `owner`."""
 
     op: str
     owner: _Object | None = None
 
 
 class BoundObjects:
-    """Answers with the bound operations alone, under their Python names.
+    """Answers with the bound operations, under their Python names, and the binding's extras.
 
     It keeps each card, deck and hand in a slot of the driver.
     """
@@ -163,6 +169,7 @@ class BoundObjects:
         self._held: list[_Object | _Callable] = []
         self._slots: dict[tuple[str, int], _Object] = {}
         self._made: Counter[tuple[str, int]] = Counter()
+        self._extras = student.job.binding.extras
         self._printed = ""
 
     def perform(self, action: str, operands: Sequence[Any]) -> dict[str, Any]:
@@ -174,6 +181,10 @@ class BoundObjects:
         if not self._student.project.answers_calls:
             raise OutOfReach("a function of the program")
         match action, *map(self._unpacked, operands):
+            case "find", str(name) if name in self._extras:
+                return self._hold(_Callable(name))
+            case "get", _Object() as owner, str(name) if name in self._extras:
+                return self._hold(_Callable(name, owner))
             case "find", str(name) if name in _CLASSES:
                 return self._hold(_Callable(_CLASSES[name]))
             case "make", "add", _Object(kind="hand") as hand, _Object(kind="card") as card:
@@ -208,10 +219,12 @@ class BoundObjects:
 
     def definition(self, name: str) -> Location | None:
         """Where the student wrote a bound operation."""
-        op = (_CLASSES | _MEMBERS).get(name)
+        op = name if name in self._extras else (_CLASSES | _MEMBERS).get(name)
         return self._student.project.definition(op) if op else None
 
     def _call(self, function: _Callable, given: list[Any]) -> Any:
+        if function.op in self._extras:
+            return self._extra(function.op, [function.owner, *given] if function.owner else given)
         match function.op, function.owner, *given:
             case "card", None:
                 return self._make("card", "default_card")
@@ -227,6 +240,31 @@ class BoundObjects:
                 return self._ask(function.op, owner)
         raise OutOfReach(f"`{self._student.project.name(function.op)}` with other arguments")
 
+    def _extra(self, name: str, given: list[Any]) -> Any:
+        """See `extras.h`."""
+        slots = [self._next_slot(kind) for kind in MAKERS]
+        operands = [each for value in given for each in _encoded(value)]
+        reply = str(self._ask(str(self._extras.index(name)), *slots, len(given), *operands))
+        with suppress(ValueError):
+            match reply[:1], reply[1:]:
+                case "n", _:
+                    return None
+                case "b" | "i" | "f" | "s" as kind, text:
+                    return {"b": bool, "i": int, "f": float, "s": str}[kind](text)
+                case "o", "0" | "1" | "2" as number:
+                    return self._keep(MAKERS[int(number)], slots[int(number)])
+        raise OutOfReach(f"`{name}` with other types than the binding gives it")
+
+    def _next_slot(self, kind: str, suit: int = 0) -> int:
+        # The driver takes a new card's suit from its slot.
+        turn = self._made[kind, suit] % MOST_AT_ONCE
+        return turn // 13 * 52 + suit * 13 + turn % 13 if kind == "card" else turn
+
+    def _keep(self, kind: str, slot: int, suit: int = 0) -> Any:
+        self._made[kind, suit] += 1
+        made = self._slots[kind, slot] = _Object(kind, slot, self._student.session())
+        return self._hold(made)
+
     def _make(
         self,
         kind: str,
@@ -236,14 +274,10 @@ class BoundObjects:
         after: Sequence[int] = (),
         suit: int = 0,
     ) -> Any:
-        # The driver takes a new card's suit from its slot.
-        turn = self._made[kind, suit] % MOST_AT_ONCE
-        slot = turn // 13 * 52 + suit * 13 + turn % 13 if kind == "card" else turn
-        self._made[kind, suit] += 1
+        slot = self._next_slot(kind, suit)
         self._slots.pop((kind, slot), None)
         self._ask(op, *before, slot, *after)
-        made = self._slots[kind, slot] = _Object(kind, slot, self._student.session())
-        return self._hold(made)
+        return self._keep(kind, slot, suit)
 
     def _ask(self, op: str, *operands: _Object | int) -> Value:
         session = self._student.session()
@@ -255,6 +289,8 @@ class BoundObjects:
         slots = (each.slot if isinstance(each, _Object) else each for each in operands)
         run = self._student.run([call(op, *slots)])
         self._printed += run.output.text if run.output else ""
+        if run.failure == UNDEALT:
+            raise OutOfReach("a hand that the grader cannot fill with five cards")
         if run.failure:
             kind = run.failure.kind if isinstance(run.failure, Raised) else ""
             raise RequestFailed(run.failure, run.output, _EXCEPTIONS.get(kind, "Exception"))
@@ -273,6 +309,21 @@ class BoundObjects:
             case {"dict": []}:
                 return {}
         return given
+
+
+def _encoded(value: Any) -> list[_Object | int]:
+    """An argument of an extra, as operands."""
+    match value:
+        case _Object():
+            return [_KINDS.index(value.kind), value]
+        case int() if abs(value) < 2**63:
+            return [_KINDS.index("number"), int(value)]
+        case float():
+            return [_KINDS.index("fraction"), *struct.unpack("q", struct.pack("d", value))]
+        case str() if len(value) <= _LONGEST_TEXT:
+            text = value.encode(errors="replace")
+            return [_KINDS.index("text"), len(text), *text]
+    raise OutOfReach("an argument that is no card, deck, hand, number or short text")
 
 
 def _takes(name: str, owner: _Object) -> bool:

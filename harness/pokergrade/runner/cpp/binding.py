@@ -1,110 +1,279 @@
-"""The C++ that joins the driver to the student's code: the binding, and the overlay's hooks."""
+"""The C++ that joins the driver to the student's code, and what it needs of that code."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from pokergrade.poker.five_card import QUESTIONS
-from pokergrade.runner.calls import CLASS_OF, CONSTRUCTORS, MAKERS, OPERANDS
+from pokergrade.runner.binding import OwnBinding
+from pokergrade.runner.calls import CLASS_OF, CONSTRUCTORS, MAKERS, OPERANDS, Interface
 from pokergrade.runner.cpp.compiler import CHILD
-from pokergrade.runner.cpp.diagnostics import Diagnostic
-from pokergrade.runner.cpp.outline import (
-    CppFunction,
-    functions,
-    line_of,
-    parse,
-    scopes,
-    text_of,
-    walk,
-)
-from pokergrade.runner.cpp.sources import CppFile, Unit, closure
+from pokergrade.runner.cpp.diagnostics import HEADER_OF, Diagnostic
+from pokergrade.runner.cpp.outline import declared, functions, parse, scopes, text_of, walk, words
+from pokergrade.runner.cpp.pieces import Piece, Use, pieces_of
+from pokergrade.runner.cpp.sources import CppFile, Sources, Unit, closure
 
-OPS = [op for op in OPERANDS if op != "classify"]
-OWN = "own_binding.cpp"
+OWN, _DEFAULT, _EXTRAS = "own_binding.cpp", "binding.cpp", "extras_glue.cpp"
 _INCLUDE = re.compile(r"^[ \t]*#[ \t]*include[ \t]*(.*)", re.M)
-# The function of overlay.h that stands around each operation.
-_HOOKS = {
-    **dict.fromkeys(("equal", "is_empty", *(question.id for question in QUESTIONS)), "answered"),
-    **dict.fromkeys(("rank", "suit", "size"), "counted"),
-    "text": "written",
-    "shuffle": "shuffled",
-    "deal": "dealt",
-    "add": "added",
+_OPERATORS = {"equal": "==", "text": "<<"}
+_CLASSIFIERS = ("category", "classify")
+# What a binding may use of the standard library with no `std::` before it.
+_STANDARD = {
+    *HEADER_OF,
+    *("at", "back", "begin", "c_str", "clear", "data", "emplace_back", "empty", "end", "erase"),
+    *("first", "front", "get", "insert", "length", "move", "npos", "pop_back", "push_back"),
+    *("rdbuf", "reserve", "second", "size", "str", "substr", "top", "pop", "value", "streambuf"),
 }
 
 
-def needs(op: str) -> set[str]:
-    """The makers of the objects that an operation handles."""
-    return {CLASS_OF[op], *(["card"] if op in ("deal", "add") else [])}
+class Callee(NamedTuple):
+    """The student's function or field that does an operation."""
+
+    name: str
+    is_member: bool
+    arguments: int | None
+    """None for a field."""
 
 
 class Binding:
     """One function for each operation, from the default binding and the rubric's own."""
 
-    def __init__(self, own: str) -> None:
-        self._texts = {"binding.cpp": (CHILD / "binding.cpp").read_text(encoding="utf-8"), OWN: own}
-        self._functions: dict[str, tuple[str, CppFunction]] = {
-            function.name: (file, function)
-            for file, text in self._texts.items()
-            for function in functions(text)
-            if function.name in OPS
+    def __init__(
+        self, own: OwnBinding, sources: Sources, interface: Interface, omitted: Collection[str] = ()
+    ) -> None:
+        self.own, self._sources = own, sources
+        default = (CHILD / _DEFAULT).read_text(encoding="utf-8") if interface.makers else ""
+        self._texts = {_DEFAULT: default, OWN: own.text}
+        self._pieces = [each for item in self._texts.items() for each in pieces_of(*item)]
+        self.numbered = [*OPERANDS, *own.extras]
+        """Every operation, in the order of the driver's numbers."""
+        self._functions = {
+            name: piece
+            for piece in self._pieces
+            for name in piece.names
+            if piece.is_function and name in self.numbered
         }
-
-    def class_name(self, op: str) -> str:
-        """The student's class that an operation belongs to."""
-        made = self._functions[CLASS_OF[op]][1].node.child_by_field_name("type")
-        return text_of(made).rpartition("::")[2]
-
-    def names(self, op: str) -> list[str]:
-        """The methods that an operation may call."""
-        if op in CONSTRUCTORS:
-            return [self.class_name(op)]
-        nodes = list(walk(self._functions[op][1].body))
-        compares = op == "equal" and not any(node.type == "field_identifier" for node in nodes)
-        found = [text_of(node) for node in nodes if node.type == "field_identifier"]
-        return ["operator=="] if compares else found or [op]
+        if own.hand_from != "add":
+            self._functions["add"] = self._functions["hand"]
+        unasked = {*omitted, *(each.id for each in QUESTIONS if own.has_classifier)}
+        self.ops = [
+            op
+            for op in self.numbered
+            if op in self._functions
+            and (self.is_own(op) or op not in unasked)
+            and (op != "category" or own.has_classifier)
+            and (op in own.extras or (op == "classify") != bool(interface.makers))
+        ]
+        """Those that the course has."""
+        self._reach = cache(self._reached)
+        self.class_name, self.callee = cache(self._class_name), cache(self._callee)
 
     def is_own(self, op: str) -> bool:
         """Whether the rubric's binding does it."""
-        return self._functions[op][0] == OWN
+        return op in self._functions and self._functions[op].file == OWN
 
-    def op_at(self, error: Diagnostic) -> str | None:
-        """The operation in whose function or glue an error lies."""
-        if error.file in ("glue.cpp", "overlay_glue.cpp"):
-            before = (CHILD / error.file).read_text(encoding="utf-8").splitlines()[: error.line]
-            return next(reversed(re.findall(r"#ifdef HAS_(\w+)", "\n".join(before))), None)
-        for op, (file, function) in self._functions.items():
-            if (
-                file == error.file
-                and line_of(function.node) <= error.line <= function.node.end_point[0] + 1
-            ):
-                return op
+    def needs(self, op: str) -> list[str]:
+        """The makers of the objects that an operation handles."""
+        if op not in OPERANDS:
+            used = {use.name for use in self._uses(op)}
+            makers = (each for each in MAKERS if each in self.ops and self.class_name(each) in used)
+            return [need for maker in makers for need in self.needs(maker)]
+        found = {CLASS_OF[op], *(["card"] if op in ("deal", "add") else [])}
+        if "hand" in found and self.own.hand_from != "add":
+            found |= {"card", *(["deck"] if self.own.hand_from == "deck" else [])}
+        return [maker for maker in MAKERS if maker in found]
+
+    def _class_name(self, op: str) -> str:
+        """The student's class that an operation belongs to. There is none for, say, a vector."""
+        maker = CLASS_OF.get(op, "")
+        if maker not in MAKERS or maker not in self._functions:
+            return ""
+        others = [self.class_name(each) for each in MAKERS[: MAKERS.index(maker)]]
+        types = {name for file in self._sources.files for name in declared(file.text).items()}
+        made = self._functions[maker].node.child_by_field_name("type")
+        for use in (each for each in self._uses(maker) if each.name not in others):
+            returned = made and made.start_byte <= use.node.start_byte < made.end_byte
+            if returned and use.node.type == "type_identifier" and use.name not in _STANDARD:
+                return use.name
+            if maker != "card" and (use.name, True) in types and self._sources.home_of(use.name):
+                return use.name
+        if maker == "card" and made and text_of(made) == "auto":
+            return next((use.name for use in self._uses(maker) if (use.name, True) in types), "")
+        return ""
+
+    def _callee(self, op: str) -> Callee | None:
+        """What the binding calls or reads for an operation, beside conversions and accessors."""
+        if op not in self._functions:
+            return None
+        types = {self.class_name(maker) for maker in MAKERS}
+        types |= {
+            n for f in self._sources.files for n, is_type in declared(f.text).items() if is_type
+        }
+        written = {each.name for file in self._sources.files for each in functions(file.text)}
+        found = [
+            use
+            for use in self._uses(op)
+            if (use.call or use.is_member)
+            and not (use.name in types or use.name == "SUIT")
+            and (use.name not in _STANDARD or use.name in written or not self.is_own(op))
+        ]
+        if self.is_own(op) and (fitting := [use for use in found if use.name not in _STANDARD]):
+            found = [use for use in found if use in fitting or _is_on_parameter(use)]
+        if op in _CLASSIFIERS:
+            # An outer call only names the category, and one that gets the cards comes before it.
+            found.sort(key=lambda use: (use.call or use.node).end_byte)
+            found.sort(key=lambda use: not use.call or bool(re.search("(?i)card", use.name)))
+        elif op not in ("rank", "suit"):
+            found.sort(key=lambda use: not use.call)
+        if found:
+            name, node, call, _ = found[0]
+            arguments = call.children[-1].named_child_count if call else None
+            return Callee(name, node.type == "field_identifier", arguments)
+        sign = _OPERATORS.get(op)
+        if sign and any(sign in text_of(piece.node) for piece in self._reach(op)):
+            return Callee(f"operator{sign}", False, 2)
         return None
 
-    def unit(
-        self, homes: Mapping[str, CppFile], ops: Collection[str], glue: Path, causes: str = ""
-    ) -> Unit:
-        """The student's classes, the functions for `ops`, and the glue that calls them."""
-        files = list(dict.fromkeys(homes[maker] for maker in MAKERS if maker in ops))
-        standard = [name for name in _INCLUDE.findall(self._texts[OWN]) if name.startswith("<")]
-        lines = [f"#include {name}" for name in ("<string>", '"driver.h"', *standard)]
-        lines += [f"#define HAS_{op}" for op in OPS if op in ops]
-        lines += [f"#define CAUSES {causes}", f"#define SUIT(name) {self._suit_scope(files)}::name"]
-        lines += [f"using namespace {name};" for name in self._namespaces(files)]
-        lines.append("namespace pokergrade { namespace binding {")
-        for file in self._texts:
-            lines += [f'#line 1 "{file}"', self._only(file, ops) if files else ""]
-        return Unit(files, after="\n".join([*lines, "}}", f'#include "{glue.name}"']))
+    def name(self, op: str) -> str:
+        """The student's name for an operation, or else ours."""
+        callee = self.callee(op)
+        if op in CONSTRUCTORS and self.class_name(op):
+            builds = op == "hand" and self.own.hand_from != "add" and callee
+            if not (builds or (callee and not callee.is_member and op != "card")):
+                return self.class_name(op)
+        return callee.name if callee else (op == "add" and self.class_name(op)) or op
 
-    def _only(self, file: str, ops: Collection[str]) -> str:
-        """A file of the binding with every other operation blanked, and its lines kept."""
+    def foreign_names(self, op: str) -> list[str]:
+        """The functions, members, types and constants of the student's that an operation uses."""
+        uses = (use for use in self._uses(op) if use.name not in (*_STANDARD, "SUIT"))
+        named = (
+            use.name
+            for use in uses
+            if use.node.type != "identifier" or use.call or use.qualified or use.name[0].isupper()
+        )
+        return list(dict.fromkeys(named))
+
+    def _reached(self, op: str) -> list[Piece]:
+        """An operation's function, and every piece that it relies on."""
+        found = [self._functions[op]]
+        found += [each for each in self._pieces if op in each.names and self._counts(each)]
+        for piece in found:
+            for use in piece.uses:
+                found += [each for each in self._meant_by(use, piece) if each not in found]
+        return list(dict.fromkeys(found))
+
+    def _counts(self, piece: Piece) -> bool:
+        return piece.file == OWN or not any(map(self.is_own, piece.names))
+
+    def _meant_by(self, use: Use, user: Piece) -> list[Piece]:
+        if use.is_member or self._means_students(use, user):
+            return []
+        return [
+            piece
+            for piece in self._pieces
+            if use.name in piece.names
+            and self._counts(piece)
+            and (piece.file == user.file or piece.file == _DEFAULT)
+            and (use.call or use.name not in self._functions)
+        ]
+
+    def _means_students(self, use: Use, user: Piece) -> bool:
+        """As in `::shuffle(deck)`. No operation calls itself, so there the `::` may be left out."""
+        if use.qualified:
+            outer = use.node.parent
+            return not (outer and outer.children[0].start_byte == use.node.start_byte)
+        itself = self._functions.get(use.name) is user
+        return itself and any(use.name in declared(file.text) for file in self._sources.files)
+
+    def _uses(self, op: str) -> list[Use]:
+        """The names that an operation takes from outside the binding."""
+        pieces = self._reach(op)
+        fields = {
+            text_of(node)
+            for piece in pieces
+            for node in walk(piece.node, into_bodies=False)
+            if node.type == "field_identifier" and not piece.is_function
+        }
+        return [
+            use
+            for piece in pieces
+            for use in piece.uses
+            if not (self._meant_by(use, piece) or (use.is_member and use.name in fields))
+        ]
+
+    def homes(self, op: str, near: Sequence[CppFile] = ()) -> list[CppFile]:
+        """The files to include for an operation."""
+        classes = filter(None, map(self.class_name, self.needs(op)))
+        found = [home for name in classes if (home := self._sources.declarer_of(name, near))]
+        for use in self._uses(op) if self.is_own(op) else ():
+            seen = closure(found)
+            known = any(use.name in (declared if use.call else words)(each.text) for each in seen)
+            if not (use.is_member or known):
+                found += filter(None, [self._sources.declarer_of(use.name, near)])
+            if use.call and not use.is_member:
+                found += self._sources.only_beside_main(use.name, near)
+        callee, card = self.callee(op), self.class_name("card")
+        if callee and callee.name.startswith("operator") and card:
+            found += self._sources.home_of_operator(callee.name, card, closure(found))
+        return list(dict.fromkeys(found))
+
+    def ops_at(self, error: Diagnostic, ops: Collection[str]) -> list[str]:
+        """Those of `ops` in whose pieces or glue an error lies."""
+        if error.file == _EXTRAS:
+            return [op for op in self.own.extras[error.line - 1 : error.line] if op in ops]
+        if error.file.endswith("glue.cpp"):
+            before = (CHILD / error.file).read_text(encoding="utf-8").splitlines()[: error.line]
+            guards = re.findall(r"#ifdef HAS_(\w+)", "\n".join(before))
+            return [op for op in guards[-1:] if op in ops]
+        return [op for op in ops if any(p.holds(error.file, error.line) for p in self._reach(op))]
+
+    def unit(
+        self, ops: Collection[str], files: Iterable[CppFile], glue: str, causes: str = ""
+    ) -> Unit:
+        """The student's `files`, the functions for `ops`, and the glue that calls them."""
+        files = list(dict.fromkeys(files))
+        kept = {piece for op in ops for piece in self._reach(op)}
+        # A variable that nothing uses may be there for what its initialiser does.
+        used = {piece for op in self.ops for piece in self._reach(op)}
+        kept |= {each for each in self._pieces if not (each.is_function or each in used) and files}
+        texts = {file: self._only(file, kept) for file in self._texts}
+        filling = {"cards": ["five"], "deck": ["dealing"]}.get(self.own.hand_from, [])
+        lines = [f"#define HAS_{op}" for op in OPERANDS if op in ops]
+        lines += [f"#define HAS_{each}" for each in filling if "hand" in ops]
+        standard = [name for name in _INCLUDE.findall(self.own.text) if name.startswith("<")]
+        named = re.findall(r"(?<![.\w])(\w+)(?=\s*[<(\w:&])|std::(\w+)", texts[OWN])
+        needed = {HEADER_OF.get(first or second) for first, second in named}
+        standard += sorted(f"<{each}>" for each in needed if each and "." not in each)
+        extras = [op for op in self.own.extras if op in ops]
+        ours = '"extras.h"' if extras else '"glue.h"'
+        lines += [f"#include {name}" for name in (ours, *standard)]
+        lines += [f"#define CAUSES {causes}", f"#define SUIT(name) {self._suit_scope(files)}::name"]
+        lines += [f"using namespace {name};" for name in _namespaces(files)]
+        lines.append("namespace pokergrade { namespace binding {")
+        for file, text in texts.items():
+            lines += [f'#line 1 "{file}"', text if ops else ""]
+        lines += ["}", f'#line 1 "{_EXTRAS}"']
+        lines += [
+            f"static long extra_{op}() {{ return extra(&binding::{op}); }}" * (op in extras)
+            for op in self.own.extras
+        ]
+        cases = (f"case {self.numbered.index(op)}: return extra_{op}();" for op in extras)
+        lines += [f"#define EXTRAS {' '.join(cases)}"] * bool(extras)
+        return Unit(files, after="\n".join([*lines, "}", f'#include "{glue}"']))
+
+    def _only(self, file: str, kept: Collection[Piece]) -> str:
+        """A file of the binding with every other piece blanked, and its lines kept."""
         text = self._texts[file].encode()
-        for function in reversed(functions(self._texts[file])):
-            if function.name in OPS and (
-                function.name not in ops or self._functions[function.name][0] != file
-            ):
-                start, end = function.node.byte_range
+        pieces = [piece for piece in self._pieces if piece.file == file]
+        for piece in sorted(pieces, key=lambda piece: -piece.node.start_byte):
+            start, end = piece.node.byte_range
+            if piece not in kept:
                 text = text[:start] + b"\n" * text.count(b"\n", start, end) + text[end:]
+                continue
+            for use in reversed(piece.uses):
+                if not (use.qualified or use.is_member) and self._means_students(use, piece):
+                    text = text[: use.node.start_byte] + b" ::" + text[use.node.start_byte :]
         return _INCLUDE.sub("", text.decode())
 
     def _suit_scope(self, files: list[CppFile]) -> str:
@@ -114,70 +283,14 @@ class Binding:
                     return "".join(f"::{scope}" for scope in scopes(node))
         return self.class_name("card")
 
-    def _namespaces(self, files: list[CppFile]) -> list[str]:
-        nodes = (node for file in files for node in walk(parse(file.text), into_bodies=False))
-        opened = (node for node in nodes if node.type == "namespace_definition")
-        names = (text_of(node.child_by_field_name("name")) for node in opened if not scopes(node))
-        return sorted(set(filter(None, names)))
+
+def _is_on_parameter(use: Use) -> bool:
+    """As in `deck.size()`, where a standard name is most likely the student's own."""
+    return bool(use.call and re.match(r"(deck|hand|card)\b|(::)?\w+\(", text_of(use.call)))
 
 
-def with_hooks(
-    files: Iterable[CppFile], binding: Binding, ops: Sequence[str]
-) -> dict[CppFile, str]:
-    """The new text of each file that defines one of these operations, with a hook atop each.
-
-    Its lines stay where they were.
-    """
-    bound = {(binding.class_name(op), binding.names(op)[0]): op for op in ops[::-1] if op in _HOOKS}
-    overlaid = {}
-    for file in files:
-        text = original = file.text.encode(errors="replace")
-        for function in reversed(functions(file.text)):
-            op = bound.get((function.owner or "", function.name))
-            if op and (hook := _hook(op, function)):
-                at = function.body.start_byte + 1
-                text = text[:at] + hook.encode() + text[at:]
-        if text != original:
-            overlaid[file] = text.decode()
-    return overlaid
-
-
-def with_our_draws(files: Iterable[CppFile]) -> dict[CppFile, str]:
-    """The new text of each file that draws through `<random>`, which no linker can intercept."""
-    overlaid = {}
-    for file in files:
-        text = file.text.replace("uniform_int_distribution", "pokergrade_distribution")
-        if not re.search("distribution|shuffle|sample", text):
-            text = re.sub(
-                r"\b(mt19937(_64)?|default_random_engine)\b(?!::)", "pokergrade_engine", text
-            )
-        if text != file.text:
-            overlaid[file] = text
-    return overlaid
-
-
-def with_soft_asserts(text: str) -> str:
-    """A file of tests in which a failed `assert` is told, and the run goes on."""
-    return re.sub(r"\bassert(?=\s*\()", "POKERGRADE_ASSERT", text)
-
-
-def _hook(op: str, function: CppFunction) -> str | None:
-    names = [name for name in function.parameters if name]
-    signature = text_of(function.node)[: function.body.start_byte - function.node.start_byte]
-    returns_reference = "&" in signature.partition(function.name[:8])[0]
-    unfit = (
-        "constexpr" in signature or "friend" in signature or (returns_reference and op != "deal")
-    )
-    if unfit or function.body.type != "compound_statement" or len(names) < len(function.parameters):
-        return None
-    if op == "add" and len(names) != 1:
-        return None
-    number, again = (
-        f"pokergrade::op_{op}",
-        f"[&] {{ return this->{function.name}({', '.join(names)}); }}",
-    )
-    more = f", this, &{names[0]}" if op == "add" else ""
-    return (
-        f" if (pokergrade::intercepts({number})) return pokergrade::{_HOOKS[op]}({number}, "
-        f"{again}{more});"
-    )
+def _namespaces(files: list[CppFile]) -> list[str]:
+    nodes = (node for file in files for node in walk(parse(file.text), into_bodies=False))
+    opened = (node for node in nodes if node.type == "namespace_definition")
+    names = (text_of(node.child_by_field_name("name")) for node in opened if not scopes(node))
+    return sorted(set(filter(None, names)))

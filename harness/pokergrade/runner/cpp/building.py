@@ -25,7 +25,8 @@ from pokergrade.runner.project import BuildFailed, cause_number
 from pokergrade.runner.workspace import write_files
 from pokergrade.sandbox.system import EXECUTABLE, LINKER_FLAGS, portable
 
-OUR_FILES = ("binding.cpp", "own_binding.cpp", "glue.cpp", "overlay_glue.cpp")
+_GLUES = ("", "overlay_", "makers_", "extras_")
+OUR_FILES = ("binding.cpp", "own_binding.cpp", *(f"{each}glue.cpp" for each in _GLUES))
 _MOST_REPAIRS = 4
 _MOST_OVERRUNS = 2
 _EXHAUSTED = re.compile("out of memory|memory exhausted|File size limit|File too large|bad_alloc")
@@ -138,7 +139,10 @@ class Builder:
             notes = [
                 self._note(repair.note, why)
                 for repair, why in repairs.items()
-                if repair.note and repair.header not in self.sources.assumed_headers
+                if repair.note
+                and repair.header not in self.sources.assumed_headers
+                and why.file not in OUR_FILES
+                and self.sources.by_name.get(why.file) not in self.sources.unnoted
             ]
             return Compiled(unit, built, notes=[*notes, *warning_notes(said, self.sources)])
         return Compiled(unit, None, fewest, self._cause(unit, outcome, fewest))
@@ -153,9 +157,10 @@ class Builder:
         unexplained = (
             outcome.status is not None and not errors and not _UNPLACED.search(outcome.output)
         )
-        if not unit.files or unexplained or _machine_failed(outcome):
+        ours = not unit.files and not any(each.file in OUR_FILES for each in errors)
+        if ours or unexplained or _machine_failed(outcome):
             raise self.toolchain.fault(outcome)
-        path = unit.files[0].source.path
+        path = unit.files[0].source.path if unit.files else "The code"
         if outcome.status is None:
             message = Sentence("`{file}` passed the compiler's limit of time or memory.", file=path)
             return Finding(message=message, kind=Kind.UNBUILT)
@@ -182,7 +187,7 @@ def link(
 ) -> Path:
     """The executable. A call to a stub is blocked, by a cause that is added to `causes`.
 
-    `ops` has the operation of each bound method, such as `Deck::shuffle`, which a run may mute.
+    `ops` has the operation of each bound function, such as `Deck::shuffle`, which a run may mute.
     """
     objects = [part.object_file for part in parts if part.object_file]
     driver, executable = builder.cache.driver(), builder.toolchain.folder / f"{name}{EXECUTABLE}"
@@ -211,7 +216,8 @@ def link(
         for number, (symbol, function) in enumerate(_symbols(builder, objects, wanted).items()):
             cause = cause_number(causes, _why_absent(function, parts, builder.sources, notes))
             # Making a card is never muted, so it serves for any other function.
-            op = ops.get("::".join(function.partition("(")[0].split("::")[-2:]), "card")
+            *scopes, last = function.partition("(")[0].split("::")
+            op = ops.get("::".join([*scopes[-1:], last])) or ops.get(last, "card")
             body = f"return pokergrade::absent(pokergrade::op_{op}, {cause});"
             stubs.append(f'bool stub_{number}() __asm__("{symbol}");')
             stubs.append(f"bool stub_{number}() {{ {body} }}")

@@ -99,12 +99,16 @@ _HEADERS = {
     ),
     "cstring": "strcmp strlen strcpy memset memcpy",
     "ctime": "time time_t clock",
+    "deque": "deque",
     "functional": "function greater",
     "iomanip": "setw setfill setprecision",
     "iostream": "cout cin cerr endl ostream",
     "limits": "numeric_limits",
+    "list": "list",
     "map": "map",
+    "memory": "unique_ptr shared_ptr make_unique make_shared",
     "numeric": "iota accumulate",
+    "optional": "optional",
     "random": "mt19937 random_device default_random_engine uniform_int_distribution",
     "set": "set",
     "sstream": (
@@ -114,11 +118,13 @@ _HEADERS = {
     "stdexcept": "runtime_error out_of_range invalid_argument logic_error length_error",
     "string": "string to_string stoi getline",
     "thread": "this_thread",
+    "tuple": "tuple make_tuple",
+    "unordered_map": "unordered_map",
     "unistd.h": "sleep usleep getpid",
     "utility": "swap pair make_pair",
     "vector": "vector",
 }
-_HEADER_OF = {name: header for header, names in _HEADERS.items() for name in names.split()}
+HEADER_OF = {name: header for header, names in _HEADERS.items() for name in names.split()}
 _UNKNOWN = re.compile(
     "not declared|not been declared|not a member of 'std|undeclared|does not name a|incomplete type"
     "|no (member|template|type) named .* 'std|no template named|unknown type|undefined template"
@@ -291,8 +297,8 @@ def repairs_for(errors: Sequence[Diagnostic]) -> Iterator[tuple[Repair, Diagnost
             named = re.findall(
                 r"'(?:std::)?(?:__cxx11::)?(\w+)", error.text.partition("did you mean")[0]
             )
-            for name in (name for name in named if name in _HEADER_OF):
-                header = _HEADER_OF[name]
+            for name in (name for name in named if name in HEADER_OF):
+                header = HEADER_OF[name]
                 note = Sentence(
                     "`#include <{header}>` is missing. It was supplied, but not every "
                     "compiler would.",

@@ -1,36 +1,40 @@
 """Builds a submission's executables: one that answers for its classes, and its programs."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from pokergrade.errors import UsageError
 from pokergrade.result import Finding, Kind, Sentence
 from pokergrade.runner.calls import MAKERS
-from pokergrade.runner.cpp.binding import (
-    OPS,
-    OWN,
-    Binding,
-    needs,
+from pokergrade.runner.cpp import blame
+from pokergrade.runner.cpp.binding import OWN, Binding
+from pokergrade.runner.cpp.building import Builder, Compiled, link
+from pokergrade.runner.cpp.diagnostics import Diagnostic
+from pokergrade.runner.cpp.overlay import (
+    bodies,
+    hooked_ops,
     with_hooks,
     with_our_draws,
     with_soft_asserts,
 )
-from pokergrade.runner.cpp.building import Builder, Compiled, link
-from pokergrade.runner.cpp.compiler import CHILD
-from pokergrade.runner.cpp.diagnostics import compiler_said
-from pokergrade.runner.cpp.sources import CppFile, closure, context_of, units_of
+from pokergrade.runner.cpp.sources import CppFile, Unit, closure, context_of, units_of
 from pokergrade.runner.project import BuildFailed, cause_number
+
+_UNASKED = Finding(
+    message="This needs an operation that the course does not have.", kind=Kind.UNCLEAR
+)
 
 
 class Executables:
     """`causes` gains the reason for each part that is left out, and `notes` each remark."""
 
-    def __init__(self, builder: Builder, binding: Binding | None, causes: list[Finding]) -> None:
+    def __init__(self, builder: Builder, binding: Binding, causes: list[Finding]) -> None:
         self.builder = builder
         self._sources = builder.sources
         self._binding = binding
         self._causes = causes
         self.notes: list[Finding] = []
         self._absent: dict[str, Finding] = {}
+        self._mismatched: dict[str, Diagnostic] = {}
         self._built: dict[CppFile | None, Path | Finding] = {}
 
     def get(self, program: CppFile | None, *, tests: bool = False) -> Path:
@@ -49,98 +53,110 @@ class Executables:
         if program:
             self._built[program] = cause
         else:
-            self._absent = dict.fromkeys(OPS, cause)
+            self._absent = dict.fromkeys(self._binding.ops, cause)
             del self._built[None]
 
-    def _homes(self, binding: Binding, near: list[CppFile]) -> dict[str, CppFile]:
-        homes = {op: self._sources.home_of(binding.class_name(op), near) for op in MAKERS}
-        return {op: home for op, home in homes.items() if home}
+    def confirm(self) -> None:
+        """Raise the binding's mistake, if it has one against these files, which are the starter."""
+        self._glued({})
+        blame.confirm(self._binding, self._mismatched)
 
     def _classes(self) -> Path:
-        """Each operation that does not compile against the student's headers is left out."""
         binding = self._binding
-        assert binding
-        homes = self._homes(binding, [])
-        for maker in (each for each in MAKERS if each not in homes):
-            message = Sentence("The class `{name}` was not found.", name=binding.class_name(maker))
-            self._leave_out(maker, Finding(message=message, kind=Kind.NOT_DONE))
+        dealing = binding.own.hand_from == "deck"
+        overlaid = with_hooks(self._sources.files, binding, ["deal"]) if dealing else {}
+        others, compiled = self._glued(overlaid)
+        try:
+            return self._link("classes", [*(self._compile(u, overlaid) for u in others), compiled])
+        except BuildFailed as failed:
+            if not self._left():
+                raise
+            self._absent = dict.fromkeys(binding.ops, failed.cause)
+            return self._classes()
+
+    def _left(self) -> list[str]:
+        return [op for op in self._binding.ops if op not in self._absent]
+
+    def _compile(self, unit: Unit, overlaid: Mapping[CppFile, str]) -> Compiled:
+        hooked = self.builder.compile(unit, None, overlaid)
+        return self.builder.compile(unit, None, {}) if hooked.cause else hooked
+
+    def _glued(self, overlaid: Mapping[CppFile, str]) -> tuple[list[Unit], Compiled]:
+        """The other units, and the glue. Each operation that does not compile is left out of it."""
+        binding = self._binding
+        for maker in (each for each in MAKERS if each in binding.ops):
+            if (name := binding.class_name(maker)) and not self._sources.declarer_of(name):
+                message = Sentence("The class `{name}` was not found.", name=name)
+                self._leave_out(maker, Finding(message=message, kind=Kind.NOT_DONE))
         context = [each for each in [context_of(self._sources)] if each]
         while True:
-            ops = [op for op in OPS if op not in self._absent]
+            ops = self._left()
             causes = [
-                cause_number(self._causes, self._absent[op]) if op in self._absent else 0
-                for op in OPS
+                0 if op in ops else cause_number(self._causes, self._absent.get(op, _UNASKED))
+                for op in binding.numbered
             ]
-            glue = binding.unit(homes, ops, CHILD / "glue.cpp", ", ".join(map(str, causes)))
+            homes = (home for op in ops for home in binding.homes(op))
+            glue = binding.unit(ops, homes, "glue.cpp", ", ".join(map(str, causes)))
             *others, joined = (
                 units_of(self._sources, [*context, *glue.files], glue) if ops else [glue]
             )
-            compiled = self.builder.compile(joined, None, {})
+            compiled = self._compile(joined, overlaid)
             if not compiled.cause:
-                break
-            self._blame(binding, compiled, homes)
-        parts = [*(self.builder.compile(unit, None, {}) for unit in others), compiled]
-        try:
-            return self._link("classes", parts)
-        except BuildFailed as failed:
+                return others, compiled
             if not ops:
-                raise
-            self._absent = dict.fromkeys(OPS, failed.cause)
-            return self._classes()
+                raise BuildFailed(compiled.cause)
+            self._blame(compiled, ops)
 
-    def _blame(self, binding: Binding, failed: Compiled, homes: dict[str, CppFile]) -> None:
+    def _blame(self, failed: Compiled, ops: list[str]) -> None:
         assert failed.cause
-        before = len(self._absent)
-        if failed.errors and (broken := self._sources.by_name.get(failed.errors[0].file)):
-            for maker in (each for each, home in homes.items() if broken in closure([home])):
-                self._leave_out(maker, failed.cause)
-        else:
-            for error in failed.errors:
-                if (op := binding.op_at(error)) and op not in self._absent:
-                    self._leave_out(op, self._mismatch(binding, op, error.text))
-                elif error.file == OWN and not op:
-                    where = f"The rubric's C++ binding, line {error.line},"
-                    raise UsageError(f"{where} does not compile: {error.text}. Mend the binding.")
-        if len(self._absent) == before:
-            self._absent = dict.fromkeys(OPS, failed.cause) | self._absent
-
-    def _mismatch(self, binding: Binding, op: str, said: str) -> Finding:
-        if binding.is_own(op):
-            message = Sentence(
-                "`{op}` in the rubric's C++ binding does not compile against these headers. "
-                "Either a header was changed, or the binding has a mistake.",
-                op=op,
-            )
-        else:
-            message = Sentence(
-                "`{owner}::{name}()` is not declared as the assignment asks, so it cannot be "
-                "called. Use the header that was supplied.",
-                owner=binding.class_name(op),
-                name=binding.names(op)[0],
-            )
-        return Finding(message=message, kind=Kind.UNBUILT, method=op, output=compiler_said(said))
+        binding, errors = self._binding, failed.errors
+        if errors and (broken := self._sources.by_name.get(errors[0].file)):
+            for op in (each for each in ops if broken in closure(binding.homes(each))):
+                self._leave_out(op, failed.cause)
+            errors = []
+        for error in errors:
+            blamed = binding.ops_at(error, ops)
+            # An error after the first may only follow from it.
+            stray = error.file == OWN and not blamed and error is errors[0]
+            if stray or blame.is_bad_syntax(binding, error):
+                raise blame.mistake(binding, error.line, error.text)
+            for op in (each for each in blamed if each not in self._absent):
+                self._mismatched[op] = error
+                self._leave_out(op, blame.mismatch(binding, self._sources, op, error))
+        if self._left() == ops:
+            self._absent = dict.fromkeys(ops, failed.cause) | self._absent
 
     def _leave_out(self, failed: str, cause: Finding) -> None:
-        for op in OPS:
-            if op == failed or failed in needs(op):
+        if failed == "add" and self._binding.own.hand_from != "add":
+            failed = "hand"
+        for op in self._binding.ops:
+            if op == failed or failed in self._binding.needs(op):
                 self._absent.setdefault(op, cause)
+
+    def _overlay(self, program: CppFile, tests: bool) -> tuple[Unit, dict[CppFile, str]]:
+        """The hooks, and their glue, which takes nothing from another program."""
+        self.get(None)
+        binding, files = self._binding, self._sources.files
+        foreign = {file for file in files if file.has_main} - {*closure([program])}
+        ops = [op for op in self._left() if foreign.isdisjoint(binding.homes(op, [program]))]
+        wanted = ["card"]
+        for op in ("rank", "suit"):
+            callee = binding.callee(op)
+            if not callee or callee.arguments is None or any(bodies(files, binding, op)):
+                wanted.append(op)
+        sampling = [*binding.needs("category"), "card", "add", "category"]
+        if tests and set(sampling) <= set(ops):
+            wanted += sampling
+        wanted = [op for op in ops if op in wanted and "card" in ops]
+        homes = (home for op in wanted for home in binding.homes(op, [program]))
+        return binding.unit(wanted, homes, "overlay_glue.cpp"), with_hooks(files, binding, ops)
 
     def _program(self, program: CppFile, tests: bool) -> Path:
         """Should the overlay itself break the build, the program is built without it."""
         name = f"program-{program.name.partition('-')[0]}"
         glue, overlaid = None, with_our_draws(self._sources.files)
-        if binding := self._binding:
-            self.get(None)
-            homes = self._homes(binding, [program])
-            ops = [op for op in OPS if op not in self._absent and needs(op) <= homes.keys()]
-            written = {member for file in self._sources.files for member in file.members}
-            reading = [
-                op
-                for op in ("rank", "suit")
-                if (binding.class_name(op), binding.names(op)[0]) in written
-            ]
-            glue = binding.unit(homes, {"card", *reading} & set(ops), CHILD / "overlay_glue.cpp")
-            overlaid = with_hooks(self._sources.files, binding, ops)
+        if "card" in self._binding.ops:
+            glue, overlaid = self._overlay(program, tests)
         if tests:
             overlaid[program] = with_soft_asserts(overlaid.get(program, program.text))
         parts = [
@@ -161,6 +177,8 @@ class Executables:
 
     def _link(self, name: str, parts: list[Compiled]) -> Path:
         self.notes += [note for part in parts for note in part.notes]
-        bound = self._binding
-        ops = {f"{bound.class_name(op)}::{bound.names(op)[0]}": op for op in OPS} if bound else {}
+        binding, ops = self._binding, {}
+        for op in hooked_ops(binding, binding.ops):
+            if callee := binding.callee(op):
+                ops[f"{binding.class_name(op)}::" * callee.is_member + callee.name] = op
         return link(self.builder, name, parts, self._causes, self.notes, ops)

@@ -11,6 +11,10 @@ MOST_CHARACTERS = 100_000
 """What comes later in a file is built but not read, as recovering from errors can be quadratic."""
 _MOST_UNCLOSED = 50
 _CLASSES = ("class_specifier", "struct_specifier")
+_TYPES = (*_CLASSES, "enum_specifier", "union_specifier")
+_NAMED = ("alias_declaration", "enumerator", "preproc_def", "preproc_function_def")
+_INNER = ("compound_statement", "field_declaration_list", "parameter_list")
+_NAMES = ("identifier", "operator_name")
 
 
 @dataclass(frozen=True)
@@ -112,3 +116,32 @@ def _parameter_name(parameter: Node) -> str | None:
     declarator = parameter.child_by_field_name("declarator")
     names = (each for each in (walk(declarator) if declarator else ()) if each.type == "identifier")
     return text_of(next(names, None)) or None
+
+
+@lru_cache(maxsize=64)
+def words(text: str) -> frozenset[str]:
+    """Every name in a file's code, which leaves out its comments and strings."""
+    named = (node for node in walk(parse(text)) if node.type.endswith(_NAMES))
+    return frozenset("".join(text_of(node).split()) for node in named)
+
+
+@lru_cache(maxsize=64)
+def declared(text: str) -> dict[str, bool]:
+    """Each name that a file declares outside its classes and functions, and if it is a type."""
+    return declared_in(parse(text))
+
+
+def declared_in(root: Node, *, inner: bool = False) -> dict[str, bool]:
+    """With `inner`, also its members, parameters and locals."""
+    found, waiting = {}, [root]
+    while waiting:
+        node = waiting.pop()
+        name = node.child_by_field_name("declarator")
+        if node.type in _NAMED or (node.type in _TYPES and node.child_by_field_name("body")):
+            name = node.child_by_field_name("name")
+        elif node.type == "reference_declarator":
+            name = node.children[-1]
+        if name and not name.child_count:
+            found[text_of(name)] = name.type == "type_identifier"
+        waiting += (each for each in node.children if inner or each.type not in _INNER)
+    return found

@@ -17,7 +17,8 @@ from pokergrade.runner.cpp.binding import Binding
 from pokergrade.runner.cpp.building import Builder, huge_variable
 from pokergrade.runner.cpp.compiler import Toolchain, find_compiler
 from pokergrade.runner.cpp.executables import Executables
-from pokergrade.runner.cpp.outline import classes, functions
+from pokergrade.runner.cpp.outline import classes
+from pokergrade.runner.cpp.overlay import bodies
 from pokergrade.runner.cpp.sources import CppFile, Sources
 from pokergrade.runner.project import BuildFailed, Inspection, Job, cause_number
 from pokergrade.runner.replies import Crashed
@@ -41,11 +42,11 @@ class CppProject:
         self._job = job
         self._compiler = find_compiler(job.rubric.compiler)
         self._sources = Sources(job.layout, job.interface.assumed_headers)
-        self._binding = Binding(job.binding.text)
+        self._binding = Binding(job.binding, self._sources, job.interface, job.rubric.omit)
         self._refusal: dict[str, str] = {}
         self.toolchain = self._compiler.name
         self.causes: list[Finding] = []
-        self.answers_calls = bool(job.interface.makers)
+        self.answers_calls = bool(job.interface.makers) or "classify" in self._binding.ops
 
     @property
     def notes(self) -> list[Finding]:
@@ -76,6 +77,12 @@ class CppProject:
             self._refusal = {"POKERGRADE_REFUSAL": str(cause)}
             return self.start()
         return session
+
+    def confirm_binding(self) -> None:
+        """Raise the binding's mistake if it cannot work with this code, which is the starter."""
+        if self._job.rubric.starter:
+            with suppress(BuildFailed):
+                self._plain.confirm()
 
     def clone(self, job: Job) -> "CppProject":
         """It runs the executables that this one has built."""
@@ -116,12 +123,17 @@ class CppProject:
 
     def spell(self, call: Call, operands: Sequence[str]) -> str:
         """The call as the student would write it."""
-        name = self._binding.names(call.op)[0]
+        name, callee = self._binding.name(call.op), self._binding.callee(call.op)
         if call.op in CONSTRUCTORS:
             return f"{name}()"
         if name == "operator==":
             return " == ".join(operands)
-        return f"{operands[0]}.{name}({', '.join(operands[1:])})"
+        if name == "operator<<":
+            return f"cout << {operands[0]}"
+        if not (callee and callee.is_member) or call.op == "classify":
+            return f"{name}({', '.join(operands)})"
+        member = f"{operands[0]}.{name}"
+        return member if callee.arguments is None else f"{member}({', '.join(operands[1:])})"
 
     def spell_card(self, card: int) -> str:
         """The expression that makes this card."""
@@ -131,19 +143,18 @@ class CppProject:
 
     def name(self, op: str) -> str:
         """The student's name for an operation."""
-        return f"{self._binding.names(op)[0]}()"
+        callee = self._binding.callee(op)
+        is_field = callee and callee.arguments is None and callee.name == self._binding.name(op)
+        return self._binding.name(op) + ("" if is_field else "()")
 
     def definition(self, op: str) -> Location | None:
         """Where the student wrote it, or else where its class begins."""
-        owner, name = self._binding.class_name(op), self._binding.names(op)[0]
-        for file in self._sources.files:
-            found = [
-                each for each in functions(file.text) if (each.owner, each.name) == (owner, name)
-            ]
-            if found:
-                best = max(found, key=lambda each: bool(each.parameters) == (op == "card"))
-                return file.at(best.line, name)
-        home = self._sources.home_of(owner)
+        takes = op == "card" or (op == "hand" and self._binding.own.hand_from != "add")
+        if found := list(bodies(self._sources.files, self._binding, op)):
+            file, best = max(found, key=lambda each: bool(each[1].parameters) == takes)
+            return file.at(best.line, best.name)
+        owner = self._binding.class_name(op)
+        home = self._sources.home_of(owner) if owner else None
         handed_in = home and home.source in self._job.layout.sources
         return home.at(classes(home.text).get(owner, 1), owner) if home and handed_in else None
 
@@ -182,8 +193,7 @@ class CppProject:
             job.sandboxed,
             timed_out=job.workspace.note_timeout,
         )
-        binding = self._binding if self.answers_calls else None
-        return Executables(Builder(toolchain, self._sources, flags), binding, causes)
+        return Executables(Builder(toolchain, self._sources, flags), self._binding, causes)
 
     def _session(self, executable: Path, env: dict[str, str], *, program: bool = False) -> Driver:
         # A relative path keeps the stack at one address, wherever the scratch folder is.

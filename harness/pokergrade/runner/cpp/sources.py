@@ -9,7 +9,7 @@ from posixpath import basename, dirname
 from pokergrade.intake import Layout, Source, plain_name
 from pokergrade.intake.formats import is_header, role_of
 from pokergrade.result import Finding, Kind, Location, Sentence
-from pokergrade.runner.cpp.outline import classes, functions
+from pokergrade.runner.cpp.outline import classes, declared, functions, text_of, words
 from pokergrade.sandbox.system import portable
 
 # What stands in for each header of Windows.
@@ -118,6 +118,15 @@ class Sources:
             for number, source in enumerate([*own_first, *supplied])
         ]
         self.by_name = {file.name: file for file in self.files}
+        self._starter = {
+            match.source.path: each.text
+            for each in layout.starter
+            if (match := layout.matches[each.path])
+        }
+        self.scratch = {file for file in self.files if file.source.path in layout.scratch}
+        """Little extra programs, which are no part of the classes."""
+        self.unnoted = {*self.scratch, *self.files[len(own_first) :]}
+        """Those, and the headers that were not handed in. The student hears nothing of them."""
         self.notes: dict[tuple[str, ...], Finding] = {}
         """By what each says, so that it is told once, at its first place."""
         for file in self.files:
@@ -136,6 +145,40 @@ class Sources:
             each for each in candidates if name in classes(each.text) or opening.search(each.text)
         )
         return next(defining, None)
+
+    def declarer_of(self, name: str, near: Sequence[CppFile] = ()) -> CppFile | None:
+        """The file that declares a class or any other name, and a header if one does."""
+        handed_in = [each for each in self.files if each not in self.unnoted]
+        candidates = sorted(handed_in, key=lambda each: (not each.is_header, each.has_main))
+        declaring = (each for each in [*closure(near), *candidates] if name in declared(each.text))
+        home, other = self.home_of(name, near), next(declaring, None)
+        return other if not home or (other and home in self.unnoted) else home
+
+    def only_beside_main(self, name: str, near: Sequence[CppFile] = ()) -> list[CppFile]:
+        """The program that holds a function's body, if it would not be built otherwise."""
+        writers = [
+            file
+            for file in dict.fromkeys([*near, *self.files])
+            if any(each.name == name and not each.owner for each in functions(file.text))
+        ]
+        return writers[:1] if all(file.has_main for file in writers) else []
+
+    def home_of_operator(self, name: str, operand: str, seen: Sequence[CppFile]) -> list[CppFile]:
+        """The file that defines an operator on a class, unless one of `seen` declares it."""
+        writers = (
+            file
+            for file in self.files
+            for each in functions(file.text)
+            if each.name == name
+            and re.search(rf"\b{operand}\b", text_of(each.node).partition("{")[0])
+        )
+        known = any(name in words(each.text) for each in seen)
+        return [file for file in [*writers][:1] if file.has_main or not known]
+
+    def supplied_as(self, file: CppFile) -> str:
+        """The text that the starter has for a file which the student has changed."""
+        text = self._starter.get(file.source.path, "")
+        return "" if text == file.source.text else text
 
     def named_in(self, text: str) -> str:
         """A tool's message, with the names that the student knows."""
@@ -215,7 +258,7 @@ class Sources:
         kind: Kind = Kind.ADVICE,
         **names: str,
     ) -> None:
-        if (about := (template, *names.values())) not in self.notes:
+        if file not in self.unnoted and (about := (template, *names.values())) not in self.notes:
             at = file.at(match.string.count("\n", 0, match.start()) + 1)
             message = Sentence(template, **names)
             self.notes[about] = Finding(message=message, kind=kind, frames=(at,))
@@ -245,7 +288,7 @@ class Unit:
 def units_of(sources: Sources, first: Sequence[CppFile], glue: Unit | None) -> list[Unit]:
     """`first`, then each file that adds something to it. Files that include a `.cpp` are joined."""
     chosen = [file for file in first if not file.is_header]
-    for file in sources.files:
+    for file in (each for each in sources.files if each not in sources.scratch):
         taken = closure([*chosen, *first])
         members = {member for each in taken for member in each.members}
         # An old copy repeats what is already there, and a second program adds nothing.
@@ -263,7 +306,7 @@ def units_of(sources: Sources, first: Sequence[CppFile], glue: Unit | None) -> l
 
 def context_of(sources: Sources) -> CppFile | None:
     """The opening lines of a program that includes `.cpp` files, which may need their order."""
-    for file in sources.files:
+    for file in (each for each in sources.files if each not in sources.scratch):
         if file.has_main and not file.members and any(not each.is_header for each in file.includes):
             text = "\n".join(_CONTEXT.findall(file.text))
             return CppFile(file.source, f"context-{file.name}", text, file.includes, file.standard)

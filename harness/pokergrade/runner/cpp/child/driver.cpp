@@ -4,7 +4,6 @@
 
 #include <cxxabi.h>
 
-#include <csetjmp>
 #include <exception>
 #include <string>
 #include <typeinfo>
@@ -17,6 +16,7 @@
 #include "determinism.cpp"
 #include "exchange.cpp"
 #include "programs.cpp"
+#include "capture.cpp"
 #include "console.cpp"
 #ifdef POKERGRADE_PORTABLE
 #include "spawned.cpp"
@@ -30,12 +30,12 @@ static const char* const NAMES[op_count] = {
     "card", "default_card", "rank", "suit", "text", "equal",
     "deck", "shuffle", "deal", "size", "is_empty", "hand", "add",
     "royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight",
-    "three_of_a_kind", "two_pair", "one_pair"};
+    "three_of_a_kind", "two_pair", "one_pair", "category", "classify"};
 
-enum Outcome { ANSWERED, RAISED, BLOCKED, OUT_OF_MEMORY };
+enum Outcome { ANSWERED, RAISED, BLOCKED, UNCLEAR, OUT_OF_MEMORY };
 
 static Perform perform;
-static std::jmp_buf abandon;
+static char* operands;
 static bool among_hands;
 static long value;
 static char said[2000], kind[100];
@@ -46,8 +46,12 @@ void say(const char* text, unsigned long length) {
     std::memcpy(said, text, said_length);
 }
 
+long long operand() { return *operands == ' ' ? std::strtoll(operands, &operands, 10) : 0; }
+
+void unclear() { blocked(-1); }
+
 void blocked(int cause) {
-    if (in_program) {
+    if (in_program && !in_sample) {
         event("blocked %d", cause);
         _exit(0);
     }
@@ -73,8 +77,9 @@ static Outcome raised(const char* text) {
     return RAISED;
 }
 
-static Outcome attempt(int op, int first, int second = 0) {
-    if (SET_JUMP(abandon)) return BLOCKED;
+static Outcome guarded(int op, int first, int second) {
+    value = 0;
+    if (SET_JUMP(abandon)) return value < 0 ? UNCLEAR : BLOCKED;
     scrub_stack();
 #ifdef POKERGRADE_INSPECTING
     // Left uncaught, an exception aborts where it was thrown, and the sanitizer prints the stack.
@@ -97,15 +102,23 @@ static Outcome attempt(int op, int first, int second = 0) {
     return ANSWERED;
 }
 
+static Outcome attempt(int op, int first, int second = 0) {
+    Outcome outcome = guarded(op, first, second);
+    if (outcome != ANSWERED) end_capture(), five_to_deal = nullptr, depth = 0, passing = false;
+    return outcome;
+}
+
 static void put_outcome(int op, Outcome outcome) {
     if (outcome == OUT_OF_MEMORY) {
         put("{\"overran\": []}");
     } else if (outcome == BLOCKED) {
         put("{\"blocked\": "), put_number(value), put("}");
+    } else if (outcome == UNCLEAR) {
+        put("{\"unclear\": \"\"}");
     } else if (outcome == RAISED) {
         put("{\"frames\": [], \"raised\": "), put_string(kind, std::strlen(kind));
         put(", \"text\": "), put_string(said, said_length), put("}");
-    } else if (op == op_text) {
+    } else if (op == op_text || op >= op_category) {
         put_string(said, said_length);
     } else if (op == op_rank || op == op_suit || op == op_size) {
         put_number(value);
@@ -122,21 +135,39 @@ static void make_calls() {
         std::size_t length = std::strcspn(line, " ");
         int op = 0;
         while (op < op_count && (std::strncmp(NAMES[op], line, length) || NAMES[op][length])) op++;
-        int first = std::strtol(line + length, &line, 10);
-        Outcome outcome = attempt(op, first, *line == ' ' ? std::strtol(line, &line, 10) : 0);
+        operands = line + length;
+        // An extra is named by its number, and reads its operands itself.
+        bool extra = op == op_count;
+        if (extra) op += std::atoi(line);
+        int first = extra ? 0 : operand(), second = extra ? 0 : operand();
+        Outcome outcome = attempt(op, first, second);
         put_outcome(op, outcome);
-        if (outcome != ANSWERED) return;
+        if (outcome == OUT_OF_MEMORY || (outcome != ANSWERED && !requested("each"))) return;
+    }
+}
+
+static Outcome build_hand(const char* hand) {
+    Outcome built = attempt(op_hand, 0);
+    for (int place = 0; place < 5 && built == ANSWERED; place++) {
+        built = attempt(op_card, hand[place] - '0');
+        if (built == ANSWERED) built = attempt(op_add, 0, hand[place] - '0');
+    }
+    return built;
+}
+
+static void name_categories() {
+    for (const char* hand = next_line(request); *hand; hand += 5) {
+        Outcome outcome = build_hand(hand);
+        if (outcome == ANSWERED) outcome = attempt(op_category, 0);
+        if (outcome == OUT_OF_MEMORY) return;
+        outcome == ANSWERED ? put_outcome(op_category, outcome) : put("null\n");
     }
 }
 
 static void ask_about_hands() {
     int asked = std::atoi(request + std::strlen("hands "));
     for (const char* hand = next_line(request); *hand; hand += 6) {
-        Outcome built = attempt(op_hand, 0);
-        for (int place = 0; place < 5 && built == ANSWERED; place++) {
-            built = attempt(op_card, hand[place] - '0');
-            if (built == ANSWERED) built = attempt(op_add, 0, hand[place] - '0');
-        }
+        Outcome built = build_hand(hand);
         if (built == OUT_OF_MEMORY) return;
         put(built == ANSWERED ? "." : "?");
         for (int question = 0; question < hand[5] - '0'; question++) {
@@ -148,9 +179,22 @@ static void ask_about_hands() {
     }
 }
 
+enum Telling { BY_RANK_AND_SUIT, BY_TEXT, BY_EQUAL };
+const int DEALT = 104;
+
+// Deals a card into a slot. Its `face` is the first of the `known` cards after DEALT that it equals.
+static Outcome deal_equal(int slot, int known, std::uint64_t& face) {
+    Outcome outcome = attempt(op_deal, 0, slot);
+    for (face = 0; outcome == ANSWERED && face < unsigned(known); face++) {
+        outcome = attempt(op_equal, slot, DEALT + 1 + face);
+        if (value) break;
+    }
+    return outcome;
+}
+
 // Deals a card, and sets `face` to a number that tells it from the others.
 static Outcome deal_face(bool by_text, std::uint64_t& face) {
-    const int slot = 104;
+    const int slot = DEALT;
     Outcome outcome = attempt(op_deal, 0, slot);
     if (outcome == ANSWERED) outcome = attempt(by_text ? op_text : op_rank, slot);
     if (outcome != ANSWERED) return outcome;
@@ -162,8 +206,8 @@ static Outcome deal_face(bool by_text, std::uint64_t& face) {
 
 // A line for each deck, with each card's place in a deck that is not shuffled. See batches.py.
 static void shuffle_decks() {
-    int count = 0, size = 0, by_text = 0;
-    std::sscanf(request, "shuffles %d %d %d", &count, &size, &by_text);
+    int count = 0, size = 0, by = 0;
+    std::sscanf(request, "shuffles %d %d %d", &count, &size, &by);
     std::uint64_t faces[104], face, readings = clock_readings;
     for (int deck = 0; deck <= count; deck++) {
         char line[106] = {};
@@ -171,7 +215,10 @@ static void shuffle_decks() {
         Outcome outcome = attempt(op_deck, 0);
         if (deck && outcome == ANSWERED) outcome = attempt(op_shuffle, 0);
         for (int dealt = 0; dealt < size && outcome == ANSWERED; dealt++) {
-            outcome = deal_face(by_text, deck ? face : faces[dealt]);
+            std::uint64_t& seen = deck ? face : faces[dealt];
+            outcome = by != BY_EQUAL ? deal_face(by == BY_TEXT, seen)
+                      : deck         ? deal_equal(DEALT, size, seen)
+                                     : deal_equal(DEALT + 1 + dealt, dealt, seen);
             int place = 0;
             while (deck && place < size && faces[place] != face) place++;
             line[dealt] = '0' + place;
@@ -191,8 +238,11 @@ int serve(Perform operations) {
         finish_request();
         await_request();
         real_clock = false;
-        among_hands = requested("hands ");
-        among_hands ? ask_about_hands() : requested("shuffles ") ? shuffle_decks() : make_calls();
+        among_hands = requested("hands ") || requested("categories");
+        requested("hands ")       ? ask_about_hands()
+        : requested("categories") ? name_categories()
+        : requested("shuffles ")  ? shuffle_decks()
+                                  : make_calls();
     }
 }
 

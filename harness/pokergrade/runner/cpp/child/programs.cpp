@@ -1,5 +1,6 @@
 // Watches a whole program as it runs one case. See runner/program.py.
 
+#include <csetjmp>
 #include <csignal>
 #include <cstdarg>
 #include <iostream>
@@ -52,9 +53,55 @@ static int next_draw() {
     return card < 0 ? -1 : card;
 }
 
-int next_deal() { return deals.empty() ? -1 : deals.take(); }
+static const int* five_to_deal;
+static int dealt_to_hand;
+
+void begin_dealing(const int* five) { five_to_deal = five, dealt_to_hand = 0; }
+bool dealing_to_hand() { return five_to_deal; }
+
+void end_dealing() {
+    five_to_deal = nullptr;
+    if (dealt_to_hand != 5) unclear();
+}
+
+int upcoming_deal() {
+    if (dealt_to_hand == 5) unclear();
+    return five_to_deal[dealt_to_hand];
+}
+
+int next_deal() {
+    if (!five_to_deal) return deals.empty() ? -1 : deals.take();
+    int card = upcoming_deal();
+    return dealt_to_hand++, card;
+}
+
+// Two hands of each category, from the royal flush down.
+static const int SAMPLES[10][2][5] = {
+    {{9, 10, 11, 12, 0}, {22, 23, 24, 25, 13}}, {{4, 5, 6, 7, 8}, {15, 16, 17, 18, 19}},
+    {{1, 14, 27, 40, 5}, {7, 20, 33, 46, 3}},   {{1, 14, 27, 5, 18}, {7, 20, 33, 3, 16}},
+    {{1, 3, 5, 7, 10}, {15, 17, 19, 21, 25}},   {{4, 18, 6, 7, 8}, {2, 16, 17, 18, 19}},
+    {{1, 14, 27, 5, 9}, {7, 20, 33, 3, 11}},    {{1, 14, 5, 18, 9}, {7, 20, 3, 16, 11}},
+    {{1, 14, 5, 7, 9}, {7, 20, 3, 5, 11}},      {{1, 16, 5, 7, 10}, {2, 17, 19, 21, 25}}};
+static bool in_sample;
+static std::jmp_buf abandon;
+
+bool sampling() { return in_sample; }
+
+// Runs the classifier, unseen, on a hand of one kind. Its hook keeps what it gives.
+void sample(void (*classify)(const int* five), int kind, int which) {
+    int outer = depth;
+    in_sample = true, depth = 0;
+    begin_capture();
+    try {
+        if (!SET_JUMP(abandon)) classify(SAMPLES[kind][which]);
+    } catch (...) {
+    }
+    end_capture();
+    in_sample = false, depth = outer, five_to_deal = nullptr;
+}
+
 void proceed() { passing = true; }
-int planted(int op) { return op == fault_op ? fault_kind : 0; }
+int planted(int op) { return in_program && op == fault_op ? fault_kind : 0; }
 bool muted(int op) { return muted_ops >> op & 1; }
 long printed() { return lseek(1, 0, SEEK_END); }
 void failed(int line) { event("test failed %d", line); }
@@ -72,6 +119,9 @@ void saw_added(const void* hand, int rank, int suit) {
 bool intercepts(int op) {
     bool passes = passing;
     passing = false;
+    if (!in_program || in_sample) {
+        return !passes && !depth && (five_to_deal ? op == op_deal : in_sample && op == op_category);
+    }
     if (!passes && depth && op == op_shuffle && fault_op < 0) event("shuffled");
     return !passes && !depth;
 }
@@ -81,6 +131,7 @@ static bool told[op_count], telling;
 
 void enter(int op) {
     depth++;
+    if (!in_program || in_sample) return;
     telling = fault_op < 0 || !told[op];
     told[op] = true;
     if (telling) event("enter %d", op);
@@ -88,7 +139,7 @@ void enter(int op) {
 
 void leave() {
     depth--;
-    if (telling) event(std::uncaught_exceptions() ? "threw" : "leave");
+    if (telling && in_program && !in_sample) event(std::uncaught_exceptions() ? "threw" : "leave");
 }
 
 bool absent(int op, int cause) {
