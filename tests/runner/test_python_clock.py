@@ -44,6 +44,6 @@ def test_each_of_many_shuffles_has_a_real_clock(seed, mixed, student_of, tmp_pat
         f"            random.seed({seed}); to = random.randrange(52)\n"
         "            self.cards[at], self.cards[to] = self.cards[to], self.cards[at]\n"
     )
-    orders = shuffles(student_of(tmp_path), 100, 52, by_text=False).orders
+    orders = shuffles(student_of(tmp_path), 100, 52).orders
     different = len(set(map(bytes, orders)))
     assert different == 100 if mixed else 20 < different <= 52

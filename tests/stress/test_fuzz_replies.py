@@ -93,7 +93,7 @@ def test_a_reply_about_an_object(exchange):
 @fuzz(spliced([b"0123\n3210\n1032\n0\n", b'0123\n{"blocked": 0}\n'], odd_bytes))
 def test_shuffled_decks(replies):
     with suppress(CallFailed):
-        assert shuffles(replying(replies), 3, 4, by_text=False).orders.shape == (3, 4)
+        assert shuffles(replying(replies), 3, 4).orders.shape == (3, 4)
 
 
 kinds = st.sampled_from(b"enter leave threw blocked unloaded raised typed draw more test".split())

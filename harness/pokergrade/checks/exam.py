@@ -35,6 +35,10 @@ class Exam:
         result: T = self._done[work]
         return result
 
+    def asks_for(self, *ops: str) -> bool:
+        """Whether the course has all of these operations."""
+        return not any(op in self.rubric.omit for op in ops)
+
 
 @dataclass(frozen=True)
 class Check:

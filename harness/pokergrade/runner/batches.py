@@ -135,11 +135,14 @@ class Shuffles:
     clock_readings: int
 
 
-def shuffles(student: Student, count: int, size: int, *, by_text: bool) -> Shuffles | None:
-    """Shuffle and deal new decks. None if they take too long. A failure raises `CallFailed`."""
+def shuffles(student: Student, count: int, size: int, *, by: str = "rank") -> Shuffles | None:
+    """Shuffle and deal new decks. None if they take too long. A failure raises `CallFailed`.
+
+    Cards are told apart `by` their `rank` and suit, their `text`, or which card they `equal`.
+    """
     each, slack = 4 * student.limits.hand_milliseconds / 1000, 2 * student.limits.call_seconds
     exchange = student.exchange(
-        b"shuffles %d %d %d" % (count, size, by_text),
+        b"shuffles %d %d %d" % (count, size, ("rank", "text", "equal").index(by)),
         lambda replies, seconds: seconds <= slack + replies.count(b"\n") * each,
     )
     if exchange.too_slow:

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from pokergrade.checks.exam import Exam, judge
+from pokergrade.checks.exam import Exam, Trial, judge
 from pokergrade.checks.failures import shown, spell, written_at
 from pokergrade.checks.wording import place_of, without_colours
 from pokergrade.poker.cards import FULL_DECK, SUIT_NAMES, Card, codes, rank_of, suit_of
@@ -26,14 +26,16 @@ def check_card(exam: Exam, criterion: Criterion) -> Verdict:
 
 def card_verdict(exam: Exam) -> Verdict:
     """The check's work, which the check of the student's tests shares."""
-    trials = {
-        "keeps its rank": keeps_its_rank,
-        "keeps its suit": keeps_its_suit,
-        "prints unlike every other card": prints_unlike_others,
-        "equals only the same card": equals_only_itself,
-        "can be made with no arguments": has_a_default,
+    trials: dict[str, tuple[str, Trial]] = {
+        "rank": ("keeps its rank", keeps_its_rank),
+        "suit": ("keeps its suit", keeps_its_suit),
+        "text": ("prints unlike every other card", prints_unlike_others),
+        "equal": ("equals only the same card", equals_only_itself),
+        "default_card": ("can be made with no arguments", has_a_default),
     }
-    return judge(exam, "all 52 cards, and every pair of them", trials)
+    asked = {name: trial for op, (name, trial) in trials.items() if exam.asks_for(op)}
+    tried = "all 52 cards" + ", and every pair of them" * exam.asks_for("equal")
+    return judge(exam, tried, asked or {"can be made": can_be_made})
 
 
 def read_every_card(student: Student, op: str) -> list[Value]:
@@ -173,6 +175,12 @@ def equals_only_itself(exam: Exam) -> Iterator[Finding]:
         method="equal",
         frames=written_at(exam.student, "equal"),
     )
+
+
+def can_be_made(exam: Exam) -> tuple[Finding, ...]:
+    """All that is left to try, when the course omits the rest."""
+    exam.student.ask([call("card", card) for card in FULL_DECK])
+    return ()
 
 
 def has_a_default(exam: Exam) -> tuple[Finding, ...]:

@@ -1,26 +1,26 @@
-"""The check of `Deck`, its shuffle aside. The student's own `Card` tells which card was dealt."""
+"""The check of `Deck`, its shuffle aside."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cache
 
-from pokergrade.assignments.five_card.card import read_every_card
-from pokergrade.checks.exam import Exam, judge
+from pokergrade.assignments.five_card.dealing import (
+    NO_WAY_TO_READ,
+    Face,
+    NewDeck,
+    new_deck,
+    ways_to_read,
+)
+from pokergrade.checks.exam import Exam, Trial, judge, stopped
 from pokergrade.checks.failures import finding_of, shown, spell, written_at
 from pokergrade.checks.misconceptions import SHARED_STATE
-from pokergrade.poker.cards import FULL_DECK, Card, DeckStep, codes, rank_of, show, suit_of
+from pokergrade.poker.cards import FULL_DECK, DeckStep, codes, show
 from pokergrade.result import Finding, Sentence, Verdict, joined
 from pokergrade.rubric import Criterion
-from pokergrade.runner.calls import DEALT, Call, call
+from pokergrade.runner.calls import DEALT, call
 from pokergrade.runner.replies import Value
-from pokergrade.runner.student import CallFailed, Run, Student
+from pokergrade.runner.student import Student
 
-Face = tuple[Value, ...]
-"""What a card says when it is read: its rank and suit, or its text."""
-AS_SPECIFIED: Mapping[Face, Card] = {(rank_of(card), suit_of(card)): card for card in FULL_DECK}
-_MOST_CARDS = 104
 _GAMES = 12
 _TWO_TABLES: list[DeckStep] = [
     *(("new", 0, 0), ("deal", 0, 5), ("new", 1, 0), ("deal", 1, 20)),
@@ -32,88 +32,7 @@ _SHUFFLED_NEXT_DOOR: list[DeckStep] = [
     ("new", 1, 0),
     ("shuffle", 1, 1),
 ]
-_UNREADABLE = Finding(
-    message="The cards that are dealt cannot be told apart, by rank and suit or by their text. "
-    "Mend `Card` first.",
-)
-
-
-@dataclass(frozen=True)
-class CardReader:
-    """One way to tell the cards apart."""
-
-    ops: tuple[str, ...]
-    cards: Mapping[Face, Card]
-
-    def dealing(self, deck: int, count: int) -> list[Call]:
-        """The calls that deal some cards and read each."""
-        return [call("deal", deck, DEALT), *(call(op, DEALT) for op in self.ops)] * count
-
-    def faces(self, values: Sequence[Value]) -> list[Face]:
-        """The whole cards among the values of those calls."""
-        step = 1 + len(self.ops)
-        return [tuple(values[at + 1 : at + step]) for at in range(0, len(values) - step + 1, step)]
-
-    def deal(self, student: Student, before: Sequence[Call], count: int) -> tuple[list[Face], Run]:
-        """Make some calls, then deal from deck 0 as far as it will go."""
-        run = student.run([*before, *self.dealing(0, count)])
-        return self.faces(run.values[len(before) :]), run
-
-
-@dataclass(frozen=True)
-class NewDeck:
-    """What a new deck deals. Other trials compare with it, so that one fault costs once."""
-
-    reader: CardReader
-    faces: Sequence[Face]
-    """As many as the deck holds, which may be fewer or more than 52."""
-    run: Run
-    readable: bool
-    """False when the cards cannot be told apart, through a fault of `Card`."""
-
-    @property
-    def cards(self) -> set[Card]:
-        """The proper cards among those dealt."""
-        return {self.reader.cards[face] for face in self.faces if face in self.reader.cards}
-
-
-def new_deck(exam: Exam) -> NewDeck:
-    """Deal a new deck, read in whichever way makes the most of it."""
-    student = exam.student
-    own = _own_reader(student)
-    as_specified = CardReader(("rank", "suit"), AS_SPECIFIED)
-    attempts = []
-    for reader in (own, as_specified) if own else (as_specified,):
-        faces, run = reader.deal(student, [call("deck", 0)], len(FULL_DECK))
-        attempts.append(NewDeck(reader, faces, run, readable=bool(own)))
-        if len(attempts[-1].cards) == len(FULL_DECK):
-            break
-    best = max(attempts, key=lambda attempt: len(attempt.cards))
-    readable = best.readable or len(best.cards) == len(FULL_DECK)
-    return NewDeck(best.reader, _with_surplus(student, best), best.run, readable)
-
-
-def _own_reader(student: Student) -> CardReader | None:
-    """Text is the last resort, as a rank of 0 may well print as a king."""
-    for ops in (("rank", "suit"), ("text",)):
-        with suppress(CallFailed):
-            faces = zip(*(read_every_card(student, op) for op in ops), strict=True)
-            cards = {face: card for card, face in enumerate(faces)}
-            if len(cards) == len(FULL_DECK):
-                return CardReader(ops, cards)
-    return None
-
-
-def _with_surplus(student: Student, deck: NewDeck) -> Sequence[Face]:
-    """A deck that both counts and deals more than 52 cards holds them."""
-    if not deck.run.failure:
-        match student.run([call("deck", 0), call("size", 0)]).values:
-            case [_, int(size)] if len(FULL_DECK) < size <= _MOST_CARDS:
-                dealing = [call("deck", 0), *[call("deal", 0, DEALT)] * len(FULL_DECK)]
-                if student.run([*dealing, call("is_empty", 0)]).values[-1:] == [False]:
-                    faces, run = deck.reader.deal(student, [call("deck", 0)], size)
-                    return deck.faces if run.failure else faces
-    return deck.faces
+_UNREADABLE = Finding(message="The cards that are dealt cannot be told apart. Mend `Card` first.")
 
 
 def check_deck(exam: Exam, criterion: Criterion) -> Verdict:
@@ -123,14 +42,17 @@ def check_deck(exam: Exam, criterion: Criterion) -> Verdict:
 
 def deck_verdict(exam: Exam) -> Verdict:
     """The check's work, which the check of the student's tests shares."""
-    trials = {
-        "deals each of the 52 cards once": deals_every_card_once,
-        "starts with a size of 52": starts_with_52,
-        "counts down as it deals": counts_down,
-        "is empty only after its last card": is_empty_at_the_end,
-        "shares nothing with another deck": shares_nothing,
-    }
-    verdict = judge(exam, f"whole decks, and {len(games(exam.seed))} games with two decks", trials)
+    if not ways_to_read(exam):
+        return stopped("manual", NO_WAY_TO_READ)
+    trials: list[tuple[str, str, Trial]] = [
+        ("deal", "deals each of the 52 cards once", deals_every_card_once),
+        ("size", "starts with a size of 52", starts_with_52),
+        ("size", "counts down as it deals", counts_down),
+        ("is_empty", "is empty only after its last card", is_empty_at_the_end),
+        ("deal", "shares nothing with another deck", shares_nothing),
+    ]
+    asked = {name: trial for op, name, trial in trials if exam.asks_for(op)}
+    verdict = judge(exam, f"whole decks, and {len(games(exam.seed))} games with two decks", asked)
     deck = exam.once(new_deck)
     wrong_cards = deck.readable and not len(deck.cards) == len(deck.faces) == len(FULL_DECK)
     return verdict.model_copy(update={"promise_broken": wrong_cards})
@@ -168,7 +90,7 @@ def deals_every_card_once(exam: Exam) -> Iterator[Finding]:
 
 
 def _changes_dealt_cards(student: Student, deck: NewDeck) -> bool:
-    reading = [call(op, DEALT) for op in deck.reader.ops]
+    reading = deck.reader.reading(DEALT)
     student.ask([call("deck", 0), call("deal", 0, DEALT)])
     return student.ask(reading) != student.ask([call("deal", 0, DEALT + 1), *reading])[1:]
 
@@ -185,7 +107,9 @@ def _wrong_cards(student: Student, deck: NewDeck) -> Iterator[Finding]:
         )
     if twice:
         sentences.append(Sentence("A new deck deals {card} more than once.", card=show(twice[:1])))
-    if strangers:
+    if strangers and deck.reader.ops == ("equal",):
+        sentences.append(Sentence("A new deck deals a card that equals none of the 52."))
+    elif strangers:
         parts = zip(deck.reader.ops, strangers[0], strict=True)
         described = " and ".join(f"the {op} `{value}`"[:100] for op, value in parts)
         sentences.append(

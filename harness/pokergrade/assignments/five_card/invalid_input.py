@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pokergrade.assignments.five_card.deck import new_deck
+from pokergrade.assignments.five_card.dealing import new_deck
 from pokergrade.checks.exam import Exam, Trial, judge
 from pokergrade.checks.failures import finding_of, written_at
 from pokergrade.poker.cards import FULL_DECK, parse_hand

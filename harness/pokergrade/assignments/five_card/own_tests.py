@@ -207,13 +207,20 @@ def _goals(exam: Exam, code: str) -> tuple[list[_Goal], bool]:
             _Goal(name(question.id), [(question.id, fault)] * sound, answer, excused, cause)
             for answer, fault in _FAULT_HIDING
         ]
-    for maker, verdict, op in (("card", card_verdict, "rank"), ("deck", deck_verdict, "deal")):
+    reader = next(filter(exam.asks_for, ("rank", *_OF_CLASSES["card"])), "card")
+    for maker, verdict, op in (("card", card_verdict, reader), ("deck", deck_verdict, "deal")):
         faulty = bool(exam.once(verdict).findings)
         own_fault |= faulty
         cause = unwritten(exam, op) if faulty and maker in asked else None
-        faults = [(each, SPOILT) for each in _OF_CLASSES[maker] if not placeholder(exam, each)]
+        ops = [each for each in _OF_CLASSES[maker] if exam.asks_for(each)]
+        faults = [(each, SPOILT) for each in ops if not placeholder(exam, each)]
+        # A course's cards may be plain values, with no function of the student's to test.
+        written = not exam.student.job.binding.text or (
+            maker in asked and any(written_at(exam.student, each) for each in ops)
+        )
+        optional = (faulty or not (ops and written)) and not cause
         subject = name(maker).removesuffix("()")
-        goals.append(_Goal(subject, faults, optional=faulty and not cause, unwritten=cause))
+        goals.append(_Goal(subject, faults, optional=optional, unwritten=cause))
     return goals, own_fault
 
 

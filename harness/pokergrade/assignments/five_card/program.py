@@ -8,7 +8,8 @@ from itertools import islice
 import numpy as np
 
 from pokergrade.assignments.five_card.card import read_every_card
-from pokergrade.assignments.five_card.deck import deck_verdict, new_deck
+from pokergrade.assignments.five_card.dealing import new_deck
+from pokergrade.assignments.five_card.deck import deck_verdict
 from pokergrade.assignments.five_card.output import reporting
 from pokergrade.assignments.five_card.questions import question_answers, unanswering, wrong_answers
 from pokergrade.assignments.five_card.reading import Round
@@ -243,6 +244,8 @@ def _cards_unshown(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Findi
 
 
 def _own_texts(exam: Exam) -> dict[int, str]:
+    if not exam.asks_for("text"):
+        return {}
     with suppress(CallFailed):
         texts = read_every_card(exam.student, "text")
         return {card: without_colours(str(text)) for card, text in enumerate(texts)}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
-from pokergrade.assignments.five_card.deck import AS_SPECIFIED, new_deck
+from pokergrade.assignments.five_card.dealing import AS_SPECIFIED, new_deck
 from pokergrade.assignments.five_card.questions import unanswering
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.programs import lines_of

@@ -6,7 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from pokergrade.assignments.five_card.deck import Face, NewDeck, failed_deal, new_deck
+from pokergrade.assignments.five_card.dealing import (
+    NO_WAY_TO_READ,
+    Face,
+    NewDeck,
+    new_deck,
+    ways_to_read,
+)
+from pokergrade.assignments.five_card.deck import failed_deal
 from pokergrade.assignments.five_card.unwritten import placeholder, unwritten
 from pokergrade.checks.exam import Exam, stopped
 from pokergrade.checks.failures import finding_of, written_at
@@ -44,6 +51,8 @@ def check_shuffle(exam: Exam, criterion: Criterion) -> Verdict:
 
 def shuffle_verdict(exam: Exam) -> Verdict:
     """The check's work, which the check of the program shares."""
+    if not ways_to_read(exam):
+        return stopped("manual", NO_WAY_TO_READ)
     student, deck = exam.student, exam.once(new_deck)
     if len(set(deck.faces)) < _FEWEST_CARDS:
         message = "The shuffle cannot be judged until a new deck deals its cards."
@@ -64,7 +73,7 @@ def shuffle_verdict(exam: Exam) -> Verdict:
             return _forfeit(student, finding.model_copy(update=evidence))
         orders.append(faces)
     try:
-        miscounted = _counts(student, deck, _SHUFFLING) != _counts(student, deck, _SHUFFLING[:1])
+        miscounted = _counts(exam, deck, _SHUFFLING) != _counts(exam, deck, _SHUFFLING[:1])
     except CallFailed as failed:
         return _forfeit(student, finding_of(student, failed.run))
     if miscounted:
@@ -97,12 +106,12 @@ def _fault(student: Student, does: Sentence | str) -> Finding:
     return Finding(message=message, method="shuffle", frames=written_at(student, "shuffle"))
 
 
-def _counts(student: Student, deck: NewDeck, before: list[Call]) -> list[Value]:
+def _counts(exam: Exam, deck: NewDeck, before: list[Call]) -> list[Value]:
     """What a deck says of its size, before and after it is dealt."""
     said = []
-    for op in ("size", "is_empty"):
+    for op in filter(exam.asks_for, ("size", "is_empty")):
         calls = [*before, call(op, 0), *[call("deal", 0, DEALT)] * len(deck.faces), call(op, 0)]
-        run = student.run(calls)
+        run = exam.student.run(calls)
         if run.failure and run.calls[-1].op == "shuffle":
             raise CallFailed(run)
         said += run.values[len(before) :: len(deck.faces) + 1]
@@ -136,11 +145,11 @@ def _mostly_together(before: Sequence[Face], after: Sequence[Face]) -> bool:
 
 def _with_fairness(student: Student, deck: NewDeck, groups: tuple[Group, ...]) -> Verdict:
     """The part of the check that takes many shuffles."""
-    size, by_text = len(deck.faces), deck.reader.ops == ("text",)
+    size, by = len(deck.faces), deck.reader.ops[0]
     try:
-        found = shuffles(student, MANY_SHUFFLES, size, by_text=by_text)
+        found = shuffles(student, MANY_SHUFFLES, size, by=by)
         # Seeding for every swap is slow, and a few shuffles are enough to show it.
-        sample = found or shuffles(student, _FEW_SHUFFLES, size, by_text=by_text)
+        sample = found or shuffles(student, _FEW_SHUFFLES, size, by=by)
     except CallFailed as failed:
         return _forfeit(student, finding_of(student, failed.run, about="one of many shuffles"))
     lossy = 0

@@ -39,8 +39,8 @@ def placeholder(exam: Exam, op: str) -> Finding | None:
 def unwritten(exam: Exam, op: str) -> Finding | None:
     """The finding, if this operation or one that it needs was never written."""
     calls = building(_HAND) if CLASS_OF[op] == "hand" else [call(CLASS_OF[op], 0)]
-    if op != "add":
-        calls.append(call(op, 0, DEALT) if op == "deal" else call(op, 0))
+    if op not in ("add", "card"):
+        calls.append(call(op, 0, *{"deal": [DEALT], "equal": [0]}.get(op, ())))
     run = exam.student.run(calls)
     if run.failure and not depends_on_case(run.failure):
         finding = finding_of(exam.student, run)
