@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from pokergrade.checks.environment import FILES, SANDBOX, outside_cause
 from pokergrade.poker.cards import Card, codes
+from pokergrade.poker.five_card import QUESTIONS
 from pokergrade.result import Finding, Kind, Location, Sentence, joined
 from pokergrade.runner.calls import DEALT, DUPLICATE, OPERANDS, Call
 from pokergrade.runner.project import Inspection
@@ -20,6 +21,7 @@ from pokergrade.runner.replies import (
 )
 from pokergrade.runner.student import Run, Student
 
+_QUESTIONS = {question.id for question in QUESTIONS}
 # What the common exceptions mean, in a beginner's words. Each pattern is matched against
 # "Kind: text", and the first that fits is told.
 _MEANINGS = {
@@ -70,8 +72,24 @@ _MEANINGS = {
 }
 
 
+def _as_written(student: Student, op: str) -> str:
+    """The operation that does the work of this one, under the course's binding."""
+    binding = student.job.binding
+    if op == "add" and binding.hand_from != "add":
+        return "hand"
+    return "category" if binding.has_classifier and op in _QUESTIONS else op
+
+
+def name_of(student: Student, op: str) -> str:
+    """The student's own name for whatever performs an operation."""
+    return student.project.name(_as_written(student, op))
+
+
 def spell(student: Student, call: Call) -> str:
     """The call as a line of the student's language."""
+    if call.op == "add" and student.job.binding.hand_from != "add":
+        return name_of(student, call.op)
+    call = call._replace(op=_as_written(student, call.op))
     operands = []
     for kind, number in zip(OPERANDS[call.op], call.operands, strict=False):
         if kind == "card":
@@ -87,7 +105,7 @@ def spell(student: Student, call: Call) -> str:
 
 def written_at(student: Student, op: str) -> tuple[Location, ...]:
     """Where the student wrote an operation, as the frames of a finding."""
-    return (found,) if (found := student.project.definition(op)) else ()
+    return (found,) if (found := student.project.definition(_as_written(student, op))) else ()
 
 
 def shown(value: Value) -> str:
@@ -102,7 +120,7 @@ def finding_of(student: Student, run: Run, cards: Sequence[Card] = (), about: st
     finding = describe(
         student,
         run.failure,
-        f"`{student.project.name(last.op)}`",
+        f"`{name_of(student, last.op)}`",
         about,
         written_at(student, last.op),
         lambda: student.inspect(run.calls),

@@ -193,11 +193,18 @@ def _spellings(card: Card) -> re.Pattern[str]:
 
 def place_of(card: Card, text: str, own: str | None = None) -> int | None:
     """Where a card first appears, in the student's own text for it or in a usual spelling."""
-    if own and (own := own.strip()):
-        edges = (r"(?<!\d)" * own[0].isdigit(), r"(?!\d)" * own[-1].isdigit())
-        if match := re.search(edges[0] + re.escape(own) + edges[1], text):
-            return match.start()
+    if own and own.strip() and (places := places_of(card, text, own)):
+        return places[0]
     return match.start() if (match := _spellings(card).search(text)) else None
+
+
+def places_of(card: Card, text: str, own: str = "") -> list[int]:
+    """Everywhere that a card appears as `own`, or without that in a usual spelling."""
+    pattern = _spellings(card)
+    if own := own.strip():
+        edges = (r"(?<!\d)" * own[0].isdigit(), r"(?!\d)" * own[-1].isdigit())
+        pattern = re.compile(edges[0] + re.escape(own) + edges[1])
+    return [match.start() for match in pattern.finditer(text)]
 
 
 def shows(cards: Sequence[Card], text: str) -> bool:

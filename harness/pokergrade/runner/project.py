@@ -104,6 +104,9 @@ class Project(Protocol):
     def notes(self) -> Sequence[Finding]:
         """What the student should know about how the code was loaded or built."""
 
+    def confirm_binding(self) -> None:
+        """Raise the binding's `mistake` if it cannot work with this code, the rubric's starter."""
+
     def start(self) -> Driver:
         """A new driver, with the student's code loaded."""
 

@@ -3,20 +3,22 @@
 import re
 
 from pokergrade.assignments.five_card.card import check_card
+from pokergrade.assignments.five_card.classifier import check_naming
 from pokergrade.assignments.five_card.deck import check_deck, games
+from pokergrade.assignments.five_card.diagnosing import DIAGNOSER
 from pokergrade.assignments.five_card.invalid_input import check_invalid_input
-from pokergrade.assignments.five_card.misconceptions import DIAGNOSER
 from pokergrade.assignments.five_card.own_tests import check_own_tests
 from pokergrade.assignments.five_card.program import check_dealing_program
 from pokergrade.assignments.five_card.properties import drawn_pairs
 from pokergrade.assignments.five_card.questions import check_question
 from pokergrade.assignments.five_card.shuffle import check_shuffle
 from pokergrade.assignments.spec import SHARED_CHECKS, AssignmentSpec, Likelihood
-from pokergrade.checks.exam import Check
+from pokergrade.checks.exam import Check, Exam
 from pokergrade.intake import Submission, plain_name
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.five_card import QUESTIONS
-from pokergrade.rubric import Rubric
+from pokergrade.result import Verdict
+from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.options import CategoryOptions
 
 _OWN_WORDS = re.compile(r"\b(PokerHand|is_?(full_?house|two_?pair))\b", re.I)
@@ -29,6 +31,11 @@ def _recognise(submission: Submission) -> Likelihood:
     if classes or names & {"card", "deck", "pokerhand"} or not names:
         return Likelihood.LIKELY
     return Likelihood.UNLIKELY
+
+
+def _check_category(exam: Exam, criterion: Criterion) -> Verdict:
+    check = check_naming if exam.student.job.binding.has_classifier else check_question
+    return check(exam, criterion)
 
 
 def _prepare(rubric: Rubric, seed: int) -> None:
@@ -49,7 +56,7 @@ FIVE_CARD = AssignmentSpec(
         "invalid_input": Check(check_invalid_input, "Each misuse above is refused"),
         **{
             question.id: Check(
-                check_question,
+                _check_category,
                 f"Says yes to {question.phrase}, and no to every lower hand",
                 CategoryOptions,
             )

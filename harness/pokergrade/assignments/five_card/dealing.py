@@ -8,7 +8,7 @@ from functools import cached_property
 from pokergrade.checks.exam import Exam
 from pokergrade.poker.cards import FULL_DECK, Card, rank_of, suit_of
 from pokergrade.result import Finding, Kind
-from pokergrade.runner.calls import DEALT, Call, call
+from pokergrade.runner.calls import DEALT, DUPLICATE, Call, call
 from pokergrade.runner.replies import Value
 from pokergrade.runner.student import CallFailed, Run, Student
 
@@ -101,11 +101,13 @@ def ways_to_read(exam: Exam) -> list[tuple[str, ...]]:
 
 
 def _own_reader(student: Student, ways: Sequence[tuple[str, ...]]) -> CardReader | None:
+    twins = [DUPLICATE + card for card in FULL_DECK]
     for ops in ways:
         reading = CardReader(ops, {}).reading
         with suppress(CallFailed):
-            values = student.ask([*_MAKING, *(it for card in FULL_DECK for it in reading(card))])
-            read, step = values[len(_MAKING) :], len(reading(0))
+            making = [call("card", slot) for slot in twins]
+            values = student.ask([*making, *(each for slot in twins for each in reading(slot))])
+            read, step = values[len(making) :], len(reading(0))
             cards = {tuple(read[card * step :][:step]): card for card in FULL_DECK}
             if len(cards) == len(FULL_DECK):
                 return CardReader(ops, cards)

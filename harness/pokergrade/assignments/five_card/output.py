@@ -70,7 +70,7 @@ def _silent_on_high_cards(readings: Sequence[Reading]) -> bool:
     """While no question works only high cards are dealt, which need no name once it has asked."""
     return all(
         set(each.right) == {FiveCard.HIGH_CARD}
-        and not any(question.id in _asked(each) for question in QUESTIONS)
+        and not {"category", *(question.id for question in QUESTIONS)} & set(_asked(each))
         and not any(map(each.words.claims, each.lines))
         for each in readings
     )

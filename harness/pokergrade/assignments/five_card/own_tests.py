@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from pokergrade.assignments.five_card.card import card_verdict
 from pokergrade.assignments.five_card.deck import deck_verdict
@@ -27,7 +27,7 @@ from pokergrade.runner.replies import Blocked, Overran
 Fault = tuple[str, int]
 """An operation, and what is done to its answer."""
 SAYS_NO, SAYS_YES, SPOILT = 1, 2, 3
-_FAULT_HIDING: tuple[tuple[Literal["yes", "no"], int], ...] = (("yes", SAYS_NO), ("no", SAYS_YES))
+_FAULT_HIDING = (("yes", SAYS_NO), ("no", SAYS_YES))
 """Each answer of a question, with the fault that keeps it from being given."""
 _NO_FAULT = ("card", 0)
 _IDLE_FAULT = ("hand", SAYS_YES)
@@ -51,8 +51,8 @@ class _Goal:
     subject: str
     """A method or a class, as the student's language spells it."""
     faults: Sequence[Fault]
-    answer: Literal["yes", "no"] | None = None
-    """What a question must be seen to say. None for a class."""
+    answer: str | None = None
+    """What a question or the classifier must be seen to say. None for a class."""
     optional: bool = False
     """True for what has lost points already. It counts only if it is shown."""
     unwritten: Finding | None = None
@@ -123,12 +123,19 @@ def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
     paths = [each.path for each in sources if each.path in runnable]
     if not paths:
         return stopped("forfeit", _no_tests(exam))
-    code = "".join(map(stripped_code, sources))
+    # A scratch program beside the real tests can only add to what they earn.
+    real = [path for path in paths if path not in layout.scratch] or paths
+    spare = [path for path in paths if path not in real]
+    code = "".join(stripped_code(each) for each in sources if each.path not in spare)
     goals, own_fault = _goals(exam, code)
     try:
-        suites, noticed = _try_files(exam, paths[:_MOST_FILES], goals)
+        suites, noticed = _try_files(exam, real[:_MOST_FILES], goals)
     except BuildFailed as unbuilt:
         return stopped("blocked", unbuilt.cause)
+    for path in spare[:_MOST_FILES]:
+        if left := [goal for goal in goals if goal.faults and goal.name not in noticed]:
+            with suppress(BuildFailed):
+                noticed |= _try_files(exam, [path], left)[1]
     counted = [goal for goal in goals if goal.name in noticed or not goal.optional]
     untested = [goal for goal in counted if goal.name not in noticed and not goal.unwritten]
     not_done = [goal.unwritten for goal in counted if goal.unwritten and goal.name not in noticed]
@@ -196,16 +203,20 @@ def _goals(exam: Exam, code: str) -> tuple[list[_Goal], bool]:
     asked = {
         each.check for each in exam.rubric.criteria if not each.hidden or each in exam.criteria
     }
-    goals, own_fault = [], False
-    for question in (each for each in QUESTIONS if each in found.sound or each.id in asked):
+    goals, own_fault, classifier = [], False, exam.student.job.binding.has_classifier
+    # Without a royal rule, no hand shows the royal question saying yes.
+    dealt = QUESTIONS if exam.rubric.rules.royal else QUESTIONS[1:]
+    for question in (each for each in dealt if each in found.sound or each.id in asked):
         sound, halted = question in found.sound, {BUILDING, question + 1} & set(found.halted)
         own_fault |= not sound
-        cause = None if sound or halted else unwritten(exam, question.id)
-        named = question.id in code or name(question.id).removesuffix("()") in code
+        op = "category" if classifier else question.id
+        cause = None if sound or halted else unwritten(exam, op)
+        named = question.id in code or name(op).removesuffix("()") in code
         excused = not sound and not cause and named
+        hiding = [(question.label.lower(), question + 1)] if classifier else _FAULT_HIDING
         goals += [
-            _Goal(name(question.id), [(question.id, fault)] * sound, answer, excused, cause)
-            for answer, fault in _FAULT_HIDING
+            _Goal(name(op), [(op, fault)] * sound, answer, excused, cause)
+            for answer, fault in hiding
         ]
     reader = next(filter(exam.asks_for, ("rank", *_OF_CLASSES["card"])), "card")
     for maker, verdict, op in (("card", card_verdict, reader), ("deck", deck_verdict, "deal")):
@@ -265,6 +276,9 @@ def _may_be_called(exam: Exam, code: str, op: str) -> bool:
     """True also for what is not defined as a method, as no call to it may be seen."""
     name = exam.student.project.name(op).removesuffix("()")
     defined = any(each.function == name for each in written_at(exam.student, op))
+    if op in exam.student.job.binding.functions:
+        # It may be a free function, whose call follows no dot.
+        return not defined or f"{name}(" in code
     return not defined or bool(re.search(rf"(\.|->|::){re.escape(name)}\b", code))
 
 
@@ -317,12 +331,15 @@ def _untested(exam: Exam, tests: _Suite, untested: Sequence[_Goal], some_shown: 
         )
         return Finding(message=message, frames=here, output=screen_of(exam, tests.plain))
     unshown = Counter(goal.subject for goal in untested if goal.answer)
-    never = [subject for subject, answers in unshown.items() if answers == len(_FAULT_HIDING)]
+    classifier = exam.student.job.binding.has_classifier
+    never = [it for it, count in unshown.items() if count == len(_FAULT_HIDING) and not classifier]
     gaps = [goal.name for goal in untested if goal.subject not in never]
     if never:
         gaps.insert(0, "any answer of " + ", ".join(f"`{subject}`" for subject in never))
     advice = "Assert or print what each method returns."
-    if unshown:
+    if unshown and classifier:
+        advice = "Try it on a hand of each category."
+    elif unshown:
         advice = (
             "Try each question on a hand where it should say yes, and on one where it should "
             "say no."

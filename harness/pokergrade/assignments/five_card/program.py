@@ -1,22 +1,26 @@
 """The check of the five-card program, on hands that the student's own methods get right."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from pokergrade.assignments.five_card.card import read_every_card
+from pokergrade.assignments.five_card.asking import wrong_answers
 from pokergrade.assignments.five_card.dealing import new_deck
 from pokergrade.assignments.five_card.deck import deck_verdict
+from pokergrade.assignments.five_card.naming import CLAIM, UNREAD, claim_of
 from pokergrade.assignments.five_card.output import reporting
-from pokergrade.assignments.five_card.questions import question_answers, unanswering, wrong_answers
+from pokergrade.assignments.five_card.printed import cards_printed, own_texts
+from pokergrade.assignments.five_card.questions import question_answers, unanswering
 from pokergrade.assignments.five_card.reading import Round
 from pokergrade.assignments.five_card.rigging import (
+    TELLING_PAIRS,
     RoundPlan,
     deals_in,
     hands_in,
+    is_unwatched,
     muted,
     round_plans,
 )
@@ -24,7 +28,7 @@ from pokergrade.assignments.five_card.shuffle import shuffle_verdict
 from pokergrade.assignments.five_card.unwritten import unwritten
 from pokergrade.checks.exam import Exam, stopped, verdict_of
 from pokergrade.checks.programs import failed_run, find_programs, lines_of, no_program, screen_of
-from pokergrade.checks.wording import place_of, without_colours
+from pokergrade.checks.wording import place_of
 from pokergrade.poker.cards import Card, Hand, Pair, codes
 from pokergrade.poker.five_card import QUESTIONS, FiveCard
 from pokergrade.result import Finding, Kind, Sentence, Verdict
@@ -34,7 +38,6 @@ from pokergrade.runner.calls import building, call
 from pokergrade.runner.program import Case, Program, Transcript
 from pokergrade.runner.project import BuildFailed
 from pokergrade.runner.replies import Blocked
-from pokergrade.runner.student import CallFailed
 
 _HANDS_A_CATEGORY = 3
 _REAL_DEALS = 150
@@ -74,7 +77,11 @@ def check_dealing_program(exam: Exam, criterion: Criterion) -> Verdict:
 def _unwritten_part(exam: Exam) -> Finding | None:
     """What no program can do without, if it was never written."""
     can_build = BUILDING not in exam.once(question_answers).halted
-    return unwritten(exam, "deal") or (unwritten(exam, "add") if can_build else None)
+    has_deck = not exam.student.job.binding.text or any(
+        each.check in ("deck", "shuffle") for each in exam.rubric.criteria
+    )
+    ops = ["deal"] * has_deck + ["add"] * can_build
+    return next(filter(None, (unwritten(exam, op) for op in ops)), None)
 
 
 def _judge_file(exam: Exam, path: str) -> Verdict:
@@ -86,8 +93,8 @@ def _judge_file(exam: Exam, path: str) -> Verdict:
             if isinstance(run.failure, Blocked):
                 return stopped("blocked", run.failure.cause)
             if not pairs:
-                return stopped("blocked", _NO_HANDS)
-            dealt = plan.places or len(hands_in(exam, run)) >= 2
+                return _without_hands(exam)
+            dealt = plan.places or plan.printed or len(hands_in(exam, run)) >= 2
             verdicts.append(_judge(attempt, pairs) if dealt else _undealt(attempt, run))
             if (
                 program.exhausted
@@ -103,11 +110,27 @@ def _judge_file(exam: Exam, path: str) -> Verdict:
     )
 
 
+def _without_hands(exam: Exam) -> Verdict:
+    """The hands may be right after all, where they could not be built or their names read."""
+    batch, rows = exam.once(question_answers).tiers.batches[0]
+    unread = exam.student.job.binding.has_classifier and (rows[:, CLAIM] == UNREAD).any()
+    if unread or (
+        exam.student.job.binding.hand_from == "deck"
+        and isinstance(failure := exam.student.run(building(batch.hand(0))).failure, Blocked)
+        and failure.cause.kind is Kind.UNCLEAR
+    ):
+        message = "The grader could not judge the hands, so a person should run the program."
+        return stopped("manual", Finding(message=message, kind=Kind.UNCLEAR))
+    return stopped("blocked", _NO_HANDS)
+
+
 def _undealt(attempt: _Attempt, run: Transcript) -> Verdict:
     exam, case = attempt.exam, Case(attempt.plan.lines)
     if run.failure:
         return stopped("forfeit", failed_run(exam, attempt.program, case, run))
     unseen = not run.count("added") and (deals_in(run) >= 10 or len(lines_of(run.pieces)) > 1)
+    if unseen and is_unwatched(exam, run) and 5 <= deals_in(run) < 10:
+        unseen = len(set(cards_printed(exam, run))) >= 10
     if run.count("wants") or unseen:
         message = "The grader could not follow how this program deals, so a person should run it."
         return stopped(
@@ -125,9 +148,11 @@ def _judge(attempt: _Attempt, pairs: Sequence[Pair]) -> Verdict:
         cases = [Case(plan.lines, reseed=number) for number in range(_REAL_DEALS)]
     rounds, crashes, answering = [], [], _answering(exam)
     for case, run in zip(cases, program.run(cases), strict=True):
-        hands = hands_in(exam, run, case.deals)[:2]
+        hands = plan.hands(exam, case, run)
         stuck = next((each for each in QUESTIONS if each.id == run.stuck_in), None)
         if stuck is not None and not (stuck in answering and _own_methods_agree(exam, hands)):
+            continue
+        if run.stuck_in == "category" and not (hands and _own_methods_agree(exam, hands)):
             continue
         if run.failure:
             crashes.append((case, run, hands))
@@ -182,13 +207,18 @@ def _chosen_pairs(exam: Exam) -> list[Pair]:
 def _own_methods_agree(exam: Exam, hands: Sequence[Hand]) -> bool:
     """Whether the classes are right about these hands, held together in a new process."""
     calls = [each for slot, hand in enumerate(hands) for each in building(hand, slot)]
+    exam.student.restart()
+    if exam.student.job.binding.has_classifier:
+        naming = [call("category", slot) for slot in range(len(hands))]
+        names = exam.student.run([*calls, *naming]).values[len(calls) :]
+        claims = [claim_of(exam.rubric, *each) for each in zip(hands, names, strict=False)]
+        return claims == list(map(exam.rubric.oracle.category_of, hands))
     asked = [
         (slot, question, question == category)
         for slot, category in enumerate(map(exam.rubric.oracle.category_of, hands))
         for question in _answering(exam)
         if question <= category
     ]
-    exam.student.restart()
     run = exam.student.run([*calls, *(call(question.id, slot) for slot, question, _ in asked)])
     return run.values[len(calls) :] == [right for _, _, right in asked]
 
@@ -196,8 +226,9 @@ def _own_methods_agree(exam: Exam, hands: Sequence[Hand]) -> bool:
 def _badly_dealt(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Finding]:
     """Judged with no rig. A deck that shuffles itself, or is shuffled another way, will do."""
     exam = attempt.exam
-    runs = attempt.program.run([Case(attempt.plan.lines, reseed=n) for n in range(_UNRIGGED)])
-    deals = [hands_in(exam, run)[:2] for run in runs]
+    cases = [Case(attempt.plan.lines, reseed=n) for n in range(_UNRIGGED)]
+    runs = attempt.program.run(cases)
+    deals = [attempt.plan.hands(exam, *each) for each in zip(cases, runs, strict=True)]
     steps = [p.text or "shuffle" for p in runs[0].pieces if p.kind in ("enter", "shuffled")]
     called = "shuffle" in steps[: steps.index("deal") + 1 if "deal" in steps else None]
     # A fault of the deck itself has its own criterion.
@@ -212,13 +243,24 @@ def _badly_dealt(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Finding
         )
         yield Finding(message=message, output=screen_of(exam, runs[0]))
     for hands, run in zip(deals, runs, strict=True):
-        if sound and len(hands) == 2 and (both := sorted(set(hands[0]) & set(hands[1]))):
+        if sound and (both := _dealt_to_both(attempt, hands, run)):
             message = (
                 "Both players were dealt the same card. Deal from one deck, and not from copies "
                 "of it."
             )
             yield Finding(message=message, cards=codes(both), output=screen_of(exam, run))
             return
+
+
+def _dealt_to_both(attempt: _Attempt, hands: Sequence[Hand], run: Transcript) -> list[Card]:
+    if len(hands) == 2 or not (attempt.plan.printed and attempt.plan.places):
+        return sorted(set(hands[0]) & set(hands[1])) if len(hands) == 2 else []
+    # A round of ten different cards tells how often the program mentions each.
+    [rigged] = attempt.program.run([attempt.plan.case(TELLING_PAIRS[0])])
+    usual, printed = (Counter(cards_printed(attempt.exam, each)) for each in (rigged, run))
+    if len(usual) != 10 or len(set(usual.values())) > 1 or printed.total() != usual.total():
+        return []
+    return sorted(card for card, count in printed.items() if count == usual.total() // 5)
 
 
 def _cards_unshown(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Finding]:
@@ -229,7 +271,7 @@ def _cards_unshown(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Findi
         for player, hand in enumerate(each.hands):
             # The student's own texts take a new driver, so the usual spellings are tried first.
             unusual = [card for card in hand if place_of(card, printed) is None]
-            own = exam.once(_own_texts) if unusual else {}
+            own = exam.once(own_texts) if unusual else {}
             missing = [card for card in unusual if place_of(card, printed, own.get(card)) is None]
             if missing and not all(_output_follows(attempt, each, card) for card in missing):
                 yield Finding(
@@ -241,15 +283,6 @@ def _cards_unshown(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Findi
                     output=screen_of(exam, each.run),
                 )
                 return
-
-
-def _own_texts(exam: Exam) -> dict[int, str]:
-    if not exam.asks_for("text"):
-        return {}
-    with suppress(CallFailed):
-        texts = read_every_card(exam.student, "text")
-        return {card: without_colours(str(text)) for card, text in enumerate(texts)}
-    return {}
 
 
 def _output_follows(attempt: _Attempt, played: Round, card: int) -> bool:

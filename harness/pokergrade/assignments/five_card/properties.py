@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from pokergrade.assignments.five_card.naming import UNREAD, claim_of
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.failures import finding_of, spell, written_at
+from pokergrade.checks.failures import finding_of, shown, spell, written_at
 from pokergrade.checks.misconceptions import SHARED_STATE
 from pokergrade.poker.cards import Hand, Pair, codes, show
 from pokergrade.poker.five_card import QUESTIONS
@@ -100,15 +101,26 @@ def _faults(
     categories = [exam.rubric.oracle.category_of(hand) for hand in pair]
 
     def asking(slot: int) -> list[Call]:
+        if student.job.binding.has_classifier:
+            return [call("category", slot)] * (categories[slot] in questions)
         return [call(each.id, slot) for each in questions if each <= categories[slot]]
+
+    def about(asked: Call) -> Category | None:
+        return categories[asked.operands[0]] if asked.op == "category" else by_id.get(asked.op)
 
     script = prop.script(pair, asking)
     run = student.run(script)
     for asked, value in zip(run.calls, run.values, strict=False):
-        if (question := by_id.get(asked.op)) is None:
+        slot, question = asked.operands[0], about(asked)
+        if question is None:
             continue
-        slot = asked.operands[0]
-        if value == (right := question == categories[slot]):
+        if asked.op == "category":
+            right = claim_of(exam.rubric, pair[slot], value) in (question, UNREAD)
+            expected, given = question.label, shown(value)
+        else:
+            right = value == (question == categories[slot])
+            expected, given = ("no", "yes") if value else ("yes", "no")
+        if right:
             continue
         name = student.project.name(asked.op)
         wrong = Sentence("`{name}` went wrong on {case}.", name=name, case=prop.name)
@@ -118,16 +130,14 @@ def _faults(
             method=asked.op,
             cards=codes(pair[slot]),
             call=spell(student, call(asked.op, 0)),
-            expected="yes" if right else "no",
-            given="no" if right else "yes",
+            expected=expected,
+            given=given,
             frames=written_at(student, asked.op),
         )
         yield question, finding
     if run.failure:
         last = run.calls[-1]
-        finding = finding_of(
-            student, run, pair[last.operands[0] if last.op in by_id else 1], prop.name
-        )
-        yield from (
-            (each, finding) for each in ([by_id[last.op]] if last.op in by_id else questions)
-        )
+        question = about(last)
+        hand = pair[1 if question is None else last.operands[0]]
+        finding = finding_of(student, run, hand, prop.name)
+        yield from ((each, finding) for each in (questions if question is None else [question]))

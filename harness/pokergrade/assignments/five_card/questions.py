@@ -1,139 +1,46 @@
 """The check of each of the nine five-card questions."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import tee
 
 import numpy as np
 
+from pokergrade.assignments.five_card.asking import (
+    HaltedStep,
+    asker_for,
+    calls_up_to,
+    wrong_answers,
+)
+from pokergrade.assignments.five_card.naming import CLAIM
 from pokergrade.assignments.five_card.properties import broken_properties
 from pokergrade.assignments.five_card.unwritten import placeholder
 from pokergrade.checks.exam import Exam, stopped
-from pokergrade.checks.failures import depends_on_case, finding_of, spell, written_at
+from pokergrade.checks.failures import depends_on_case, finding_of, name_of, spell, written_at
 from pokergrade.checks.hands import (
     FAILED,
     RIGHT,
     WRONG,
-    AnsweredBatch,
     GroupCounts,
     Miss,
     TierAnswers,
-    TierReplies,
     ask_tiers,
 )
 from pokergrade.checks.misconceptions import SHARED_STATE
-from pokergrade.poker.cards import Hand, codes
+from pokergrade.poker.cards import codes
 from pokergrade.poker.five_card import QUESTIONS, FiveCard
-from pokergrade.poker.oracle import Category, Mask, Numbers, Oracle
+from pokergrade.poker.oracle import Category, Numbers
 from pokergrade.poker.tiers import Batch
 from pokergrade.result import Finding, Group, Kind, Sentence, Standing, Verdict, joined
 from pokergrade.rubric import Criterion
-from pokergrade.runner.batches import BUILDING, BUILT, NO, UNASKED, UNBUILT, YES, Halt, ask_about
-from pokergrade.runner.calls import Call, building, call
+from pokergrade.runner.batches import BUILDING, BUILT, NO, UNASKED, UNBUILT, YES
+from pokergrade.runner.calls import building, call
 from pokergrade.runner.replies import Overran
-from pokergrade.runner.student import Student, in_parallel
+from pokergrade.runner.student import Student
 
-_CARRIED_OVER = (
+CARRIED_OVER = (
     "It is right when this is the only hand, so something is carried over from earlier hands."
 )
-
-
-@dataclass(frozen=True)
-class HaltedStep:
-    """A step that was set aside, and the calls that led to it."""
-
-    halt: Halt
-    hand: Hand
-    calls: Sequence[Call]
-
-
-def _right_answers(batch: Batch) -> Numbers:
-    """The right reply to each question on each hand, down to its category."""
-    own = np.eye(len(FiveCard), len(QUESTIONS), dtype=bool)
-    return np.where(own, np.uint8(YES), np.uint8(NO)).take(batch.category, axis=0)
-
-
-def wrong_answers(batch: Batch, answers: Numbers) -> Mask:
-    """For each hand and question, whether it was asked and not rightly answered."""
-    wrong: Mask = (answers[:, 1:] != UNASKED) & (answers[:, 1:] != _right_answers(batch))
-    return wrong
-
-
-def _calls_up_to(hand: Hand, answers: Numbers, column: int) -> list[Call]:
-    """The calls that repeat one hand as far as one step, without any that failed on the way."""
-    earlier = [q for q in QUESTIONS[: max(column - 1, 0)] if answers[q + 1] in (YES, NO)]
-    asked = [] if column == BUILDING else [*earlier, FiveCard(column - 1)]
-    return building(hand) + [call(question.id, 0) for question in asked]
-
-
-class QuestionAsker:
-    """Asks in the program's order, and sets aside a method that hangs or ends the process."""
-
-    def __init__(self, student: Student, oracle: Oracle) -> None:
-        self._oracle = oracle
-        self._student = student
-        self.halted: dict[int, HaltedStep] = {}
-        """By column."""
-
-    def ask(self, batch: Batch, seconds_a_hand: float, *, must_finish: bool) -> Numbers | None:
-        """A row for each hand: how building it went, then each question's reply."""
-        answers = np.zeros((len(batch.hands), len(QUESTIONS) + 1), np.uint8)
-        depths = np.minimum(batch.category + 1, len(QUESTIONS))
-        start = 0
-        while start < len(answers) and BUILDING not in self.halted:
-            answers[start:], halt = ask_about(
-                self._student, batch.hands[start:], depths[start:], set(self.halted), seconds_a_hand
-            )
-            if halt is None:
-                break
-            if halt.too_slow and not must_finish:
-                return None
-            start += halt.row
-            hand = batch.hand(start)
-            calls = _calls_up_to(hand, answers[start], halt.column)
-            self.halted[halt.column] = HaltedStep(halt, hand, calls)
-        return answers
-
-    def ask_in_parallel(
-        self, batches: Iterable[Batch], seconds_a_hand: float, cores: int
-    ) -> TierReplies:
-        """Each batch gets a new driver, so that a small leak does not add up over millions.
-
-        Once a step is set aside, the batches that were begun meanwhile are asked again without it,
-        so the answers are the same on any number of cores.
-        """
-        known = dict(self.halted)
-
-        def ask(student: Student, batch: Batch) -> tuple[Numbers | None, dict[int, HaltedStep]]:
-            asker = QuestionAsker(student, self._oracle)
-            asker.halted |= known
-            return asker.ask(batch, seconds_a_hand, must_finish=False), asker.halted
-
-        begun, waiting = tee(batches)
-        with closing(in_parallel(self._student, ask, begun, cores)) as outcomes:
-            for answers, halted in outcomes:
-                self.halted |= halted
-                yield next(waiting), answers
-                if len(halted) > len(known):
-                    break
-        if len(self.halted) > len(known):
-            yield from self.ask_in_parallel(waiting, seconds_a_hand, cores)
-
-    def hopeless(self, first: AnsweredBatch) -> bool:
-        """Hands that pile up in one list make every method wrong, and ever slower."""
-        batch, answers = first
-        wrong = wrong_answers(batch, answers)
-        if BUILDING in self.halted or not np.isin(answers[:, 1:], (YES, NO)).any():
-            return True
-        if not wrong.any(axis=0).all():
-            return False
-        rows = np.flatnonzero(wrong.any(axis=1))[-1:]
-        self._student.restart()
-        alone = Batch.of(self._oracle, batch.hands[rows])
-        again = QuestionAsker(self._student, self._oracle).ask(alone, 1, must_finish=False)
-        return again is not None and not wrong_answers(alone, again).any()
 
 
 @dataclass(frozen=True)
@@ -149,17 +56,20 @@ class QuestionAnswers:
 
 def question_answers(exam: Exam) -> QuestionAnswers:
     """Properties judge only questions that are right so far, so that one fault costs once."""
-    asker = QuestionAsker(exam.student, exam.rubric.oracle)
+    asker = asker_for(exam.student)
     found = ask_tiers(exam, asker, exhaustively=partial(asker.ask_in_parallel, cores=exam.cores))
-    wrong = np.any([wrong_answers(*each).any(axis=0) for each in found.batches], axis=0)
-    replies = np.concatenate([answers for _, answers in found.batches[:2]])
-    answering = [
-        question
-        for question in QUESTIONS
-        if not {BUILDING, question + 1} & set(asker.halted)
-        and np.isin(replies[:, question + 1], (UNASKED, YES, NO)).all()
-    ]
-    sound = [question for question in answering if not wrong[question]]
+    running = [each for each in QUESTIONS if not {BUILDING, each + 1} & set(asker.halted)]
+    if exam.student.job.binding.has_classifier:
+        missed = (batch.category[rows[:, CLAIM] != batch.category] for batch, rows in found.batches)
+        faulty = {each for categories in missed for each in np.unique(categories).tolist()}
+        answering = sound = [each for each in running if each not in faulty]
+    else:
+        wrong = np.any([wrong_answers(*each).any(axis=0) for each in found.batches], axis=0)
+        replies = np.concatenate([answers for _, answers in found.batches[:2]])
+        answering = [
+            each for each in running if np.isin(replies[:, each + 1], (UNASKED, YES, NO)).all()
+        ]
+        sound = [question for question in answering if not wrong[question]]
     broken = broken_properties(exam, sound, answering)
     return QuestionAnswers(
         found, asker.halted, broken, [each for each in sound if each not in broken]
@@ -168,6 +78,8 @@ def question_answers(exam: Exam) -> QuestionAnswers:
 
 def unanswering(exam: Exam) -> list[FiveCard]:
     """The questions that may stop a program: on some hand they hang, raise or are not there."""
+    if exam.student.job.binding.has_classifier:
+        return []
     found = exam.once(question_answers)
     rows = np.concatenate([answers for _, answers in found.tiers.batches[:2]])
     fails = ~np.isin(rows[rows[:, BUILDING] == BUILT], (UNASKED, YES, NO))
@@ -181,7 +93,7 @@ def check_question(exam: Exam, criterion: Criterion) -> Verdict:
     if question not in answers.sound and (empty := placeholder(exam, question.id)):
         return stopped("forfeit", empty)
     if halted := answers.halted.get(question + 1) or answers.halted.get(BUILDING):
-        return stopped("forfeit", _halt_finding(exam, halted))
+        return stopped("forfeit", halt_finding(exam, halted))
     answered = answers.tiers.of(criterion)
     outcomes = [(batch, _outcomes(batch, rows, question)) for batch, rows in answered]
     counts = GroupCounts(exam.rubric, criterion, outcomes)
@@ -193,12 +105,8 @@ def check_question(exam: Exam, criterion: Criterion) -> Verdict:
         name, finding = answers.broken[question]
         groups.append(Group(name=name, failed=1))
         findings.append(finding)
-    blocked = not any(group.passed for group in groups if group.side == "yes")
-    standing: Standing = (
-        "blocked" if blocked and findings[0] in student.project.causes else "scored"
-    )
     return Verdict(
-        standing=standing,
+        standing=standing_of(student, groups, findings),
         tried=tried,
         groups=tuple(groups),
         promise_broken=counts.accepts_a_lower_category(),
@@ -208,11 +116,25 @@ def check_question(exam: Exam, criterion: Criterion) -> Verdict:
     )
 
 
-def _measure(exam: Exam, question: FiveCard, batch: Batch) -> Numbers | None:
+def standing_of(student: Student, groups: Sequence[Group], findings: Sequence[Finding]) -> Standing:
+    """Whether a category's groups can be scored."""
+    if any(finding.kind is Kind.UNCLEAR for finding in findings):
+        return "manual"
+    none_right = not any(group.passed for group in groups if group.side == "yes")
+    unbuilt = any(finding in student.project.causes for finding in findings[:1])
+    return "blocked" if none_right and unbuilt else "scored"
+
+
+def ask_afresh(exam: Exam, batch: Batch) -> Numbers | None:
+    """The answers of a new driver about some more hands, or None if they come too slowly."""
     exam.student.restart()
-    asker = QuestionAsker(exam.student, exam.rubric.oracle)
+    asker = asker_for(exam.student)
     asker.halted |= exam.once(question_answers).halted
-    answers = asker.ask(batch, exam.rubric.limits.hand_milliseconds / 1000, must_finish=False)
+    return asker.ask(batch, exam.rubric.limits.hand_milliseconds / 1000, must_finish=False)
+
+
+def _measure(exam: Exam, question: FiveCard, batch: Batch) -> Numbers | None:
+    answers = ask_afresh(exam, batch)
     return None if answers is None else _outcomes(batch, answers, question)
 
 
@@ -233,7 +155,7 @@ def _meanings(right: int, wrong: int) -> Numbers:
 def _miss_finding(student: Student, question: FiveCard, miss: Miss, replies: Numbers) -> Finding:
     """Repeat the hand in a new process, for its traceback and what it prints."""
     right, name = miss.side == "yes", student.project.name(question.id)
-    calls = _calls_up_to(miss.hand, replies, question + 1)
+    calls = calls_up_to(miss.hand, replies, question + 1)
     student.restart()
     run = student.run(calls)
     right_alone = not run.failure and run.values[-1] == right
@@ -243,7 +165,7 @@ def _miss_finding(student: Student, question: FiveCard, miss: Miss, replies: Num
     if run.failure and run.calls[-1].op != question.id:
         finding = finding_of(student, run, miss.hand if right_alone else ())
         if right_alone:
-            finding = finding.saying(joined(finding.sentence, _CARRIED_OVER))
+            finding = finding.saying(joined(finding.sentence, CARRIED_OVER))
         diagnosis = SHARED_STATE if right_alone else None
         return finding.model_copy(update={"cards": (), "diagnosis": diagnosis})
     if run.failure:
@@ -257,7 +179,7 @@ def _miss_finding(student: Student, question: FiveCard, miss: Miss, replies: Num
     seen = None if right_alone else student.inspect(calls)
     message = joined(
         Sentence(template, name=name, given=given, about=miss.about),
-        _CARRIED_OVER if right_alone else miss.elsewhere,
+        CARRIED_OVER if right_alone else miss.elsewhere,
         seen.meaning if seen else "",
     )
     return Finding(
@@ -275,10 +197,10 @@ def _miss_finding(student: Student, question: FiveCard, miss: Miss, replies: Num
     )
 
 
-def _halt_finding(exam: Exam, halted: HaltedStep) -> Finding:
+def halt_finding(exam: Exam, halted: HaltedStep) -> Finding:
     student, last = exam.student, halted.calls[-1]
     about = exam.rubric.oracle.category_of(halted.hand).phrase
-    name, here = student.project.name(last.op), written_at(student, last.op)
+    name, here = name_of(student, last.op), written_at(student, last.op)
     if halted.halt.too_slow:
         message = Sentence(
             "`{name}` is too slow to be judged: each hand took a large part of a second.", name=name
@@ -293,7 +215,7 @@ def _halt_finding(exam: Exam, halted: HaltedStep) -> Finding:
         return finding_of(student, run, halted.hand, about)
     message = Sentence("`{name}` stopped the program on {about}.", name=name, about=about)
     return Finding(
-        message=joined(message, _CARRIED_OVER),
+        message=joined(message, CARRIED_OVER),
         kind=Kind.CRASHED,
         method=last.op,
         cards=codes(halted.hand),

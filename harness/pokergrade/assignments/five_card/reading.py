@@ -92,7 +92,7 @@ def best_readings(exam: Exam, rounds: Sequence[Round]) -> tuple[list[Reading], l
 
 def _ways(exam: Exam, rounds: Sequence[Round]) -> Iterator[list[Reading]]:
     words = vocabulary(exam.rubric)
-    dealt = [tuple(map(exam.rubric.oracle.category_of, each.hands)) for each in rounds]
+    dealt = [_categories(exam, each, words) for each in rounds]
     # What the questions themselves print is ignored, unless it is how the program reports.
     for inner in (False, True):
         outputs = [
@@ -106,6 +106,16 @@ def _ways(exam: Exam, rounds: Sequence[Round]) -> Iterator[list[Reading]]:
                 Reading(each, right, lines, _claims(lines, right, words, layout, asides), words)
                 for each, right, lines in zip(rounds, dealt, outputs, strict=True)
             ]
+
+
+def _categories(exam: Exam, played: Round, words: Vocabulary) -> tuple[Category, ...]:
+    """Where the rules have no royal flush, a program may still call the best straight flush one."""
+    oracle, lines = exam.rubric.oracle, lines_of(played.run.pieces)
+    plainly = tuple(map(oracle.category_of, played.hands))
+    if exam.rubric.rules.royal or FiveCard.STRAIGHT_FLUSH not in plainly:
+        return plainly
+    royal = any(FiveCard.ROYAL_FLUSH in claimed_in(line, words) for line in lines)
+    return tuple(map(oracle.with_royal.category_of, played.hands)) if royal else plainly
 
 
 def _boilerplate(outputs: Sequence[list[str]], words: Vocabulary) -> Counter[str]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.failures import depends_on_case, finding_of, written_at
+from pokergrade.checks.failures import depends_on_case, finding_of, name_of, written_at
 from pokergrade.intake.matching import stripped_code
 from pokergrade.poker.cards import parse_hand
 from pokergrade.result import Finding, Kind, Sentence
@@ -30,7 +30,7 @@ def placeholder(exam: Exam, op: str) -> Finding | None:
         for source in (each for each in exam.layout.sources if each.path == place.file):
             rest = replace(source, text=source.text.split("\n", place.line - 1)[-1])
             if _PLACEHOLDERS[source.language].match(stripped_code(rest)):
-                name = exam.student.project.name(op)
+                name = name_of(exam.student, op)
                 message = Sentence("`{name}` is not written yet.", name=name)
                 return Finding(message=message, kind=Kind.NOT_DONE, method=op, frames=(place,))
     return None

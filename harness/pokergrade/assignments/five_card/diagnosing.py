@@ -1,0 +1,68 @@
+"""Fits the misconceptions of the nine questions to one classifier, where a course has that."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pokergrade.assignments.five_card.classifier import name_alone, naming_finding
+from pokergrade.assignments.five_card.misconceptions import DIAGNOSER as OF_QUESTIONS
+from pokergrade.assignments.five_card.naming import CLAIM, NO_NAME, UNREAD, charges
+from pokergrade.assignments.five_card.questions import question_answers
+from pokergrade.assignments.spec import Diagnoser
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.failures import name_of
+from pokergrade.checks.misconceptions import (
+    FailingCategory,
+    Fit,
+    HandAnswers,
+    diagnosed_hands,
+    example_hand,
+)
+from pokergrade.poker.cards import Hand
+from pokergrade.poker.five_card import QUESTIONS, FiveCard
+from pokergrade.poker.oracle import Category
+from pokergrade.result import Finding
+
+
+def _gather(exam: Exam, failing: set[Category]) -> list[FailingCategory]:
+    """A faulty test for a flush costs the pairs that it takes, so each fit follows its charges."""
+    if not exam.student.job.binding.has_classifier:
+        return list(OF_QUESTIONS.gather(exam, failing))
+    hands, categories, rows = diagnosed_hands(exam.once(question_answers).tiers)
+    claims = rows[:, CLAIM]
+    charged = charges(exam.rubric, categories, claims)
+    mistaken = np.unique(np.minimum(categories, claims)[categories != claims]).tolist()
+    fits = [
+        replace(fit, about=each.category if fit.about is None else fit.about)
+        for each in OF_QUESTIONS.gather(exam, {it for it in QUESTIONS if it in mistaken})
+        for fit in each.fits
+    ]
+    answers = HandAnswers(hands, categories, claims, claims < UNREAD, claims == NO_NAME)
+    found = []
+    for category in sorted(failing):
+        own = [replace(fit, hands=fit.hands & (charged == category)) for fit in fits]
+        found.append(FailingCategory(category, answers, [it for it in own if it.hands.any()]))
+    return found
+
+
+def _example(exam: Exam, failing: FailingCategory, found: Fit) -> Finding:
+    if not exam.student.job.binding.has_classifier:
+        return OF_QUESTIONS.example(exam, failing, found)
+    answers = failing.answers
+    hand = example_hand(exam.rubric, answers, found.hands)
+    claim = answers.given[found.hands & (answers.hands == hand).all(axis=1)][0]
+    return naming_finding(exam, hand, FiveCard(claim).label, "")
+
+
+def _is_right_alone(exam: Exam, category: Category, hand: Hand) -> bool:
+    if not exam.student.job.binding.has_classifier:
+        return OF_QUESTIONS.blames_shared_state(exam, category, hand)
+    return len(hand) == 5 and name_alone(exam, hand)[1] == exam.rubric.oracle.category_of(hand)
+
+
+DIAGNOSER = Diagnoser(
+    gather=_gather,
+    example=_example,
+    culprit=lambda exam, category: f"`{name_of(exam.student, category.id)}`",
+    blames_shared_state=_is_right_alone,
+)
