@@ -4,6 +4,8 @@ import json
 from contextlib import suppress
 from types import SimpleNamespace
 
+import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 from pokergrade.assignments.five_card.output import reporting
@@ -16,7 +18,7 @@ from pokergrade.checks.wording import other_words, ranks_named, shows, vocabular
 from pokergrade.poker.cards import parse_hand
 from pokergrade.poker.three_card import ThreeCard
 from pokergrade.result import Finding
-from pokergrade.runner.batches import shuffles
+from pokergrade.runner.batches import categories, shuffles
 from pokergrade.runner.budget import Budget
 from pokergrade.runner.objects import PythonObjects, RequestFailed
 from pokergrade.runner.program import Piece, Transcript, read_transcript
@@ -88,6 +90,20 @@ def test_a_reply_about_an_object(exchange):
         assert "value" in PythonObjects(replying(*exchange), None).perform("find", ["Card"])
     except RequestFailed as failed:
         assert isinstance(failed.failure, Failure)
+
+
+@pytest.mark.parametrize(
+    ("replies", "names", "halted_at"),
+    [
+        (b'"Flush"\n{"raised": "X"}\n"Pair"\n', ["Flush", None, "Pair"], None),
+        (b'"Flush"\n\xff\n"Pair"\n"spare"\n', ["Flush", None, "Pair"], None),
+        (b'"Flush"\n"Pa', ["Flush"], 1),
+        (b"", [], 0),
+    ],
+)
+def test_the_names_of_many_hands(replies, names, halted_at):
+    given, halt = categories(replying(replies, Crashed("ended")), np.zeros((3, 5), np.uint8), 1)
+    assert (given, halt and halt.row) == (names, halted_at)
 
 
 @fuzz(spliced([b"0123\n3210\n1032\n0\n", b'0123\n{"blocked": 0}\n'], odd_bytes))
