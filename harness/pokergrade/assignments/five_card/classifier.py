@@ -8,9 +8,7 @@ import numpy as np
 from pokergrade.assignments.five_card.naming import (
     CLAIM,
     NO_NAME,
-    NOT_ASKED,
     UNREAD,
-    charged_to,
     charges,
     claim_of,
 )
@@ -46,7 +44,8 @@ def check_naming(exam: Exam, criterion: Criterion) -> Verdict:
     if category not in found.sound and (empty := placeholder(exam, "category")):
         return stopped("forfeit", empty)
     for column, halted in found.halted.items():
-        if column == BUILDING or charged_to(exam.rubric, column - 1, NO_NAME) == category:
+        real, no_name = np.array([column - 1]), np.array([NO_NAME])
+        if column == BUILDING or charges(exam.rubric.oracle, real, no_name)[0] == category:
             return stopped("forfeit", halt_finding(exam, halted))
     if constant := exam.once(_constant_answer):
         return stopped("forfeit", constant)
@@ -76,7 +75,7 @@ def check_naming(exam: Exam, criterion: Criterion) -> Verdict:
 def _outcomes(exam: Exam, category: FiveCard, batch: Batch, answers: Numbers) -> Numbers:
     """A mistake that another criterion answers for counts neither for this one nor against it."""
     claims = answers[:, CLAIM]
-    charged = charges(exam.rubric, batch.category, claims) == category
+    charged = charges(exam.rubric.oracle, batch.category, claims) == category
     right = (claims < UNREAD) & ((claims == category) == (batch.category == category))
     cases = [charged & (claims == NO_NAME), charged & (claims < UNREAD), right]
     return np.select(cases, [FAILED, WRONG, RIGHT], UNASKED).astype(np.uint8)
@@ -161,24 +160,26 @@ def _miss_finding(exam: Exam, miss: Miss, claim: int) -> Finding:
 
 def _constant_answer(exam: Exam) -> Finding | None:
     """One name for every hand is wrong, whatever it means."""
-    batches = exam.once(question_answers).tiers.batches
-    claims = np.unique(np.concatenate([rows[:, CLAIM] for _, rows in batches])).tolist()
-    if len(claims) > 1 or claims[0] in (NO_NAME, NOT_ASKED):
+    first, rows = exam.once(question_answers).tiers.batches[0]
+    wrong = rows[:, CLAIM] != first.category
+    claims = np.unique(rows[wrong, CLAIM]).tolist()
+    if len(claims) != 1 or claims[0] > UNREAD:
         return None
-    first = batches[0][0]
-    names, _ = categories(exam.student, first.hands, exam.rubric.limits.call_seconds)
-    if claims == [UNREAD] and len(set(names)) != 1:
+    names, halt = categories(exam.student, first.hands, exam.rubric.limits.call_seconds)
+    if halt or len(set(names)) > 1 or names[0] is None:
         return None
-    hand = first.hand(int(np.argmax(first.category != claims[0])))
+    hand = first.hand(int(wrong.argmax()))
     name = exam.student.project.name(_NAMING.op)
-    message = Sentence("`{name}` gives the same category for every hand.", name=name)
-    return naming_finding(exam, hand, shown(name_alone(exam, hand)[0].values[-1]), message)
+    message = Sentence("`{name}` gives the same name for every hand.", name=name)
+    return naming_finding(exam, hand, shown(names[0]), message)
 
 
 def _unread(exam: Exam, category: FiveCard, answered: Sequence[AnsweredBatch]) -> Iterator[Finding]:
     for batch, rows in answered:
         claims = rows[:, CLAIM]
-        unread = (claims == UNREAD) & (charges(exam.rubric, batch.category, claims) == category)
+        unread = (claims == UNREAD) & (
+            charges(exam.rubric.oracle, batch.category, claims) == category
+        )
         if unread.any():
             hand = batch.hand(int(unread.argmax()))
             run, claim = name_alone(exam, hand)

@@ -30,11 +30,14 @@ def _gather(exam: Exam, failing: set[Category]) -> list[FailingCategory]:
         return list(OF_QUESTIONS.gather(exam, failing))
     hands, categories, rows = diagnosed_hands(exam.once(question_answers).tiers)
     claims = rows[:, CLAIM]
-    charged = charges(exam.rubric, categories, claims)
-    mistaken = np.unique(np.minimum(categories, claims)[categories != claims]).tolist()
+    charged = charges(exam.rubric.oracle, categories, claims)
+    first = np.unique(np.minimum(categories, claims)[categories != claims]).tolist()
+    mistaken: set[Category] = {
+        it for it in QUESTIONS if it in first and exam.rubric.oracle.asks_for(it)
+    }
     fits = [
         replace(fit, about=each.category if fit.about is None else fit.about)
-        for each in OF_QUESTIONS.gather(exam, {it for it in QUESTIONS if it in mistaken})
+        for each in OF_QUESTIONS.gather(exam, mistaken)
         for fit in each.fits
     ]
     answers = HandAnswers(hands, categories, claims, claims < UNREAD, claims == NO_NAME)

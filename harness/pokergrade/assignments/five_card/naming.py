@@ -7,7 +7,8 @@ import numpy as np
 from pokergrade.checks.wording import five_card_named, vocabulary
 from pokergrade.poker.cards import Hand
 from pokergrade.poker.five_card import QUESTIONS, FiveCard
-from pokergrade.poker.oracle import Hands, Numbers
+from pokergrade.poker.naming import NOBODY, as_accepted, charged_to
+from pokergrade.poker.oracle import Hands, Numbers, Oracle
 from pokergrade.poker.tiers import Batch
 from pokergrade.rubric import Rubric
 from pokergrade.runner.batches import BUILDING, BUILT, NO, RAISED, UNASKED, YES
@@ -18,21 +19,16 @@ UNREAD, NO_NAME, NOT_ASKED = range(len(FiveCard), len(FiveCard) + 3)
 ANSWER_COLUMNS = slice(1, len(QUESTIONS) + 1)
 CLAIM = len(QUESTIONS) + 1
 """The column that follows the questions in a classifier's rows."""
-NOBODY = 255
 
 
 def claims_of(rubric: Rubric, hands: Hands, names: Sequence[str | None]) -> Numbers:
-    """The category that each name claims for its hand."""
+    """The category that each name claims. A name that the course accepts is the hand's own."""
     words, read = vocabulary(rubric), dict[str | None, int]({None: NO_NAME})
     for name in set(names):
         if name is not None:
             read[name] = UNREAD if (named := five_card_named(name, words)) is None else named
     claims = np.array([read[name] for name in names], np.uint8)
-    if not rubric.rules.royal and len(rows := np.flatnonzero(claims == FiveCard.ROYAL_FLUSH)):
-        # "Royal" then means a straight flush, but is still wrong for any below the best.
-        lesser = rubric.oracle.with_royal.categorise(hands[rows]) == FiveCard.STRAIGHT_FLUSH
-        claims[rows[~lesser]] = FiveCard.STRAIGHT_FLUSH
-    return claims
+    return as_accepted(rubric.oracle, Batch(hands, rubric.oracle.categorise(hands), {}), claims)
 
 
 def claim_of(rubric: Rubric, hand: Hand, answer: Value) -> int:
@@ -59,25 +55,12 @@ def as_answers(batch: Batch, claims: Numbers) -> Numbers:
     return answers
 
 
-def charged_to(rubric: Rubric, category: int, claim: int) -> int:
-    """The one category whose criterion answers for a claim, or `NOBODY`.
+def charges(oracle: Oracle, categories: Numbers, claims: Numbers) -> Numbers:
+    """The one category whose criterion answers for each claim, or `NOBODY`.
 
     It is what the hand really is. Where that has no criterion, as a high card has not, it is what
-    was claimed, or with no claim the nearest criterion above.
+    was claimed, or with no claim the last criterion.
     """
-    judged = [each for each in QUESTIONS if any(it.check == each.id for it in rubric.criteria)]
-    if claim in (category, NOT_ASKED):
-        return NOBODY
-    if category in judged:
-        return category
-    above = [each for each in judged if each < category]
-    if claim in (UNREAD, NO_NAME):
-        return max(above, default=NOBODY)
-    return claim if claim in above else NOBODY
-
-
-def charges(rubric: Rubric, categories: Numbers, claims: Numbers) -> Numbers:
-    """`charged_to` for many hands."""
-    table = [[charged_to(rubric, each, n) for n in range(NOT_ASKED + 1)] for each in FiveCard]
-    charged: Numbers = np.array(table, np.uint8)[categories, claims]
-    return charged
+    real = np.array([oracle.counted_as(each) for each in FiveCard], np.uint8)[categories]
+    charged = np.where(real == FiveCard.HIGH_CARD, charged_to(oracle, categories, claims), real)
+    return np.where((claims == categories) | (claims == NOT_ASKED), np.uint8(NOBODY), charged)

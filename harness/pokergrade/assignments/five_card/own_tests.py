@@ -204,9 +204,8 @@ def _goals(exam: Exam, code: str) -> tuple[list[_Goal], bool]:
         each.check for each in exam.rubric.criteria if not each.hidden or each in exam.criteria
     }
     goals, own_fault, classifier = [], False, exam.student.job.binding.has_classifier
-    # Without a royal rule, no hand shows the royal question saying yes.
-    dealt = QUESTIONS if exam.rubric.rules.royal else QUESTIONS[1:]
-    for question in (each for each in dealt if each in found.sound or each.id in asked):
+    questions = [each for each in QUESTIONS if exam.rubric.oracle.asks_for(each)]
+    for question in (each for each in questions if each in found.sound or each.id in asked):
         sound, halted = question in found.sound, {BUILDING, question + 1} & set(found.halted)
         own_fault |= not sound
         op = "category" if classifier else question.id

@@ -186,7 +186,7 @@ def _chosen_pairs(exam: Exam) -> list[Pair]:
     for batch, answers in found.tiers.batches[:2]:
         right = ~wrong_answers(batch, answers)[:, answering].any(axis=1)
         right &= answers[:, BUILDING] == BUILT
-        for category in (*answering, FiveCard.HIGH_CARD):
+        for category in (*filter(exam.rubric.oracle.asks_for, answering), FiveCard.HIGH_CARD):
             rows = np.flatnonzero(right & (batch.category == category))[:40]
             pool.setdefault(category, []).extend(map(batch.hand, rows))
     kinds = [hands for hands in pool.values() if hands]
@@ -205,7 +205,13 @@ def _chosen_pairs(exam: Exam) -> list[Pair]:
 
 
 def _own_methods_agree(exam: Exam, hands: Sequence[Hand]) -> bool:
-    """Whether the classes are right about these hands, held together in a new process."""
+    """Whether the classes are right about these hands, held together in a new process.
+
+    A hand of a category that the course lacks has many right names, so nothing is held against it.
+    """
+    oracle = exam.rubric.oracle
+    if not all(oracle.asks_for(oracle.category_of(hand)) for hand in hands):
+        return False
     calls = [each for slot, hand in enumerate(hands) for each in building(hand, slot)]
     exam.student.restart()
     if exam.student.job.binding.has_classifier:
