@@ -40,6 +40,7 @@ _NAMES = {
     "size": "(?:get|deck|num|of|cards?)*(?:size|len|length|count|left|remaining|numcards)",
     "is_empty": f"{_ASKING}(?:deck)?empty",
     "add": "(?:add|append|insert|receive|take)a?(?:cards?)?(?:tohand)?",
+    "category": r"\w*(?:classif|evaluat|categor)\w*|(?:get|best)?hand(?:type|rank|name|value)",
     "classify": r"\w*(?:classif|evaluat|categor|result|hand)\w*",
 }
 
@@ -60,22 +61,31 @@ def notes_on_counterparts(
     interface: Interface,
     homes: Mapping[str, str],
     names: Mapping[str, list[str]],
+    functions: Mapping[str, str],
 ) -> list[Finding]:
-    """One note or none. `names` has the names that the binding uses for each operation."""
+    """One note or none. `names` has the names that the binding uses for each operation.
+
+    `functions` has those that stand outside any class.
+    """
     own = [each for each in sources if each.path in homes.values() or not is_test(each.path)]
     defined = [each for source in own for each in _defined_in(source)]
     unread = {each.path for each in own if parse(each.text) is None}
     found: list[tuple[str, _Defined]] = []
-    for op in (*interface.makers, *filter(None, [interface.function])):
+    bound = {name for each in names.values() for name in each}
+    wholes = (*interface.makers, *filter(None, [interface.function]))
+    members = {op: [] if op in functions else each for op, each in names.items()}
+    for op in (op for op in CLASS_OF if op in wholes or op in functions):
         if not names[op] or homes.get(name := names[op][0]) in unread:
             continue
         taken = [d for d in defined if (d.name, d.file, d.owner) == (name, homes.get(name), None)]
         taken = [each for each in taken if not each.node.col_offset][-1:]
         if not (taken and taken[0].written):
             others = _uncalled(defined, own) if op == interface.function else defined
-            found += [(name, each) for each in _whole(op, name, others, op in interface.makers)][:1]
+            others = [each for each in others if each.name == name or each.name not in bound]
+            is_class = op in interface.makers and op not in functions
+            found += [(name, each) for each in _whole(op, name, others, is_class)][:1]
         elif isinstance(taken[0].node, ast.ClassDef):
-            found += _methods(op, taken[0], defined, names)
+            found += _methods(op, taken[0], defined, members)
     if not found:
         return []
     told = [_sentence(*each) for each in found[:_MOST_NAMED]]

@@ -9,7 +9,6 @@ from functools import lru_cache
 
 from pokergrade.intake import Layout, Source, plain_name
 from pokergrade.intake.notebooks.magics import python_of
-from pokergrade.runner.calls import MAKERS
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 _LONGEST_CHAIN = 20_000
@@ -71,13 +70,19 @@ def defines(source: Source, name: str) -> bool:
         return bool(
             re.search(rf"^(class +{name} *[:(\n]|def +{name}\b|{name} *=)", source.text, re.M)
         )
-    for node in tree.body:
+    statements = list(tree.body)
+    for node in statements:
         match node:
             case ast.ClassDef(name=found) | ast.FunctionDef(name=found) if found == name:
                 return True
-            case ast.Assign(targets=[ast.Name(id=found)], value=value) if found == name:
-                # `Card = card.Card` only passes on another file's class.
-                if not (isinstance(value, ast.Attribute) and value.attr == name):
+            case ast.If() | ast.Try():
+                statements += [*node.body, *node.orelse]
+            case ast.Assign(value=ast.Attribute(attr=found)) if found == name:
+                pass  # `Card = card.Card` only passes on another file's class.
+            case ast.Assign() | ast.AnnAssign(value=ast.expr()):
+                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                parts = (part for each in targets for part in getattr(each, "elts", [each]))
+                if any(getattr(part, "id", None) == name for part in parts):
                     return True
     return False
 
@@ -121,14 +126,9 @@ def names_used(binding: str) -> dict[str, list[str]]:
     """For each function of a binding, the names that may be the student's, in order."""
     tree = parse(binding)
     functions = (node for node in (tree.body if tree else ()) if isinstance(node, FunctionNode))
-    bodies = {
+    return {
         each.name: [name for node in each.body for name in _names_in(node)] for each in functions
     }
-    # The student's class comes first, whatever is worked out before it is called.
-    called = re.findall(r"\bstudent\.(\w+)\(", binding)
-    for maker in bodies.keys() & MAKERS:
-        bodies[maker].sort(key=lambda name: name not in called)
-    return bodies
 
 
 def _names_in(node: ast.AST) -> Iterator[str]:

@@ -14,11 +14,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from pokergrade.intake import Source, plain_name
-from pokergrade.poker.cards import SUIT_NAMES, rank_of, show, suit_of
 from pokergrade.result import Finding, Location
-from pokergrade.runner.calls import CLASS_OF, CONSTRUCTORS, OPERANDS, Call
+from pokergrade.runner.calls import OPERANDS, Call
 from pokergrade.runner.project import Inspection, Job
 from pokergrade.runner.python import interpreter
+from pokergrade.runner.python.bound import BoundNames
 from pokergrade.runner.python.counterparts import notes_on_counterparts
 from pokergrade.runner.python.loading import (
     Interruption,
@@ -28,17 +28,15 @@ from pokergrade.runner.python.loading import (
     notes_on_stand_ins,
     worth_a_note,
 )
+from pokergrade.runner.python.mistakes import first_mistake
 from pokergrade.runner.python.outline import (
-    Definition,
     defines,
     definitions,
     does_something,
-    home_of,
     modules_imported,
-    names_used,
     without_magics,
 )
-from pokergrade.runner.replies import Crashed, Overran, read_frames
+from pokergrade.runner.replies import Crashed, Overran, parse_line, read_frames
 from pokergrade.runner.session import Driver
 from pokergrade.runner.workspace import write_files
 from pokergrade.sandbox.account import confirm_reach
@@ -47,8 +45,6 @@ MOST_RESTARTS = 12
 MOST_OVERRUNS = 3
 MOST_NOTES = 8
 _CHILD = Path(__file__).with_name("child")
-_NOT_METHODS = (*CONSTRUCTORS, "classify")
-_SPELLINGS = {"text": "str({0})", "equal": "{0} == {1}", "size": "len({0})"}
 _SLOW_TO_IMPORT = {
     *("collections", "copy", "dataclasses", "decimal", "enum", "itertools", "logging", "math"),
     *("pathlib", "secrets", "statistics", "string", "textwrap", "typing", "unittest"),
@@ -58,13 +54,6 @@ _SLOW_TO_IMPORT = {
 _READ_ON_DEMAND = ("desktop", "paths", "threads")
 _USES_FILES = re.compile(r"\b(open *\(|pathlib|chdir|listdir)")
 _TEST_PACKAGES = {"pytest", "hypothesis"}
-_USUAL_NAMES = {
-    "rank": "rank",
-    "suit": "suit",
-    "text": "__str__",
-    "equal": "__eq__",
-    "size": "__len__",
-}
 _DUMP = re.compile(
     r"((?:Fatal Python error|Windows fatal exception): .*\n+)?Stack \(most recent call first\):\n"
 )
@@ -85,48 +74,60 @@ def _driver_files() -> dict[str, bytes]:
     return files
 
 
-@cache
-def _default_names() -> dict[str, list[str]]:
-    return names_used((_CHILD / "binding.py").read_text(encoding="utf-8"))
-
-
 class PythonProject:
     """Finds the student's classes, and loads them in each new driver."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
         self._sources = job.layout.sources
-        self._names = _default_names() | names_used(job.binding.text)
-        more = {name: home.path for name in job.names if (home := home_of(name, job.layout))}
-        self._homes = more | self._find_homes()
+        binding = job.binding
+        if found := first_mistake(binding.text, tuple(binding.functions), job.rubric.packages):
+            raise binding.mistake(*found)
+        self._bound = BoundNames(job)
+        self._homes = self._bound.homes
         self._skipped: dict[Statement, Interruption] = {}
         self._definitions_only = False
         self.toolchain = f"Python {platform.python_version()}"
         self.causes: list[Finding] = []
         self._skipped_lines: list[Finding] = []
-        self.answers_calls = bool(job.interface.makers) or self._mentions_function()
-        own = _compiled("own_binding", job.binding.text) if job.binding.text else {}
-        self._tools = _driver_files() | own
-        write_files(job.workspace.tools, self._tools)
+        self.answers_calls = bool(job.interface.makers) or self._bound.mentions_function()
+        self._binding_confirmed = not binding.text
+        write_files(job.workspace.tools, _driver_files())
 
     @property
     def notes(self) -> list[Finding]:
         """What was skipped, stood in for, or not found under the assignment's name."""
         stood_in = [note for source in self._sources for note in notes_on_stand_ins(source)]
-        missed = notes_on_counterparts(self._sources, self._job.interface, self._homes, self._names)
+        missed = notes_on_counterparts(
+            self._sources,
+            self._job.interface,
+            self._homes,
+            self._bound.asked(),
+            self._bound.free_functions(),
+        )
         return [*self._skipped_lines, *stood_in[:MOST_NOTES], *missed]
 
     def clone(self, job: Job) -> "PythonProject":
         """It knows already which statements to leave out."""
         clone = copy.copy(self)
         clone._job, clone._skipped = job, dict(self._skipped)
-        write_files(job.workspace.tools, self._tools)
+        write_files(job.workspace.tools, _driver_files())
         return clone
+
+    def confirm_binding(self) -> None:
+        """Load the binding by itself. A starter may lack any name, so it can tell no more."""
+        if not self._binding_confirmed:
+            session = self._new_session()
+            try:
+                self._confirm_binding(session)
+            finally:
+                session.close()
 
     def start(self) -> Driver:
         """A statement that ends the driver is left out the next time."""
         while True:
             session = self._new_session()
+            self._confirm_binding(session)
             exchange = session.exchange(b"load", self._job.rubric.limits.load_seconds)
             loading = follow(
                 self._job.workspace.mask(exchange.replies), self._skipped, self._sources
@@ -151,6 +152,7 @@ class PythonProject:
 
     def start_program(self, path: str, *, tests: bool = False) -> Driver:
         """A driver that runs this file."""
+        self.confirm_binding()
         return self._new_session(path, self._runner_of_tests(path) if tests else None)
 
     def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
@@ -159,33 +161,19 @@ class PythonProject:
 
     def spell(self, call: Call, operands: Sequence[str]) -> str:
         """The call as the student would write it."""
-        name = self._bound_name(call.op)
-        if call.op in _NOT_METHODS:
-            return f"{name}({', '.join(operands)})"
-        if name.startswith("__"):
-            return _SPELLINGS.get(call.op, f"{{0}}.{name}()").format(*operands)
-        if self._is_attribute(call.op):
-            return f"{operands[0]}.{name}"
-        return f"{operands[0]}.{name}({', '.join(operands[1:])})"
+        return self._bound.spell(call, operands)
 
     def spell_card(self, card: int) -> str:
         """The expression that makes this card."""
-        if self._names["card"] != _default_names()["card"]:
-            return f"[{show([card])}]"
-        return f"Card({rank_of(card)}, Card.{SUIT_NAMES[suit_of(card)].upper()})"
+        return self._bound.spell_card(card)
 
     def name(self, op: str) -> str:
         """The student's name for an operation."""
-        name = self._bound_name(op)
-        return name if self._is_attribute(op) else f"{name}()"
+        return self._bound.name(op)
 
     def definition(self, op: str) -> Location | None:
         """Where the student wrote it, or else where its class begins."""
-        owner = self._class_name(op)
-        found = self._bound(op) or self._defined(owner, [owner])
-        if found is None:
-            return None
-        return Location(file=found.file, line=found.node.lineno, function=found.node.name)
+        return self._bound.definition(op)
 
     def explain(self, crash: Crashed, output: str) -> tuple[Crashed, str]:
         """The interpreter prints its stack as it dies. That is taken out of the output."""
@@ -196,57 +184,17 @@ class PythonProject:
         frames = [[file, int(line[:6]), name] for file, line, name in lines if file in paths]
         return Crashed(crash.how, read_frames(frames[:10][::-1])), output[: dump.start()]
 
-    def _is_attribute(self, op: str) -> bool:
-        found = self._bound(op)
-        return op in ("rank", "suit") and (found is None or bool(found.node.decorator_list))
-
-    def _class_name(self, op: str) -> str:
-        return next(iter(self._names[CLASS_OF[op]]), op)
-
-    def _mentions_function(self) -> bool:
-        if not (op := self._job.interface.function):
-            return False
-        named = re.compile(rf"\b{self._class_name(op)}\b")
-        return any(named.search(source.text) for source in self._sources)
-
-    def _find_homes(self) -> dict[str, str]:
-        """The file to take each of the assignment's classes, or its function, from."""
-        if op := self._job.interface.function:
-            name = self._class_name(op)
-            home = home_of(name, self._job.layout) or next(iter(self._sources), None)
-            return {name: home.path} if home else {}
-        classes = map(self._class_name, self._job.interface.makers)
-        homes = {name: home_of(name, self._job.layout) for name in classes}
-        for name in re.findall(r"\bstudent\.(\w+)", self._job.binding.text):
-            homes.setdefault(name, home_of(name, self._job.layout))
-        # A hand may accept only the cards of the class beside it.
-        card, hand = self._class_name("card"), self._class_name("hand")
-        if (beside := homes.get(hand)) and defines(beside, card):
-            homes[card] = beside
-        return {name: home.path for name, home in homes.items() if home}
-
-    def _defined(self, owner: str, names: Sequence[str]) -> Definition | None:
-        home = [source for source in self._sources if source.path == self._homes.get(owner)]
-        found = [each for source in home for each in definitions(source)]
-        for name in names:
-            # The last definition is the one that Python keeps. Any class may be a base of ours.
-            named = [each for each in reversed(found) if each.node.name == name]
-            inherited = [each for each in named if each.owner not in self._homes]
-            if best := [each for each in named if each.owner == owner] or inherited:
-                return best[0]
-        return None
-
-    def _bound(self, op: str) -> Definition | None:
-        made = op in CONSTRUCTORS
-        return self._defined(self._class_name(op), ["__init__"] if made else self._names[op])
-
-    def _bound_name(self, op: str) -> str:
-        if op in CONSTRUCTORS:
-            return self._class_name(op)
-        if found := self._bound(op):
-            return found.node.name
-        usual = _USUAL_NAMES.get(op) if self._names[op] == _default_names()[op] else None
-        return usual or next((name for name in self._names[op] if name != "method"), op)
+    def _confirm_binding(self, session: Driver) -> None:
+        """The driver can be believed, as it has not yet run any of the student's code."""
+        if self._binding_confirmed:
+            return
+        self._binding_confirmed = True
+        exchange = session.exchange(b"binding", self._job.rubric.limits.load_seconds)
+        match parse_line(exchange.replies):
+            case [int(line), str(error)]:
+                session.close()
+                problem = f"this fails as the binding is loaded, with `{error}`. Mend the binding."
+                raise self._job.binding.mistake(line, problem)
 
     def _new_session(self, program: str | None = None, tests: str | None = None) -> Driver:
         imported = {
@@ -271,14 +219,6 @@ class PythonProject:
             listed=interpreter.library_folders(),
             program=bool(program),
         )
-
-    def _hooks(self) -> dict[str, dict[str, str]]:
-        """For each class, the operation of every name that a bound method may have."""
-        found: dict[str, dict[str, str]] = {}
-        for op in (each for each in OPERANDS if each not in _NOT_METHODS):
-            methods = found.setdefault(self._class_name(op), {})
-            methods |= {name: op for name in self._names[op] if name not in methods}
-        return found
 
     def _runner_of_tests(self, path: str) -> str:
         """pytest is slow to start, so it runs only tests that need it."""
@@ -311,7 +251,7 @@ class PythonProject:
         return {
             "program": program,
             "ops": list(OPERANDS),
-            "hooks": self._hooks() if program else {},
+            "binding": self._bound.plan(),
             "seed": self._job.seed,
             "files": {source.path: _module_names(source) for source in self._sources},
             "homes": self._homes | homes,

@@ -12,7 +12,9 @@ from importlib.machinery import ModuleSpec
 from typing import Any
 
 import student
+from bindings import Binding
 from determinism import Determinism
+from hands import Hands
 from loader import Loader, Prompted, Unloadable
 from objects import HeldObjects
 from operations import Operations
@@ -69,15 +71,16 @@ class Responder:
         self._loader = Loader(plan, self._report, stand_ins)
         vars(student)["find"] = self._find
         self._pipes = pipes
-        binding = _binding()
-        self._operations = Operations(exchange, self._loader, binding)
-        self._objects = HeldObjects(self._loader, binding)
+        binding = self._binding = Binding(plan["binding"])
+        hands = Hands(binding, self._loader, plan["binding"])
+        self._operations = Operations(exchange, self._loader, binding, hands)
+        self._objects = HeldObjects(self._loader, binding, hands)
         self._programs: Any = None
         if plan["program"]:
             from overlay import Hooks
             from programs import Programs
 
-            self._loader.hooks = Hooks(binding, plan["hooks"])
+            self._loader.hooks = Hooks(binding, hands, plan["binding"]["hooks"])
             self._programs = Programs(plan, self._loader, self._loader.hooks, self._determinism)
             if not OWN_CASE:
                 from forking import ForkServer
@@ -92,6 +95,8 @@ class Responder:
                 if self._programs:
                     self._programs.warm_up()
                 self._operations.reply(True)
+            case ["binding"]:
+                self._operations.reply(self._binding.mistake())
             case ["load"]:
                 self._load()
             case ["run"]:
@@ -102,10 +107,11 @@ class Responder:
                 self._operations.trace(lines)
             case ["hands", asked]:
                 self._operations.ask_about(int(asked), lines[0].encode())
-            case ["shuffles", count, size, by_text]:
-                self._operations.shuffle_decks(
-                    int(count), int(size), by_text == "1", self._determinism
-                )
+            case ["categories"]:
+                self._operations.classify_all(lines[0].encode())
+            case ["shuffles", count, size, by]:
+                told_by = ("rank", "text", "equal")[int(by)]
+                self._operations.shuffle_decks(int(count), int(size), told_by, self._determinism)
             case ["objects"]:
                 self._operations.reply(self._objects.perform(json.loads(lines[0])))
             case ["cases"]:
@@ -145,14 +151,10 @@ class Responder:
                 return vars(module)[name]
             if (cause := self._loader.cause_of(path, name)) is not None:
                 raise Unloadable(cause)
+        for module in self._loader.modules if self._plan["binding"]["text"] else ():
+            if name in vars(module):  # It was imported, or set in a way that reading cannot tell.
+                return vars(module)[name]
         raise student.Absent(name)
-
-
-def _binding() -> dict[str, Any]:
-    functions = dict(vars(__import__("binding")))
-    if os.path.exists(os.path.join(HERE, "own_binding.pyc")):
-        functions |= vars(__import__("own_binding"))
-    return functions
 
 
 def _leave(code: object = None) -> None:

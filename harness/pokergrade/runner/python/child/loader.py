@@ -39,7 +39,7 @@ class Statement:
             exec(self._compile(self.node, _LAZY_ANNOTATIONS), names)
 
     def run_guarded_definitions(self, names: dict[str, Any]) -> None:
-        """Add the constants, functions and library imports that stand under a main guard."""
+        """Add the definitions and library imports that stand under a main guard."""
         if not (isinstance(self.node, _ast.If) and "__main__" in self.code.co_consts):
             return
         for node in filter(_is_harmless, self.node.body):
@@ -55,7 +55,7 @@ class Statement:
 
 
 def statements_of(
-    text: str, file: str, rewrite: Callable[[list[Any]], None] | None
+    text: str, file: str, rewrite: Callable[[list[Any]], None] | None, flags: int = 0
 ) -> list[Statement]:
     """The statements of a file, which `rewrite` may first change in place."""
     tree: Any = compile(text, file, "exec", _ast.PyCF_ONLY_AST, True)
@@ -65,7 +65,7 @@ def statements_of(
     lazy = any(alias.name == "annotations" for node in future for alias in node.names)
     # Compiled alone, a later string would become the module's docstring.
     kept = [*tree.body[:1], *(node for node in tree.body[1:] if not _is_remark(node))]
-    return [Statement(node, file, _LAZY_ANNOTATIONS * lazy) for node in kept]
+    return [Statement(node, file, flags | _LAZY_ANNOTATIONS * lazy) for node in kept]
 
 
 def _is_remark(node: Any) -> bool:
@@ -76,9 +76,7 @@ def _is_harmless(node: Any) -> bool:
     if isinstance(node, IMPORTS):
         modules = [getattr(node, "module", None) or alias.name for alias in node.names]
         return all(name.partition(".")[0] in sys.stdlib_module_names for name in modules)
-    return isinstance(node, _ast.FunctionDef) or (
-        isinstance(node, _ast.Assign) and not _calls(node)
-    )
+    return isinstance(node, _DEFINING) or (isinstance(node, _ast.Assign) and not _calls(node))
 
 
 def _calls(node: Any) -> bool:
@@ -123,6 +121,19 @@ class Loader:
         self.hooks: Any = None
         """The overlay, when a program is run."""
         self.main: dict[str, ModuleType] = {}
+
+    @property
+    def modules(self) -> list[ModuleType]:
+        """Those that are loaded so far."""
+        return [*self._modules.values(), *self.main.values()]
+
+    def is_students(self, kind: type) -> bool:
+        """Whether one of the student's files defines this class."""
+        return any(
+            kind.__module__ == module.__name__ or vars(module).get(kind.__name__) is kind
+            for module in self.modules
+            if kind.__module__ != "builtins"
+        )
 
     def load(self, path: str) -> ModuleType:
         """The module in this file, loaded if it is not yet."""
@@ -179,7 +190,7 @@ class Loader:
                 if not isinstance(statement.node, IMPORTS):
                     raise
                 self._failed(statement, path, error)
-            self.hooks.wrap_classes(vars(module))
+            self.hooks.wrap(vars(module))
             watch(vars(module))
 
     def _statements(self, path: str, rewrite: Any = None) -> list[Statement] | None:
@@ -233,7 +244,7 @@ class Loader:
             if isinstance(statement.node, IMPORTS):
                 self._failed_imports.append((statement, module, cause))
         if self.hooks:
-            self.hooks.wrap_classes(vars(module))
+            self.hooks.wrap(vars(module))
         self.running.pop()
         self._report({"running": self.running[-1] if self.running else None})
 

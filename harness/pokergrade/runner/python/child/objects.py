@@ -5,11 +5,14 @@ import operator
 import re
 from collections.abc import Callable
 from enum import Enum
+from functools import partial
 from typing import Any
 
 import student
+from bindings import Binding
+from hands import Hands, Unclear, Unfinished, finished
 from loader import Loader
-from operations import QUESTIONS, failure_of
+from operations import QUESTIONS, failure_of, text_of
 
 _MOST_ITEMS = 20_000
 _DEEPEST = 12
@@ -28,20 +31,23 @@ _BOUND = {
 class HeldObjects:
     """A request is the number of the first object, an action and its operands."""
 
-    def __init__(self, loader: Loader, binding: dict[str, Any]) -> None:
+    def __init__(self, loader: Loader, binding: Binding, hands: Hands) -> None:
         self._loader = loader
         self._binding = binding
+        self._hands = hands
         self._held: list[Any] = []
         self._numbers: dict[int, int] = {}
         self._classes: dict[str, type] = {}
         self._first = self._room = 0
         self._actions: dict[str, Callable[..., Any]] = {
-            "find": lambda name: getattr(student, name),
-            "make": lambda op, *operands: binding[op](*operands),
+            "find": lambda name: (
+                binding[name] if name in binding.extras else getattr(student, name)
+            ),
+            "make": self._do,
             "get": self._get,
             "set": setattr,
-            "call": lambda function, given, named: function(*given, **named),
-            "str": lambda it: str(binding["text"](it) if self._is("card", it) else _text(it)),
+            "call": lambda function, given, named: function(*map(finished, given), **named),
+            "str": lambda it: text_of(binding, it) if self._is("card", it) else str(_text(it)),
             "len": lambda it: binding["size"](it) if self._is("deck", it) else len(it),
             "eq": lambda a, b: binding["equal"](a, b) if self._is("card", a, b) else a == b,
             "items": lambda it: [item for item, _ in zip(it, range(_MOST_ITEMS), strict=False)],
@@ -67,16 +73,39 @@ class HeldObjects:
         except BaseException as error:
             return {**failure_of(error, self._loader), "lineage": _lineage(type(error))}
 
+    def _do(self, op: str, *operands: Any) -> Any:
+        """A bound operation. A hand that is made all at once takes its placeholder's number."""
+        if op == "hand":
+            return _Kept(self._hands.new())
+        if op == "add" and self._binding.hand_from != "add":
+            hand = self._hands.add(*operands)
+            number = self._numbers[id(hand)] = self._numbers.pop(id(operands[0]))
+            self._held[number - self._first] = hand
+            return None
+        value = self._binding[op](*map(finished, operands))
+        if value is None or op not in ("card", "deal", "deck"):
+            return value
+        return _Kept(value, is_card=op != "deck")
+
     def _is(self, kind: str, *things: Any) -> bool:
         """Whether these are of the class that the binding makes."""
         if kind not in self._classes:
             try:
-                self._classes[kind] = type(self._binding[kind](*((1, 0) if kind == "card" else ())))
-            except Exception:
+                self._classes[kind] = type(self._sample(kind))
+            except (Exception, Unclear):
                 self._classes[kind] = student.Absent
-        return all(isinstance(thing, self._classes[kind]) for thing in things)
+        kinds = (self._classes[kind], Unfinished) if kind == "hand" else self._classes[kind]
+        return all(isinstance(thing, kinds) for thing in things)
+
+    def _sample(self, kind: str) -> Any:
+        if kind == "hand" and self._binding.hand_from != "add":
+            return self._hands.numbered(range(5))
+        return self._binding[kind](*((1, 0) if kind == "card" else ()))
 
     def _get(self, thing: Any, name: str) -> Any:
+        if name in self._binding.extras:
+            extra = self._binding[name]
+            return extra if isinstance(thing, type) else partial(extra, finished(thing))
         if name == "rank" and self._is("card", thing):
             return self._binding["rank"](thing)
         if name == "suit" and self._is("card", thing):
@@ -86,7 +115,7 @@ class HeldObjects:
             return student.constant(thing.__name__, name)
         if name in _BOUND and self._is(_BOUND[name][1], thing):
             return _Method(thing, name, self._method)
-        return _member(thing, name)
+        return _member(finished(thing), name)
 
     def _suit(self, number: int) -> Any:
         try:
@@ -97,10 +126,15 @@ class HeldObjects:
     def _method(self, thing: Any, name: str, given: list[Any], named: dict[str, Any]) -> Any:
         op, kind, count = _BOUND[name]
         if len(given) == count and not named and self._is(kind, thing):
-            return self._binding[op](thing, *given)
+            return self._do(op, thing, *given)
         return _member(thing, name)(*given, **named)
 
     def _packed(self, value: Any, depth: int) -> Any:
+        if isinstance(value, _Kept):
+            held = self._hold(value.thing, depth)
+            if value.is_card and type(value.thing) in (int, str, tuple, list, dict):
+                held["plain"] = self._packed(value.thing, depth + 1)
+            return held
         kind = type(value)
         self._room -= 1
         if value is None or kind in (bool, float) or (kind is int and abs(value) < 10**300):
@@ -113,10 +147,13 @@ class HeldObjects:
             return {"dict": [self._packed(pair, depth + 1) for pair in value.items()]}
         if isinstance(value, type) and issubclass(value, Exception):
             return {"exception": _lineage(value)}
+        return self._hold(value, depth)
+
+    def _hold(self, value: Any, depth: int) -> dict[str, Any]:
         if id(value) not in self._numbers:
             self._numbers[id(value)] = self._first + len(self._held)
             self._held.append(value)
-        held = {"held": self._numbers[id(value)], "kind": kind.__name__}
+        held = {"held": self._numbers[id(value)], "kind": type(value).__name__}
         if depth < _DEEPEST and (plain := _plain(value)) is not value:
             held["plain"] = self._packed(plain, depth + 1)
         return held
@@ -135,6 +172,13 @@ class HeldObjects:
 
 class _Gone(Exception):
     """The object was an earlier driver's."""
+
+
+class _Kept:
+    """A card, deck or hand. It stays here even if it is a list or a number, to take operations."""
+
+    def __init__(self, thing: Any, *, is_card: bool = False) -> None:
+        self.thing, self.is_card = thing, is_card
 
 
 class _Method:

@@ -14,8 +14,11 @@ from typing import Any
 
 import binding as default
 import student
+from bindings import Binding, behind
 from determinism import Determinism
+from hands import Hands, Unclear, finished
 from loader import Loader, describe
+from printing import answer_of, with_output
 
 _ZERO = ord("0")
 _FROM_ZERO = bytes((byte - _ZERO) % 256 for byte in range(256))
@@ -24,7 +27,6 @@ _WORDS = {None: b"null\n", True: b"true\n", False: b"false\n"}
 _TRACED_LINES = 20_000
 _encode = json.JSONEncoder().encode
 _exit = os._exit
-Binding = dict[str, Any]
 QUESTIONS = (
     *("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight"),
     *("three_of_a_kind", "two_pair", "one_pair"),
@@ -57,6 +59,16 @@ def _name(value: Any) -> Any:
     return plain(value)
 
 
+def _category(value: Any) -> str:
+    return value.name if isinstance(value, Enum) else str(_name(value))
+
+
+def text_of(binding: Binding, card: Any) -> str:
+    """A card's text. The assignment's own methods must return it, and a binding may print it."""
+    text = binding["text"]
+    return str(text(card) if text is default.text else answer_of(text, card))
+
+
 def _call_in(line: str) -> tuple[str, tuple[int, ...]]:
     op, *operands = line.split()
     return op, tuple(map(int, operands))
@@ -64,7 +76,11 @@ def _call_in(line: str) -> tuple[str, tuple[int, ...]]:
 
 def failure_of(error: BaseException, loader: Loader) -> dict[str, Any]:
     """The reply for an exception."""
-    frames = loader.frames(error.__traceback__)
+    if isinstance(error, Unclear):
+        return {"unclear": ""}
+    if not (frames := loader.frames(error.__traceback__)):
+        error = behind(error, loader.is_students)
+        frames = loader.frames(error.__traceback__)
     if (cause := loader.earlier_cause(error, frames)) is not None:
         return {"blocked": cause}
     if isinstance(error, student.Absent):
@@ -75,10 +91,11 @@ def failure_of(error: BaseException, loader: Loader) -> dict[str, Any]:
 class Operations:
     """The slots that hold the student's objects, and what can be done with them."""
 
-    def __init__(self, exchange: mmap, loader: Loader, binding: Binding) -> None:
+    def __init__(self, exchange: mmap, loader: Loader, binding: Binding, maker: Hands) -> None:
         self._exchange = exchange
         self._loader = loader
         self._binding = binding
+        self._maker = maker
         self._lines = 0
         cards: dict[int, Any] = {}
         decks: dict[int, Any] = {}
@@ -93,24 +110,29 @@ class Operations:
             cards[slot] = do["deal"](decks[deck])
             return cards[slot] is not None
 
+        def classify(*numbers: int) -> Any:
+            ask = do["classify"]
+            return _name(ask(*numbers) if ask is default.classify else answer_of(ask, *numbers))
+
         self._table: dict[str, Callable[..., Any]] = {
             "card": card,
             "default_card": lambda at: cards.__setitem__(at, do["default_card"]()),
             "rank": lambda at: plain(do["rank"](cards[at])),
             "suit": lambda at: plain(do["suit"](cards[at])),
-            "text": lambda at: str(do["text"](cards[at]))[:2000],
+            "text": lambda at: text_of(do, cards[at])[:2000],
             "equal": lambda at, other: bool(do["equal"](cards[at], cards[other])),
             "deck": lambda at: decks.__setitem__(at, do["deck"]()),
             "shuffle": lambda at: do["shuffle"](decks[at]),
             "deal": deal,
             "size": lambda at: plain(do["size"](decks[at])),
             "is_empty": lambda at: bool(do["is_empty"](decks[at])),
-            "hand": lambda at: hands.__setitem__(at, do["hand"]()),
-            "add": lambda at, card: do["add"](hands[at], cards[card]),
-            "classify": lambda *numbers: _name(do["classify"](*numbers)),
+            "hand": lambda at: hands.__setitem__(at, maker.new()),
+            "add": lambda at, card: hands.__setitem__(at, maker.add(hands[at], cards[card])),
+            "category": lambda at: _category(answer_of(do["category"], finished(hands[at]))),
+            "classify": classify,
         }
         for name in QUESTIONS:
-            self._table[name] = lambda at, ask=do[name]: bool(ask(hands[at]))
+            self._table[name] = lambda at, name=name: bool(do[name](finished(hands[at])))
 
     def reply(self, value: Any) -> None:
         self._exchange.write(_line_of(value))
@@ -146,6 +168,7 @@ class Operations:
         """
         new_hand, adding_to = _hand_maker(self._binding), _adder(self._binding)
         new_card, faces = _card_maker(self._binding)
+        at_once = self._binding.hand_from != "add" and self._maker.of
         ops = [(n, op) for n, op in enumerate(QUESTIONS) if asked >> n & 1]
         questions = [(n, _asker(self._binding, op)) for n, op in ops]
         down_to = [[ask for n, ask in questions if n < depth] for depth in range(10)]
@@ -155,10 +178,13 @@ class Operations:
         dealt = zip(*([faces[card] for card in numbers[at::6]] for at in range(5)), strict=True)
         for cards, depth in zip(dealt, numbers[5::6], strict=True):
             try:
-                hand = new_hand()
-                add = adding_to(hand)
-                for rank, suit in cards:
-                    add(new_card(rank, suit))
+                if at_once:
+                    hand = at_once([new_card(rank, suit) for rank, suit in cards])
+                else:
+                    hand = new_hand()
+                    add = adding_to(hand)
+                    for rank, suit in cards:
+                        add(new_card(rank, suit))
             except (MemoryError, RecursionError):
                 return
             except BaseException:
@@ -183,7 +209,25 @@ class Operations:
                 except BaseException:
                     put(_RAISED)
 
-    def shuffle_decks(self, count: int, size: int, by_text: bool, determinism: Determinism) -> None:
+    def classify_all(self, hands: bytes) -> None:
+        """Reply with a line for each hand of five cards: its category, or null if that raised."""
+        new_card, faces = _card_maker(self._binding)
+        build, classify = self._maker.of, self._binding["category"]
+        dealt = [faces[card] for card in hands.translate(_FROM_ZERO)]
+        lines: dict[str, bytes] = {}
+        for at in range(0, len(dealt), 5):
+            try:
+                hand = build([new_card(rank, suit) for rank, suit in dealt[at : at + 5]])
+                value, printed = with_output(classify, hand)
+                name = _category(printed.strip() or None if value is None else value)
+            except (MemoryError, RecursionError):
+                return
+            except BaseException:
+                self.reply(None)
+            else:
+                self._exchange.write(lines.get(name) or lines.setdefault(name, _line_of(name)))
+
+    def shuffle_decks(self, count: int, size: int, by: str, determinism: Determinism) -> None:
         """Reply with a line for each deck, and then how often the clock was read.
 
         A line has a byte for each card, which gives its place in a deck that is not shuffled.
@@ -194,7 +238,7 @@ class Operations:
         try:
             dealing_from = _dealer(self._binding)
             deal = dealing_from(new_deck())
-            face = _face_reader(self._binding, [deal() for _ in range(size)], by_text)
+            face = _face_reader(self._binding, [deal() for _ in range(size)], by)
             deal = dealing_from(new_deck())
             places = {face(deal()): _ZERO + place for place in range(size)}
             determinism.use_real_clock(True)
@@ -301,15 +345,18 @@ def _dealer(binding: Binding) -> Callable[[Any], Callable[[], Any]]:
     return attrgetter(name) if name else lambda deck: partial(binding["deal"], deck)
 
 
-def _face_reader(binding: Binding, cards: list[Any], by_text: bool) -> Callable[[Any], Any]:
+def _face_reader(binding: Binding, cards: list[Any], by: str) -> Callable[[Any], Any]:
     """The quickest way to tell these cards, and others like them, apart."""
     plain = attrgetter("rank", "suit")
     with suppress(Exception):
         faces = set(map(plain, cards))
         if len(faces) == len(cards) and not any(callable(part) for face in faces for part in face):
             return plain
-    if by_text:
-        return lambda card: str(binding["text"](card))
+    if by == "text":
+        return partial(text_of, binding)
+    if by == "equal":
+        equal = binding["equal"]
+        return lambda card: next((at for at, each in enumerate(cards) if equal(card, each)), None)
     return lambda card: (str(binding["rank"](card)), str(binding["suit"](card)))
 
 

@@ -1,4 +1,4 @@
-"""Stands between a program and what it uses: the student's bound methods, and random numbers."""
+"""Stands between a program and what it uses: the student's bound code, and random numbers."""
 
 import functools
 import io
@@ -8,6 +8,10 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
+
+from bindings import Binding
+from hands import Hands, Pile
+from miscalling import Miscalling
 
 _write = os.write
 _exit = os._exit
@@ -22,14 +26,15 @@ def event(text: str) -> None:
 
 
 class Hooks:
-    """Wraps the bound methods, to watch them, rig the deck or plant a fault.
+    """Wraps the bound methods and functions, to watch them, rig the deck or plant a fault.
 
     Calls that one wrapped method makes to another are left alone.
     """
 
-    def __init__(self, binding: dict[str, Any], methods: dict[str, dict[str, str]]) -> None:
+    def __init__(self, binding: Binding, hands: Hands, methods: dict[str, dict[str, str]]) -> None:
         self._binding = binding
         self._methods = methods
+        self._miscalling = Miscalling(binding, hands)
         self._wrapped: dict[type, list[int]] = {}
         self._hooks: dict[int, Any] = {}
         self._told: set[str] = set()
@@ -41,13 +46,18 @@ class Hooks:
         self.tests_file = ""
         self.muted: set[str] = set()
 
-    def wrap_classes(self, namespace: dict[str, Any]) -> None:
+    def wrap(self, namespace: dict[str, Any]) -> None:
         """Wrap each bound method, whether written, inherited, generated or attached later."""
         for name, methods in self._methods.items():
             kind = namespace.get(name)
             if isinstance(kind, type) and self._wrapped.get(kind) != _members(kind):
                 self._wrap(kind, methods)
                 self._wrapped[kind] = _members(kind)
+        for name, op in self._methods.get("", {}).items():
+            found = namespace.get(name)
+            defined_here = getattr(found, "__module__", None) == namespace.get("__name__")
+            if callable(found) and defined_here and id(found) not in self._hooks:
+                namespace[name] = self._hook(op, _say_no if op in self.muted else found)
 
     def _wrap(self, kind: type, methods: dict[str, str]) -> None:
         for method, op in methods.items():
@@ -56,16 +66,33 @@ class Hooks:
                 found = _as_function(found)
             if op in self.muted:
                 found = _say_no
-            if (
-                callable(found)
-                and not isinstance(found, staticmethod)
-                and id(found) not in self._hooks
-            ):
-                hook = self._hooked(op, found)
-                self._hooks[id(hook)] = hook
-                setattr(kind, method, hook)
-        if kind not in self._wrapped and self.fault[0] in {"rank", "suit"} & set(methods.values()):
-            self._spoil_attributes(kind, {n for n, op in methods.items() if op == self.fault[0]})
+            form = type(found) if isinstance(found, staticmethod | classmethod) else None
+            found = getattr(found, "__func__", found) if form and op != "add" else found
+            hookable = callable(found) and not isinstance(found, staticmethod)
+            if hookable and id(found) not in self._hooks:
+                hook = self._hook(op, found)
+                setattr(kind, method, form(hook) if form else hook)
+        # Tests are watched as they read a category, also when it is not the faulty one.
+        watched = {"rank", "suit"} & {self.fault[0]} | {"category"} if self.fault[0] else ()
+        names = {name: op for name, op in methods.items() if op in watched}
+        if names and kind not in self._wrapped:
+            self._spoil_attributes(kind, names)
+
+    def _hook(self, op: str, function: Any) -> Any:
+        hook = self._piling(function) if op == "deck" else self._hooked(op, function)
+        self._hooks[id(hook)] = hook
+        return hook
+
+    def _piling(self, make: Any) -> Any:
+        """A deck that is a plain list deals by `pop`, which only a subclass lets us rig."""
+        Pile.pop = self._hooked("deal", list.pop)  # type: ignore[method-assign]
+
+        @functools.wraps(make)
+        def piling(*arguments: Any, **named: Any) -> Any:
+            deck = make(*arguments, **named)
+            return Pile(deck) if type(deck) is list and not self.fault[0] else deck
+
+        return piling
 
     def inside(self, op: str, work: Callable[[], Any]) -> Any:
         # Tests may make millions of calls, so only the first of each kind is told.
@@ -89,22 +116,29 @@ class Hooks:
         def hooked(*arguments: Any, **named: Any) -> Any:
             if not self.depth:
                 return self.inside(op, lambda: self._around(op, method, arguments, named))
+            if op == "category" and self._miscalling.asking:
+                return self._miscalling.overheard(lambda: method(*arguments, **named))
             if op == "shuffle" and not self.fault[0]:
                 event("shuffled")
             return method(*arguments, **named)
 
         return hooked
 
-    def _spoil_attributes(self, kind: Any, names: set[str]) -> None:
+    def _spoil_attributes(self, kind: Any, names: dict[str, str]) -> None:
         """As the tests read them, and not as the classes do."""
         read = kind.__getattribute__
 
-        def spoilt(card: Any, asked: str) -> Any:
-            value = read(card, asked)
-            by_tests = asked in names and sys._getframe(1).f_code.co_filename.startswith(
-                (self.tests_file, "<doctest")
-            )
-            return _spoilt(value) if by_tests and not callable(value) else value
+        def spoilt(thing: Any, asked: str) -> Any:
+            value = read(thing, asked)
+            if asked not in names or callable(value):
+                return value
+            if names[asked] == "category" and self._miscalling.asking:
+                return self._miscalling.overheard(lambda: value)
+            if not sys._getframe(1).f_code.co_filename.startswith((self.tests_file, "<doctest")):
+                return value
+            if names[asked] == "category":
+                return self._hooked("category", lambda: value)()
+            return _spoilt(value)
 
         kind.__getattribute__ = spoilt
 
@@ -117,13 +151,16 @@ class Hooks:
             return None
         if op == "deal" and kind:
             return self._binding["card"](8, 1)  # Always one card, and none is taken from the deck.
+        if op == "category" and kind:
+            return self._miscalling.answer(kind, lambda: method(*arguments, **named))
         before = _printed() if kind else 0
         result = method(*arguments, **named)
         if op == "deal" and result is not None and self.deals:
-            card = self.deals.pop(0)
-            return self._binding["card"](card % 13 + 1, card // 13)
+            return self._rigged(result)
         if not kind:
             return result
+        if op == "text" and result is None:
+            print("?")
         if op in ("text", "rank", "suit", "size"):
             return _spoilt(result)
         # An answer that is already as the fault would have it keeps its own form.
@@ -133,6 +170,22 @@ class Hooks:
         if len(set(self._lengths.values())) > 1:
             event("test printed")
         return result if answer == bool(result) else answer
+
+    def _rigged(self, dealt: Any) -> Any:
+        """The next chosen card, or as many of them as were dealt at once."""
+        card = self._next_card()
+        if type(dealt) not in (list, tuple) or {*map(type, dealt)} != {type(card)}:
+            return card
+        cards = [card]
+        for own in dealt[1:]:
+            event("leave")
+            event("enter deal")
+            cards.append(self._next_card() if self.deals else own)
+        return type(dealt)(cards)
+
+    def _next_card(self) -> Any:
+        card = self.deals.pop(0)
+        return self._binding["card"](card % 13 + 1, card // 13)
 
     def _read(self, op: str, card: Any) -> int:
         try:
