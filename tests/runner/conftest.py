@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.grading.binding_file import parse_binding
 from pokergrade.intake import Layout, Source
 from pokergrade.runner.cpp.project import CppProject
 from pokergrade.runner.project import Job
@@ -18,7 +19,7 @@ from pokergrade.sandbox import sandbox_available
 def student_of():
     with ExitStack() as stack:
 
-        def start(folder, assignment="five-card", packages=(), **limits):
+        def start(folder, assignment="five-card", packages=(), binding="", **limits):
             language = "python" if any(folder.glob("*.py")) else "cpp"
             files = sorted(
                 path for path in folder.iterdir() if path.suffix in (".py", ".h", ".cpp")
@@ -29,7 +30,8 @@ def student_of():
             limited = rubric.limits.model_copy(update=limits)
             rubric = rubric.model_copy(update={"limits": limited, "packages": packages})
             workspace = Workspace(stack.enter_context(scratch_folder()))
-            job = Job(layout, {}, rubric, workspace, 0, sandbox_available())
+            own = parse_binding("binding", binding, language)
+            job = Job(layout, {}, rubric, workspace, 0, sandbox_available(), own)
             student = Student((PythonProject if language == "python" else CppProject)(job), job)
             stack.callback(student.restart)
             return student
