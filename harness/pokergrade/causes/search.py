@@ -1,0 +1,143 @@
+"""Runs every spotter over the student's own code, and puts what they find in order."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from itertools import islice, pairwise
+
+from pokergrade.causes.candidate import Candidate
+from pokergrade.causes.catalogue import Cause, catalogue
+from pokergrade.causes.changes import Spot, Spots, changed
+from pokergrade.causes.tree import File, Node
+from pokergrade.intake import Layout, Source
+from pokergrade.intake.matching import is_test
+from pokergrade.result import Sentence
+from pokergrade.runner.python.outline import parse
+
+_MOST_IN_A_FILE = 40_000
+_MOST_IN_ALL = 100_000
+_MOST_OF_A_CAUSE = 400
+_MOST_CANDIDATES = 600
+_LONGEST_QUOTE = 70
+
+
+def candidates(layout: Layout, functions: Collection[str] | None = None) -> list[Candidate]:
+    """The edits worth a try, the most suspicious first.
+
+    `functions` are bare names. They narrow it to those functions, the code that is in no function,
+    and the attributes and globals that those functions mention.
+    """
+    files = _read(layout)
+    wanted = [
+        each
+        for file in files
+        for each in file.root.find("function")
+        if (not is_test(each.name) if functions is None else each.name in functions)
+    ]
+    mentioned = {node.name for each in wanted for node in each.nodes}
+    supplied = {pair for each in layout.starter for pair in pairwise(_lines(each.text).values())}
+    found: list[tuple[tuple[int, bool, int], str, Spot]] = []
+    for file, source in files.items():
+        if source.path in layout.untouched:
+            continue
+        lines = _lines(file.text)
+        given = {n for a, b in pairwise(lines) if (lines[a], lines[b]) in supplied for n in (a, b)}
+        own = lines.keys() - given
+        nodes = list(_searched(file.root, set(wanted), None if functions is None else mentioned))
+        for order, (name, cause) in enumerate(catalogue().items()):
+            for spot in islice(_spots(cause, nodes, layout.language), _MOST_OF_A_CAUSE):
+                first, last = _line(file, spot.at.start), _line(file, spot.at.end)
+                if not own.isdisjoint(range(first, last + 1)):
+                    rank = -(spot.suspicion or cause.suspicion), spot.at.line_of_code.prints, order
+                    found.append((rank, name, spot))
+    found.sort(key=lambda each: each[0])
+    distinct: dict[tuple[File, str], Candidate] = {}
+    for (suspicion, *_), name, spot in found[:_MOST_CANDIDATES]:
+        file = spot.at.file
+        text = changed(file.text, spot.changes)
+        if text != file.text and (file, text) not in distinct and _parses(spot, text):
+            distinct[file, text] = _candidate(name, spot, files[file], text, -suspicion)
+    return list(distinct.values())
+
+
+def _read(layout: Layout) -> dict[File, Source]:
+    read = import_module(f"pokergrade.causes.{layout.language}").read
+    project: list[File] = []
+    files, room = {}, _MOST_IN_ALL
+    for source in layout.sources:
+        if is_test(source.path) or source.path in layout.scratch:
+            continue
+        if len(source.text) <= min(room, _MOST_IN_A_FILE):
+            room -= len(source.text)
+            with suppress(RecursionError):
+                file = File(source.text, read(source.text), layout.language == "cpp", project)
+                files[file] = source
+    project += files
+    return files
+
+
+def _lines(text: str) -> dict[int, str]:
+    """By number. A line is the starter's only if one next to it is, since many are commonplace."""
+    return {n: line.strip() for n, line in enumerate(text.split("\n"), 1) if line.strip()}
+
+
+def _line(file: File, place: int) -> int:
+    return file.text.count("\n", 0, place) + 1
+
+
+def _searched(node: Node, wanted: set[Node], mentioned: set[str] | None) -> Iterator[Node]:
+    if node.kind == "function":
+        yield from node.nodes if node in wanted else ()
+    elif node.kind == "statement" and mentioned is not None and node.parent.kind == "class":
+        yield from node.nodes if any(each.name in mentioned for each in node.find("name")) else ()
+    else:
+        yield node
+        for part in node.parts:
+            yield from _searched(part, wanted, mentioned)
+
+
+def _spots(cause: Cause, nodes: list[Node], language: str) -> Spots:
+    spotter: Callable[[Node], Spots] = partial(_replacements, cause)
+    if cause.spotter:
+        module, name = cause.spotter.split(".")
+        spotter = getattr(import_module(f"pokergrade.causes.spotters.{module}"), name)
+    for node in nodes if language in cause.languages else ():
+        if node.kind in cause.looks_at:
+            with suppress(RecursionError):
+                yield from spotter(node)
+
+
+def _replacements(cause: Cause, node: Node) -> Spots:
+    """The spotter of an error that the catalogue gives as a pattern."""
+    quoted = node.parent if node.kind == "operator" or node.is_called else node
+    if node.line_of_code.parent.name != "for" and not node.is_defined:
+        for word in cause.replace.get(node.name, ()):
+            start = node.end - len(node.name) if node.kind == "name" else node.start
+            yield Spot(quoted, [(start, node.end, node.file.spell(word))])
+
+
+def _parses(spot: Spot, text: str) -> bool:
+    """Only a change to the lines of a Python file can break it."""
+    old = spot.at.file.text
+    reshaped = any("\n" in new + old[start:end] for start, end, new in spot.changes)
+    return spot.at.file.is_cpp or not reshaped or parse(text) is not None
+
+
+def _candidate(cause: str, spot: Spot, source: Source, text: str, suspicion: int) -> Candidate:
+    at = spot.at
+    first, last = min(each[0] for each in spot.changes), max(each[1] for each in spot.changes)
+    scope = at if at.kind == "function" else at.scope
+    within = scope.kind == "function" and scope.parts[-1].start <= first and last <= scope.end
+    place = first if at.start <= first <= at.end and not at.find("block") else at.start
+    code = " ".join(at.text.split()).rstrip(";")
+    code = code if len(code) <= _LONGEST_QUOTE else f"{code[:_LONGEST_QUOTE]}..."
+    return Candidate(
+        cause=cause,
+        source=source,
+        line=_line(at.file, at.end if spot.at_end else place),
+        function=scope.name if within else None,
+        text=text,
+        idea=Sentence(catalogue()[cause].idea, code=code, name=at.name),
+        suspicion=suspicion,
+    )

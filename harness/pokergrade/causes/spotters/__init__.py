@@ -1,0 +1,1 @@
+"""Each spotter looks at one node, and yields the ways in which it might be put right."""
