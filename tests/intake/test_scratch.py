@@ -54,21 +54,27 @@ def test_what_is_scratch(work, name, text, is_scratch, tmp_path):
 BROKEN_CPP = b'#include "Deck.cpp"\n#include "gone.h"\nstruct Aid { void f() {} };\n' + TRY_CPP
 
 
+CRASHING_PY = TRY_PY + b"assert c.rank == 1\nc.oops()\n"
+
+
 @pytest.mark.parametrize(
-    ("language", "files"),
+    ("language", "few_tests", "files"),
     [
-        ("python", {"mycardTest.py": TRY_PY + b"assert c.rank == 1\nc.oops()\n", "c.py": TRY_PY}),
-        ("cpp", {"mycardTest.cpp": BROKEN_CPP, "cards.cpp": TRY_CPP}),
+        ("python", {"test_poker.py": TRY_PY}, {"mycardTest.py": CRASHING_PY, "c.py": TRY_PY}),
+        pytest.param(
+            "cpp",
+            {"testPoker.cpp": TRY_CPP},
+            {"mycardTest.cpp": BROKEN_CPP, "cards.cpp": TRY_CPP},
+            marks=pytest.mark.slow,
+        ),
     ],
 )
-def test_it_changes_no_mark_and_asks_nobody(language, files, tmp_path):
-    work = write(copy_of("five_card", tmp_path / "work", language=language), files)
-    [tests] = work.glob("test*")
-    tests.write_text(tests.read_text().replace("Author", "", 1).replace("Alex Example", ""))
-    some = {"card", "program", "own_tests", "files", "author", "description", "layout", "names"}
-    result = graded(work, "five_card", some)
-    assert lost(result) <= {"author"} and not result.provisional
-    assert not any(name in result.model_dump_json() for name in files)
+def test_it_changes_no_mark_and_asks_nobody(language, few_tests, files, tmp_path):
+    work = write(copy_of("five_card", tmp_path / "work", language=language), few_tests)
+    some = {"card", "program", "own_tests", "files", "author", "layout", "names"}
+    before = graded(work, "five_card", some)
+    assert "own_tests" in lost(before) and not before.provisional
+    assert graded(write(work, files), "five_card", some) == before
 
 
 @pytest.mark.parametrize(
