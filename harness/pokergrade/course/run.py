@@ -28,12 +28,14 @@ from pokergrade.course.staleness import relative_to, rubric_digests
 from pokergrade.errors import UsageError
 from pokergrade.grading import Settings, prepare
 from pokergrade.grading.keys import asked_digest, assessment_key, digest, work_digest
+from pokergrade.grading.starter_fit import confirm_bindings
 from pokergrade.intake import Submission
 from pokergrade.intake.names import folded
 from pokergrade.report.wording import counted, is_scored
 from pokergrade.result import Assessment, Result, listed, points, visible
 from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder
+from pokergrade.sandbox import sandbox_available
 from pokergrade.sandbox.workers import run_all
 
 _listed = partial(listed, most=8)
@@ -146,6 +148,10 @@ def grade_class(options: GradeOptions, out: Path, progress: Callable[[int, int],
     """Grade every student and write all that `out` holds. `progress` is told done and total."""
     rubric, settings = options.rubric, replace(options.settings, hidden=True)
     asked = asked_digest(rubric, settings)
+    # The machine that only coordinates a cluster may have no sandbox, and no student's code runs.
+    confirm_bindings(
+        rubric, replace(settings, sandboxed=settings.sandboxed and sandbox_available())
+    )
     with open_gradebook(out, write=True, new=True) as book, scratch_folder() as scratch:
         last, before = book.course(), book.records()
         roster = options.roster or (last.roster if last else None)

@@ -10,6 +10,7 @@ from pokergrade.grading.exams import Settings as Settings
 from pokergrade.grading.exams import examine, open_exam
 from pokergrade.grading.lines import with_likeliest_lines
 from pokergrade.grading.rubric_files import binding, confirm_tests, starters
+from pokergrade.grading.starter_fit import confirm_binding_after, confirm_default_names
 from pokergrade.intake import Layout, Submission, lay_out
 from pokergrade.intake.edits import diff_between, edited
 from pokergrade.poker.tiers import first_tier
@@ -20,8 +21,9 @@ from pokergrade.slips import MOST_SLIPS, mend_slips
 
 def prepare(rubric: Rubric, settings: Settings) -> None:
     """Read the rubric's own files, and work out what is asked, for forked workers to share."""
-    for language in starters(rubric):
-        binding(rubric, language)
+    for language, starter in starters(rubric).items():
+        if not binding(rubric, language).path:
+            confirm_default_names(rubric, language, starter)
     confirm_tests(rubric)
     first_tier(rubric.oracle, rubric.named_hands, settings.seed)
     ASSIGNMENTS[rubric.assignment].prepare(rubric, settings.seed)
@@ -49,6 +51,7 @@ def assess_visible(
         return unassessed(submission.student, criteria, settings, "forfeit", problem)
     with open_exam(submission, layout, rubric, criteria, settings) as exam:
         found = examine(exam, submission)
+        confirm_binding_after(found, rubric, settings)
         findings = [each for verdict in found.verdicts.values() for each in verdict.findings]
         mend = mend_slips(submission, exam.student.job, findings, most_slips)
         if mend is None:
@@ -74,6 +77,7 @@ def assess_hidden(
         return unassessed(submission.student, criteria, settings, "forfeit", problem)
     with open_exam(submission, layout, rubric, criteria, settings) as exam:
         found = examine(exam, submission)
+        confirm_binding_after(found, rubric, settings)
     runs = {
         name: run.model_copy(
             update={
