@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pokergrade.cli.options import RUBRIC_HELP
+from pokergrade.errors import UsageError
 
 if TYPE_CHECKING:
     from pokergrade.rubric.late import LatePolicy
@@ -22,18 +23,37 @@ rubric_app = typer.Typer(
 def new(
     file: Annotated[Path, typer.Argument(help="The file to write.")] = Path("rubric.yaml"),
     model: Annotated[
-        str, typer.Option("--from", metavar="NAME", help="five-card or three-card.")
-    ] = "five-card",
+        str | None,
+        typer.Option("--from", metavar="NAME", help="five-card, the default, or three-card."),
+    ] = None,
+    solution: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Your own solution: a folder, a zip or one file."),
+    ] = None,
+    starter: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="With --solution, the files that students are given."),
+    ] = None,
 ) -> None:
-    """Write a copy of a built-in rubric, to edit."""
+    """Write a rubric that fits your own solution, or a copy of a built-in one.
+
+    Exits with 1, and leaves a draft, if the solution does not earn every behaviour point.
+    """
     from pokergrade.assignments.rubrics import BUILT_IN, built_in_path
     from pokergrade.user_files import confirm_free, save
 
+    if solution and model:
+        raise UsageError("The assignment is told from `--solution`, so leave out `--from`.")
+    if starter and not solution:
+        raise UsageError("`--starter` needs `--solution`. Give the folder of your own solution.")
     if str(file) in BUILT_IN:
         file, model = Path(f"{file}.yaml"), str(file)
-    text = built_in_path(model).read_text(encoding="utf-8")
     confirm_free(file, "`{path}` already exists. Choose another name, or remove it first.")
-    save(file, text)
+    if solution:
+        from pokergrade.cli.own_solution import set_up
+
+        raise typer.Exit(set_up(file, solution, starter))
+    save(file, built_in_path(model or "five-card").read_text(encoding="utf-8"))
     print(f"Wrote {file}. Edit it, then run: pokergrade rubric validate {file}")
 
 
@@ -44,32 +64,34 @@ def validate(
         Path | None,
         typer.Option(metavar="DIR", help="Also confirm that this solution gets full marks."),
     ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the solution's full report.")
+    ] = None,
 ) -> None:
-    """Check a rubric, and say what it is worth. Exits with 1 if the solution loses a point."""
+    """Check a rubric and its binding. Exits with 1 if the solution loses a point."""
     from pokergrade.assignments.rubrics import load_rubric
-    from pokergrade.grading import Settings, assess, prepare
-    from pokergrade.intake import read_submission
-    from pokergrade.report.terminal import print_summary
+    from pokergrade.cli.own_solution import try_solution
+    from pokergrade.grading import Settings, prepare
+    from pokergrade.grading.starter_fit import confirm_bindings
     from pokergrade.result import points
-    from pokergrade.result.scoring import score
     from pokergrade.sandbox import sandbox_available
 
+    if html and not solution:
+        raise UsageError("`--html` writes the report of a solution. Give one with `--solution`.")
     loaded, settings = load_rubric(rubric), Settings(sandboxed=sandbox_available(), hidden=True)
     prepare(loaded, settings)
+    untried = confirm_bindings(loaded, settings)
     late = _late_policy(loaded.late) if loaded.late else []
     total = points(float(sum(criterion.points for criterion in loaded.criteria)))
     print(f"{rubric} is valid: {len(loaded.criteria)} criteria, worth {total} points.")
     for line in late:
         print(line)
-    if solution is None:
-        return
-    result = score(assess(read_submission(solution), loaded, settings), loaded)
-    if not result.has_every_automatic_point:
-        shown = tuple(each.model_copy(update={"hidden": False}) for each in result.criteria)
-        print(f"But {solution} does not get full marks.\n")
-        print_summary(result.model_copy(update={"criteria": shown}))
-        raise typer.Exit(1)
-    print(f"{solution} gets full marks.")
+    if untried:
+        print("Warning: The C++ binding was not built, as this machine has no compiler.")
+    if solution:
+        raise typer.Exit(try_solution(solution, loaded, settings, html))
+    if loaded.binding:
+        print("Only a solution shows that a binding is right. Give yours with --solution.")
 
 
 def _late_policy(policy: "LatePolicy") -> list[str]:

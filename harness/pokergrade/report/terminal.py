@@ -30,7 +30,7 @@ _WIDEST = 100
 _ASCII_SUBSTITUTES = str.maketrans(SUIT_SYMBOLS + "‘’“”–—−×", SUIT_LETTERS + "''\"\"---x")
 
 
-class _SafeConsole:
+class SafeConsole:
     """Prints what a student may have written, never as markup, an escape or a workflow command."""
 
     def __init__(self, console: Console) -> None:
@@ -71,7 +71,7 @@ class _SafeConsole:
 def print_summary(result: Result, console: Console | None = None) -> None:
     """Print the score, the worst problems, and the criteria that are short of full marks."""
     result = grouping.without_overruled(result.for_student())
-    out = _SafeConsole(console or Console())
+    out = SafeConsole(console or Console())
     score = out_of(total(result), result.max_score)
     out.print((f"{result.rubric or 'Score'}: {score}", "bold"))
     if result.problem is not None:
@@ -79,11 +79,11 @@ def print_summary(result: Result, console: Console | None = None) -> None:
         out.print((f"{problem_heading(result)}: ", "bold red"), _one_line(result.problem))
     else:
         _print_problems(result, out)
-        _print_marks(result, out)
+        print_marks(result, out)
     _print_remarks(result, out)
 
 
-def _print_problems(result: Result, out: _SafeConsole) -> None:
+def _print_problems(result: Result, out: SafeConsole) -> None:
     # Small diagnoses must not push a far costlier failure off the screen.
     problems = plain.problems(result, costliest_at=_PROBLEMS - 1)
     for number, problem in enumerate(problems[:_PROBLEMS], start=1):
@@ -116,7 +116,7 @@ def _details(problem: plain.Problem) -> dict[str, str]:
     return pieces
 
 
-def _print_marks(result: Result, out: _SafeConsole) -> None:
+def print_marks(result: Result, out: SafeConsole) -> None:
     """The criteria short of full marks, in as many columns as fit, then a count of the rest."""
     out.print()
     short = [c for c in result.criteria if c.status is not Status.PASSED]
@@ -144,7 +144,7 @@ def _aligned(criteria: list[CriterionResult]) -> list[str]:
     ]
 
 
-def _print_remarks(result: Result, out: _SafeConsole) -> None:
+def _print_remarks(result: Result, out: SafeConsole) -> None:
     notes = [note.message for group in grouping.notes(result) for note in group.findings]
     remarks = [(each.title, f"{each.message} {each.comment}") for each in notices(result)]
     remarks += [
