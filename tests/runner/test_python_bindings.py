@@ -32,6 +32,7 @@ LISTS = TUPLES + "def hand(cards): return cards\n"
 # The student's code, its binding, and how a student is to ask for a hand's category.
 STYLES = {
     "lists": (NAME, LISTS + BY_NAME, "name(hand)"),
+    "lambdas": (NAME, LISTS + "category = lambda hand: student.name(hand)", "name(hand)"),
     "ints, sorted in place": (
         "def judge(cards):\n cards.sort()\n"
         " return ('Flush' if cards[0] // 13 == cards[4] // 13 else 'High card', cards[4])",
@@ -233,7 +234,6 @@ def test_an_attribute_error_in_the_students_own_code_stays_one(bound):
         ("def flush(hand):\n return is_flush(hand)", "line 3: .*write `student.is_flush`"),
         ("def flush(hand):\n return re.match('', '')", "line 3: .*Add `import re`"),
         ("from poker import Hand", "line 2: .*`student.Hand`"),
-        ("def card(rank): return rank", r"line 2: .*`def card\(rank, suit\):`"),
         ("\nSUITS = dict('CDHS')", "line 3: .*ValueError"),
         ("return 1", "line 2: 'return' outside function"),
     ],

@@ -16,7 +16,7 @@ from pokergrade.poker.cards import FULL_DECK, Card, parse_card, rank_of, show, s
 from pokergrade.rubric.document import read_text
 from pokergrade.rubric.options import PytestOptions
 from pokergrade.runner.objects import Objects, OutOfReach, RequestFailed
-from pokergrade.runner.replies import Missing, Raised
+from pokergrade.runner.replies import UNDEALT, Missing, Raised
 from pokergrade.runner.workspace import scratch_folder, write_files
 
 SILENT_SECONDS = 300
@@ -147,6 +147,9 @@ class Forwarder:
             self.halt = error
             return {}
         except RequestFailed as error:
+            if error.failure == UNDEALT:
+                self.halt = OutOfReach("a hand that the grader cannot fill with five cards")
+                return {}
             return self._failed(FailedRequest(error, said, name))
 
     def _failed(self, failed: FailedRequest) -> Message:

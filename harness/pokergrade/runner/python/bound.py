@@ -67,11 +67,11 @@ class BoundNames:
         }
 
     def mentions_function(self) -> bool:
-        """Whether the code may have the assignment's one function."""
+        """Whether the code may have the assignment's one function, or a binding asks for it."""
         if not (op := self._job.interface.function):
             return False
-        named = re.compile(rf"\b{self._maker(op) or ''}\b")
-        return any(named.search(source.text) for source in self._sources)
+        named = re.compile(rf"\b{self._maker(op)}\b")
+        return op in self._own or any(named.search(source.text) for source in self._sources)
 
     def spell(self, call: Call, operands: Sequence[str]) -> str:
         """The call as the student would write it."""

@@ -8,33 +8,24 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 
-from pokergrade.runner.calls import OPERANDS
 from pokergrade.runner.python.outline import parse
 from pokergrade.runner.python.targets import OWN_NAMES
 
 Mistake = tuple[int, str]
 """A line, and what is wrong with it."""
-_PARAMETERS = {
-    **{op: ", ".join(kind for kind in kinds if kind != "result") for op, kinds in OPERANDS.items()},
-    "card": "rank, suit",
-    "equal": "card, other",
-    "deck": "",
-    "hand": "",
-    "classify": "card1, card2, card3",
-}
 _THROUGH_STUDENT = "Write `import student`, and reach the student's code as `student.{name}`."
 
 
 @lru_cache(maxsize=64)
-def first_mistake(text: str, ops: tuple[str, ...], packages: tuple[str, ...]) -> Mistake | None:
-    """`ops` are the functions that the grader calls."""
+def first_mistake(text: str, packages: tuple[str, ...]) -> Mistake | None:
+    """The first that can be seen without running it."""
     try:
         compile(text, "binding", "exec", dont_inherit=True)
     except SyntaxError as error:
         return error.lineno or 1, f"{error.msg}. Mend the binding."
     if (tree := parse(text)) is None:
         return None
-    found = [*_imports(tree, packages), *_signatures(tree, ops), *_undefined(tree, text)]
+    found = [*_imports(tree, packages), *_undefined(tree, text)]
     return min(found, default=None)
 
 
@@ -49,21 +40,6 @@ def _imports(tree: ast.Module, packages: tuple[str, ...]) -> Iterator[Mistake]:
                     name = alias.name if isinstance(node, ast.ImportFrom) else "Name"
                     cure = _THROUGH_STUDENT.format(name=name.replace("*", "Name"))
                     yield node.lineno, f"a binding cannot import `{module}`. {cure}"
-
-
-def _signatures(tree: ast.Module, ops: tuple[str, ...]) -> Iterator[Mistake]:
-    functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    for op, node in functions.items():
-        if op not in ops or op not in _PARAMETERS or node.decorator_list:
-            continue
-        most = len(node.args.posonlyargs) + len(node.args.args)
-        given = min(most, 1) if op == "hand" else len(_PARAMETERS[op].split())
-        fits = most - len(node.args.defaults) <= given and (given <= most or node.args.vararg)
-        # A helper may have the name of an operation that the course never uses.
-        if not fits and op not in used:
-            wanted = "cards" if op == "hand" else _PARAMETERS[op]
-            yield node.lineno, f"`{op}` has the wrong parameters. Write `def {op}({wanted}):`."
 
 
 def _undefined(tree: ast.Module, text: str) -> Iterator[Mistake]:

@@ -124,11 +124,22 @@ def home_of(name: str, layout: Layout) -> Source | None:
 
 def names_used(binding: str) -> dict[str, list[str]]:
     """For each function of a binding, the names that may be the student's, in order."""
-    tree = parse(binding)
-    functions = (node for node in (tree.body if tree else ()) if isinstance(node, FunctionNode))
     return {
-        each.name: [name for node in each.body for name in _names_in(node)] for each in functions
+        name: [used for node in function.body for used in _names_in(node)]
+        for name, function in functions_of(binding).items()
     }
+
+
+def functions_of(binding: str) -> dict[str, ast.FunctionDef]:
+    """The functions at the top of a binding. A lambda is given as the `def` that it stands for."""
+    found = {}
+    for node in tree.body if (tree := parse(binding)) else ():
+        match node:
+            case ast.FunctionDef():
+                found[node.name] = node
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda(args=args, body=body)):
+                found[name] = ast.FunctionDef(name, args, [ast.Return(body)], [])
+    return found
 
 
 def _names_in(node: ast.AST) -> Iterator[str]:

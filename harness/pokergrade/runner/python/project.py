@@ -81,7 +81,7 @@ class PythonProject:
         self._job = job
         self._sources = job.layout.sources
         binding = job.binding
-        if found := first_mistake(binding.text, tuple(binding.functions), job.rubric.packages):
+        if found := first_mistake(binding.text, job.rubric.packages):
             raise binding.mistake(*found)
         self._bound = BoundNames(job)
         self._homes = self._bound.homes

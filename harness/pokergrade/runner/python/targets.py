@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pokergrade.runner.python.outline import parse
+from pokergrade.runner.python.outline import functions_of, parse
 
 OWN_NAMES = ("Absent", "constant", "find", "first", "has", "method", "read")
 """What the module `student` has of its own."""
@@ -25,7 +25,7 @@ class BindingText:
 
     def __init__(self, text: str) -> None:
         self._tree = parse(text) or ast.Module([], [])
-        self._functions = {n.name: n for n in self._tree.body if isinstance(n, ast.FunctionDef)}
+        self._functions = functions_of(text)
         self._modules = {"student"}
         self._imported: dict[str, str] = {}
         for node in ast.walk(self._tree):

@@ -3,14 +3,14 @@
 import __future__
 
 import _ast
-import builtins
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from types import CodeType, ModuleType, SimpleNamespace, TracebackType
+from types import CodeType, ModuleType, TracebackType
 from typing import Any
 
+from importing import Imports, plain_name
 from stand_ins import StandIns
 
 IMPORTS = (_ast.Import, _ast.ImportFrom)
@@ -18,7 +18,6 @@ _DEFINING = (_ast.FunctionDef, _ast.ClassDef)
 DEFINITIONS = (*_DEFINING, _ast.Assign, _ast.AnnAssign, *IMPORTS)
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _SURE_TO_COMPILE = 40_000
-_real_import = builtins.__import__
 
 
 class Statement:
@@ -263,7 +262,7 @@ class Loader:
             names = [error.name or ""]
             if isinstance(error, ModuleNotFoundError) and isinstance(statement.node, IMPORTS):
                 names += statement.code.co_names
-            plain = {_plain(name.rpartition(".")[2]) for name in names}
+            plain = {plain_name(name.rpartition(".")[2]) for name in names}
             if unwritten := [file for name, file in self._plan["unwritten"] if name in plain]:
                 return {"unwritten": unwritten[0]}
             return {"module": error.name}
@@ -290,105 +289,9 @@ class Loader:
             self._lost_names.setdefault((path, name), cause)
 
 
-def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
-
-
 def describe(error: BaseException) -> str:
     """An exception's text. Its class may be the student's, and fail."""
     try:
         return str(error)[:500]
     except BaseException:
         return ""
-
-
-class Imports:
-    """Lets student code find its own files under any spelling or package that it had at home.
-
-    It replaces `__import__`. Imports made by any other code are passed through.
-    """
-
-    def __init__(
-        self,
-        plan: dict[str, Any],
-        files: dict[str, str],
-        load: Callable[[str], ModuleType],
-        stand_ins: StandIns,
-    ) -> None:
-        self._stand_ins = stand_ins
-        self._plan = plan
-        self.files = files
-        self.load = load
-        builtins.__import__ = self._import
-
-    def installed(self, name: str) -> bool:
-        return name in sys.stdlib_module_names or name in self._plan["packages"]
-
-    def _find(self, name: str, importer: str) -> str | None:
-        """The file that `import name` means: best the exact name, beside the importer."""
-        plain = _plain(name)
-        ranked = [
-            (names["name"] != name, os.path.dirname(path) != os.path.dirname(importer), rank, path)
-            for rank, (path, names) in enumerate(self._plan["files"].items())
-            if names["name"] == name or names["plain"] == plain
-        ]
-        return min(ranked)[-1] if ranked else None
-
-    def member(self, name: str, importer: str) -> Any:
-        if path := None if name.startswith("__") else self._find(name, importer):
-            return self.load(path)
-        raise AttributeError(name)
-
-    def _import(
-        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> Any:
-        importer = self.files.get(globals.get("__file__", "")) if globals else None
-        if importer is None:
-            return _real_import(name, globals, locals, fromlist, level)
-        if level == 0 and (stand_in := self._stand_ins.module(name)) is not None:
-            inner = name.partition(".")[2]
-            return getattr(stand_in, inner, stand_in) if fromlist and inner else stand_in
-        first, last = name.partition(".")[0], name.rpartition(".")[2]
-        path = self._find(last, importer) if last else None
-        if level == 0 and self.installed(first):
-            return self._import_installed(name, fromlist, None if path == importer else path)
-        if path and (fromlist or first == name):
-            return self.load(path)
-        if path or (fromlist and all(self._find(each, importer) for each in fromlist)):
-            return _Folder(lambda inner: self.member(inner, importer))
-        return _real_import(name, None, None, fromlist, 0) if name else _Folder(lambda _: None)
-
-    def _import_installed(self, name: str, fromlist: Any, namesake: str | None) -> Any:
-        """The real module wins over a student's file of its name, which supplies only the rest."""
-        try:
-            module = _real_import(name, None, None, fromlist, 0)
-        except ImportError:
-            if namesake is None:
-                raise
-            return self.load(namesake)
-        if namesake and self._plan["files"][namesake]["name"] == name:
-            if "*" in (fromlist or ()):
-                public = getattr(module, "__all__", None) or vars(module)
-                both = vars(self.load(namesake)) | {each: getattr(module, each) for each in public}
-                return SimpleNamespace(**{k: v for k, v in both.items() if not k.startswith("_")})
-
-            def rest(member: str) -> Any:
-                if member.startswith("__"):
-                    raise AttributeError(member)
-                return getattr(self.load(namesake), member)
-
-            vars(module).setdefault("__getattr__", rest)
-        return module
-
-
-class _Folder:
-    """Stands for any package that the student's files were in."""
-
-    def __init__(self, member: Callable[[str], Any]) -> None:
-        self._member = member
-
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self._member(name)
-        except AttributeError:
-            return self

@@ -40,9 +40,7 @@ class HeldObjects:
         self._classes: dict[str, type] = {}
         self._first = self._room = 0
         self._actions: dict[str, Callable[..., Any]] = {
-            "find": lambda name: (
-                binding[name] if name in binding.extras else getattr(student, name)
-            ),
+            "find": self._find,
             "make": self._do,
             "get": self._get,
             "set": setattr,
@@ -73,6 +71,18 @@ class HeldObjects:
         except BaseException as error:
             return {**failure_of(error, self._loader), "lineage": _lineage(type(error))}
 
+    def _find(self, name: str) -> Any:
+        if name in self._binding.extras:
+            return partial(self._extra, name)
+        return getattr(student, name)
+
+    def _extra(self, name: str, *given: Any, **named: Any) -> Any:
+        """A card that is a tuple, or a hand that is a list, must still take operations."""
+        value = self._binding[name](*given, **named)
+        is_card = type(value) is tuple and self._is("card", value)
+        is_hand = type(value) in (list, tuple) and len(value) == 5 and self._is("hand", value)
+        return _Kept(value, with_value=True) if is_card or is_hand else value
+
     def _do(self, op: str, *operands: Any) -> Any:
         """A bound operation. A hand that is made all at once takes its placeholder's number."""
         if op == "hand":
@@ -85,7 +95,7 @@ class HeldObjects:
         value = self._binding[op](*map(finished, operands))
         if value is None or op not in ("card", "deal", "deck"):
             return value
-        return _Kept(value, is_card=op != "deck")
+        return _Kept(value, with_value=op != "deck")
 
     def _is(self, kind: str, *things: Any) -> bool:
         """Whether these are of the class that the binding makes."""
@@ -104,7 +114,7 @@ class HeldObjects:
 
     def _get(self, thing: Any, name: str) -> Any:
         if name in self._binding.extras:
-            extra = self._binding[name]
+            extra = self._find(name)
             return extra if isinstance(thing, type) else partial(extra, finished(thing))
         if name == "rank" and self._is("card", thing):
             return self._binding["rank"](thing)
@@ -132,7 +142,7 @@ class HeldObjects:
     def _packed(self, value: Any, depth: int) -> Any:
         if isinstance(value, _Kept):
             held = self._hold(value.thing, depth)
-            if value.is_card and type(value.thing) in (int, str, tuple, list, dict):
+            if value.with_value and type(value.thing) in (int, str, tuple, list, dict):
                 held["plain"] = self._packed(value.thing, depth + 1)
             return held
         kind = type(value)
@@ -177,8 +187,8 @@ class _Gone(Exception):
 class _Kept:
     """A card, deck or hand. It stays here even if it is a list or a number, to take operations."""
 
-    def __init__(self, thing: Any, *, is_card: bool = False) -> None:
-        self.thing, self.is_card = thing, is_card
+    def __init__(self, thing: Any, *, with_value: bool = False) -> None:
+        self.thing, self.with_value = thing, with_value
 
 
 class _Method:
