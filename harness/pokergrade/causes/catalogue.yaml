@@ -90,7 +90,7 @@ shadowed_variable:
   title: A new variable hides the one that was meant
   languages: [cpp]
   suspicion: 3
-  looks_at: [statement]
+  looks_at: [name]
   spotter: state.redeclared
   idea: >-
     With a type before it, `{name}` is a new variable that lasts only to the end of this block. It
@@ -127,7 +127,7 @@ mutable_default:
   title: A default list is shared between calls
   languages: [python]
   suspicion: 3
-  looks_at: [parameter]
+  looks_at: [name]
   spotter: state.mutable_default
   idea: >-
     The default value of `{name}` is made once, when the function is defined. Every call that uses
@@ -167,7 +167,7 @@ swap_loses_value:
   title: A swap loses a value
   suspicion: 3
   looks_at: [statement]
-  spotter: state.lost_in_swap
+  spotter: copies.lost_in_swap
   idea: >-
     This does not exchange the two values. An assignment overwrites what was there, so follow both
     values through it, one step at a time.
@@ -176,7 +176,7 @@ result_dropped:
   title: A result is worked out and thrown away
   suspicion: 3
   looks_at: [statement]
-  spotter: state.result_dropped
+  spotter: copies.result_dropped
   idea: >-
     `{code}` works out a new value and changes nothing. That value is not kept, so the code goes on
     with the old one.
@@ -186,7 +186,7 @@ result_is_none:
   languages: [python]
   suspicion: 3
   looks_at: [call]
-  spotter: state.result_is_none
+  spotter: copies.result_is_none
   idea: >-
     `{code}` changes the list in place and gives back `None`. It is that `None` which is used here.
 
@@ -194,7 +194,7 @@ mistyped_increase:
   title: A count is set where it should change
   suspicion: 3
   looks_at: [assign]
-  spotter: state.mistyped_increase
+  spotter: copies.mistyped_increase
   idea: >-
     `{code}` does not add to the variable or take from it. Look closely at what is on the right of
     the `=`, since that is what gets stored.
@@ -284,7 +284,7 @@ loop_bound:
   title: A loop is off by one
   suspicion: 1
   looks_at: [loop, call]
-  spotter: values.loop_bound
+  spotter: bounds.loop
   idea: >-
     The loop with `{code}` starts or stops one step away from where it should. Follow its first pass
     and its last by hand.
@@ -363,7 +363,7 @@ passed_by_value:
   languages: [cpp]
   suspicion: 2
   looks_at: [function]
-  spotter: state.passed_by_value
+  spotter: copies.passed_by_value
   idea: >-
     `{name}` is a copy of what the caller passed. The function changes the copy, and the caller's
     variable stays as it was.
@@ -376,11 +376,19 @@ wrong_divisor:
   idea: >-
     `{code}` divides by the wrong number. Think of how the 52 cards are numbered.
 
+index_off_by_one:
+  title: An index is off by one
+  suspicion: 1
+  looks_at: [index]
+  spotter: bounds.index
+  idea: >-
+    The index in `{code}` is off by one.
+
 size_off_by_one:
   title: A size or a range is off by one
   suspicion: 1
   looks_at: [slice, index, arithmetic, call]
-  spotter: values.size_or_slice
+  spotter: bounds.size
   idea: >-
     A size or a limit in `{code}` is off by one. Work out the first and the last value that it must
     allow.
@@ -474,14 +482,6 @@ negated_test:
   idea: >-
     `{code}` is true just when you need it to be false. Say in words what it tests.
 
-index_off_by_one:
-  title: An index is off by one
-  suspicion: 1
-  looks_at: [index]
-  spotter: values.index_off_by_one
-  idea: >-
-    The index in `{code}` is off by one.
-
 wrong_sign:
   title: Adding and subtracting are mixed up
   suspicion: 1
@@ -526,11 +526,12 @@ needless_else:
     This test is skipped whenever the one before it matched, but there are times when both are
     needed.
 
-arguments_exchanged:
-  title: Two arguments are in the wrong order
-  languages: [python]
+at_least_for_exactly:
+  title: A test for an exact number accepts others
   suspicion: 1
-  looks_at: [call]
-  spotter: variables.arguments_exchanged
+  looks_at: [operator]
+  replace:
+    ">=": ["=="]
+    "<=": ["=="]
   idea: >-
-    The arguments of `{code}` are not in the order that the function takes them.
+    `{code}` is true for more values than the one that you mean.

@@ -40,7 +40,10 @@ def read(text: str) -> Node:
                 parts += block(value)
                 continue
             for each in value if isinstance(value, list) else [value]:
-                if isinstance(each, ast.AST):
+                if isinstance(each, ast.comprehension):
+                    clause = inside(each)
+                    parts.append(Node("other", clause[0].start, clause[-1].end, clause, "each"))
+                elif isinstance(each, ast.AST):
                     parts += [convert(each)] if hasattr(each, "lineno") else inside(each)
         return parts
 
@@ -66,6 +69,7 @@ def read(text: str) -> Node:
         match tree:
             case ast.Name(id=name) | ast.arg(arg=name):
                 node.kind, node.name, node.end = "name", name, start + len(name)
+                node.type = "parameter" if isinstance(tree, ast.arg) else ""
             case ast.Constant(value=bool(value)):
                 node.kind, node.name = "truth", str(value)
             case ast.Constant(value=value):

@@ -11,6 +11,7 @@ from pokergrade.causes.catalogue import Cause, catalogue
 from pokergrade.causes.changes import Spot, Spots, changed
 from pokergrade.causes.tree import File, Node
 from pokergrade.intake import Layout, Source
+from pokergrade.intake.formats import is_header
 from pokergrade.intake.matching import is_test
 from pokergrade.result import Sentence
 from pokergrade.runner.python.outline import parse
@@ -39,7 +40,7 @@ def candidates(layout: Layout, functions: Collection[str] | None = None) -> list
     supplied = {pair for each in layout.starter for pair in pairwise(_lines(each.text).values())}
     found: list[tuple[tuple[int, bool, int], str, Spot]] = []
     for file, source in files.items():
-        if source.path in layout.untouched:
+        if source.path in layout.untouched or source not in layout.sources:
             continue
         lines = _lines(file.text)
         given = {n for a, b in pairwise(lines) if (lines[a], lines[b]) in supplied for n in (a, b)}
@@ -65,7 +66,8 @@ def _read(layout: Layout) -> dict[File, Source]:
     read = import_module(f"pokergrade.causes.{layout.language}").read
     project: list[File] = []
     files, room = {}, _MOST_IN_ALL
-    for source in layout.sources:
+    lacking = [each for each in layout.starter if not layout.matches.get(each.path)]
+    for source in (*layout.sources, *(each for each in lacking if is_header(each.path))):
         if is_test(source.path) or source.path in layout.scratch:
             continue
         if len(source.text) <= min(room, _MOST_IN_A_FILE):
@@ -111,10 +113,11 @@ def _spots(cause: Cause, nodes: list[Node], language: str) -> Spots:
 def _replacements(cause: Cause, node: Node) -> Spots:
     """The spotter of an error that the catalogue gives as a pattern."""
     quoted = node.parent if node.kind == "operator" or node.is_called else node
-    if node.line_of_code.parent.name != "for" and not node.is_defined:
-        for word in cause.replace.get(node.name, ()):
-            start = node.end - len(node.name) if node.kind == "name" else node.start
-            yield Spot(quoted, [(start, node.end, node.file.spell(word))])
+    for word in cause.replace.get(node.name, ()) if node.kind != "name" or node.is_called else ():
+        beside = {each.operator for each in quoted.parent.operands if each is not quoted}
+        is_odd_one = quoted.parent.kind == "logic" and beside == {word}
+        start = node.end - len(node.name) if node.kind == "name" else node.start
+        yield Spot(quoted, [(start, node.end, node.file.spell(word))], 2 if is_odd_one else None)
 
 
 def _parses(spot: Spot, text: str) -> bool:

@@ -39,6 +39,7 @@ class Node:
     file: "File" = field(init=False, repr=False)
     place: int = 0
     """Among the parts of its parent."""
+    _found: dict[tuple[str, ...], list["Node"]] = field(default_factory=dict)
 
     @cached_property
     def text(self) -> str:
@@ -110,7 +111,9 @@ class Node:
         return [self, *(node for part in self.parts for node in part.nodes)]
 
     def find(self, *kinds: str) -> list["Node"]:
-        return [node for node in self.nodes if node.kind in kinds]
+        if kinds not in self._found:
+            self._found[kinds] = [node for node in self.nodes if node.kind in kinds]
+        return self._found[kinds]
 
     def around(self, *kinds: str) -> Iterator["Node"]:
         """What it lies in, from the inside out."""
@@ -127,7 +130,7 @@ class Node:
     @cached_property
     def line_of_code(self) -> "Node":
         """The whole of the statement, or of the condition, that it lies in."""
-        whole = self.parent.kind in ("block", "case", "class", "file", "if", "loop")
+        whole = self.parent.kind in ("block", "case", "class", "file", "function", "if", "loop")
         return self if whole else self.parent.line_of_code
 
     @cached_property
@@ -149,7 +152,7 @@ class Node:
         """Whether this mention of a name declares it or gives it a value."""
         if self.parent.kind == "list":
             return self.parent.is_defined
-        is_counter = self.parent.kind == "loop" and self.parent.name == "each" and not self.place
+        is_counter = self.parent.name == "each" and self.parent.kind != "call" and not self.place
         return bool(self.type or self.value or is_counter or self.parent.kind == "parameter")
 
     @property
@@ -168,7 +171,7 @@ class Node:
     def is_question(self) -> bool:
         return bool(_QUESTION.match(self.name))
 
-    @property
+    @cached_property
     def jumps(self) -> bool:
         """Whether the statement after it is never reached."""
         if self.kind == "if":
@@ -177,9 +180,15 @@ class Node:
             return any(part.jumps for part in self.parts)
         return self.kind in ("return", "jump") or self.core.name in ("exit", "quit")
 
-    @property
+    @cached_property
     def prints(self) -> bool:
         return any(node.name in ("print", "printf", "puts", "cout", "cerr") for node in self.nodes)
+
+    @property
+    def member(self) -> "Node | None":
+        """Where the attribute or the global of this name is first defined."""
+        members = self.file.members
+        return members.get((self.scope.owner, self.name)) or members.get(("", self.name))
 
     @property
     def number(self) -> int | None:

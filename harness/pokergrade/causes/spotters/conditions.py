@@ -94,6 +94,8 @@ def missing_brackets(node: Node) -> Spots:
         brackets = [insert(first.parts[0].outer[0], "("), insert(node.end, ")")]
         yield Spot(node, brackets, 3 if node.kind == "compare" else 1)
     if node.operator in ("+", "-"):
+        if first.operator in ("+", "-") and not first.bracketed:
+            first = first.parts[2]
         if first.operator == "%" and not first.bracketed:
             brackets = [insert(first.parts[2].outer[0], "("), insert(node.end, ")")]
             yield Spot(node, brackets, 1 if first.parts[2].number == 13 else None)
@@ -136,11 +138,11 @@ def answers_exchanged(function: Node) -> Spots:
 
 def not_called(node: Node) -> Spots:
     if _is_uncalled(node):
-        yield Spot(node, [insert(node.end, "()")])
-        for within in (node.line_of_code, node.scope):
+        for within in (node, node.line_of_code, node.scope):
             all_of_them = [each for each in within.find("name", "member") if _is_uncalled(each)]
             if all_of_them[0] is node:
-                yield Spot(node, [insert(each.end, "()") for each in all_of_them])
+                calls = [insert(each.end, "()") for each in all_of_them]
+                yield Spot(node, calls, 1 if node.parent.kind == "list" else None)
 
 
 def _is_uncalled(node: Node) -> bool:
@@ -148,13 +150,13 @@ def _is_uncalled(node: Node) -> bool:
         return False
     if not (function := node.file.functions.get(node.name)):
         is_builtin = node.name in ("sort", "pop", "reverse", "copy", "values", "keys", "clear")
-        is_data = any(name == node.name for _, name in node.file.members)
-        return node.kind == "member" and is_builtin and not is_data
-    is_method = bool(function.owner) and not node.file.is_cpp
-    is_variable = any(each.is_defined for each in node.scope.uses.get(node.plain, ()))
+        return node.kind == "member" and is_builtin and not node.member
+    is_method = bool(function.owner)
     return (
         (node.kind == "member") == is_method
+        and not (is_method and node.file.is_cpp)
         and len(function.parts) == 1 + is_method
         and not re.search("property|setter", function.type)
-        and not (is_variable or (node.file.is_cpp and function.owner) or node.scope.kind == "file")
+        and not any(each.is_defined for each in node.scope.uses[node.plain])
+        and node.scope.kind == "function"
     )

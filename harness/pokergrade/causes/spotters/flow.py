@@ -1,7 +1,7 @@
 """Statements that run when they should not, or do not run when they should."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from pokergrade.causes.changes import (
     Change,
@@ -18,6 +18,8 @@ from pokergrade.causes.changes import (
 )
 from pokergrade.causes.tree import Node
 
+_ANSWERING = ("pop", "popleft", "all", "any", "len", "sorted", "join", "all_of", "any_of", "size")
+
 
 def stray_semicolon(nothing: Node) -> Spots:
     block = nothing.parent
@@ -26,56 +28,51 @@ def stray_semicolon(nothing: Node) -> Spots:
 
 
 def missing_braces(block: Node) -> Spots:
-    if block.text.startswith("{") or block.text == ";" or block.parent.kind == "function":
-        return
     head = whole = block.parent
-    if block.following:
+    if block.text.startswith(("{", ";")) or block.following:
         return
-    while whole.parent.kind == "block" and whole.parent.start == whole.start:
-        whole = whole.parent.parent
     inner, depth = block.parts[0], len(head.margin.expandtabs(4))
     if inner.kind == "if" and block.place == 2:
         return
     if inner.kind == head.kind == "if" and len(inner.parts) == 3:
         yield Spot(head, [insert(inner.start, "{ "), insert(inner.parts[1].end, " }")], 2)
-    meant = list(
-        takewhile(
-            lambda each: len(each.margin.expandtabs(4)) > depth or not each.begins_line,
-            whole.following,
-        )
-    )
-    is_plain = whole.following and whole.following[0].kind == "statement" and not inner.jumps
-    for last in meant[-1:] or (whole.following[:2] if is_plain else ()):
+    while whole.parent.kind == "block" and whole.parent.start == whole.start:
+        whole = whole.parent.parent
+
+    def seems_inside(statement: Node) -> bool:
+        is_beside = head.begins_line and not statement.begins_line
+        return is_beside or len(statement.margin.expandtabs(4)) > depth
+
+    meant = list(takewhile(seems_inside, whole.following))
+    plain = takewhile(lambda each: each.kind == "statement" and not each.type, whole.following[:2])
+    for last in meant[::-1][:3] or ([] if inner.jumps else list(plain)):
         braces = [insert(block.start, "{ "), insert(last.end, " }")]
-        if meant or not any(each.type for each in whole.following[:2]):
-            yield Spot(head, braces, None if meant else 1)
+        yield Spot(head, braces, None if meant else 1)
 
 
 def missing_else(block: Node) -> Spots:
-    joints: list[tuple[Node, Change]] = []
-    runs = [joints]
-    for first, second in zip(block.parts, block.parts[1:], strict=False):
-        last = _branches(first)[-1] if first.kind == "if" else None
-        if not last or last.place == 2 or all(each.jumps for each in _branches(first)):
-            runs.append(joints := [])
-            continue
-        is_alike = bool(_effects(first) & _effects(second))
+    """Each missing `else` alone, and all those of a run of `if`s that do the same kind of thing."""
+    runs: list[list[tuple[Node, Change]]] = [[]]
+    for first, second in pairwise(block.parts):
+        branches = _branches(first) if first.kind == "if" else []
+        is_open = branches and branches[-1].place == 1 and not all(it.jumps for it in branches)
+        is_alike = is_open and _effects(first) & _effects(second) - {"swap", "temp"}
         if second.kind == "if":
             joint = insert(second.start, "else " if block.file.is_cpp else "el")
-            if is_alike:
-                joints.append((second, joint))
-            else:
-                runs.append(joints := [])
-                yield Spot(second, [joint], 1)
-        elif (is_alike or second.kind == "block") and not second.type:
+        else:
             lines = f"else:\n{unindented(second)}".replace("\n", f"\n{second.margin}    ")
-            otherwise = put(second, f"else {second.text}" if block.file.is_cpp else lines)
-            joints.append((second, otherwise))
+            joint = put(second, f"else {second.text}" if block.file.is_cpp else lines)
+        if (is_alike and not second.type) or (is_open and second.kind == "block"):
+            runs[-1].append((second, joint))
+            continue
+        runs.append([])
+        if is_open and second.kind == "if":
+            yield Spot(second, [joint], 1)
     for run in filter(None, runs):
-        singles = [Spot(at, [change], None if len(run) < 3 else 2) for at, change in run]
-        yield from singles
-        for part in filter(None, (run, run[:-1], run[1:])):
-            yield Spot(part[0][0], [change for _, change in part])
+        for at, joint in run:
+            yield Spot(at, [joint], None if len(run) < 3 and at.kind == "if" else 2)
+        for part in (each for each in (run, run[:-1], run[1:]) if len(each) > 1):
+            yield Spot(part[0][0], [joint for _, joint in part])
 
 
 def _branches(statement: Node) -> list[Node]:
@@ -88,7 +85,7 @@ def _branches(statement: Node) -> list[Node]:
 
 def _effects(statement: Node) -> set[str]:
     """What it sets or calls."""
-    done = [each.core for each in statement.find("statement")]
+    done = [each.core for each in statement.find("statement") if each.core.operator != "+="]
     names = {it.parts[0].plain for it in done if it.kind in ("assign", "step", "call")}
     return names | ({"print"} if statement.prints else set())
 
@@ -153,24 +150,24 @@ def _gives_value(function: Node) -> bool:
 
 
 def value_not_returned(statement: Node) -> Spots:
-    value, function = statement.core, statement.scope
-    if function.kind != "function" or statement.type or statement.following:
-        return
-    if value.kind in ("assign", "step", "statement") or statement.parent.kind != "block":
+    value, function, is_cpp = statement.core, statement.scope, statement.file.is_cpp
+    is_last = statement.parent.kind == "block" and not statement.following
+    if function.kind != "function" or not is_last or statement.type:
         return
     if value.name == "print" and len(value.parts) == 2 and _gives_value(function):
-        prints = [it for it in function.find("call") if it.name == "print" and len(it.parts) == 2]
+        calls = (each.core for each in function.find("statement"))
+        prints = [each for each in calls if each.name == "print" and len(each.parts) == 2]
         for some in ([value], prints) if value is prints[0] else ([value],):
-            lines = [it for it in some if it.parent.kind == "statement"]
-            yield Spot(value, [put(it, f"return {it.parts[1].text}") for it in lines] or [], 2)
-    elif not statement.prints and not value.text.startswith(('"""', "'''", "cin", "std::cin")):
-        callee = statement.file.functions.get(value.name)
-        is_action = value.kind == "call" and not (
-            _gives_value(callee) if callee else value.name in ("pop", "all", "any", "len", "sorted")
-        )
-        if _gives_value(function) or not (statement.file.is_cpp or is_action):
-            if not (is_action and statement.file.is_cpp):
-                yield Spot(value, [insert(statement.start, "return ")], 1 if is_action else None)
+            yield Spot(value, [put(it, f"return {it.parts[1].text}") for it in some], 2)
+    if value.kind in ("assign", "step", "statement") or value.operator == ">>" or value.prints:
+        return
+    callee = statement.file.functions.get(value.name)
+    gives = _gives_value(callee) if callee else value.name in _ANSWERING
+    if value.kind != "call" or gives:
+        if (_gives_value(function) or not is_cpp) and not value.text.startswith('"""'):
+            yield Spot(value, [insert(statement.start, "return ")])
+    elif _gives_value(function) and not is_cpp:
+        yield Spot(value, [insert(statement.start, "return ")], 1)
 
 
 def carries_on(statement: Node) -> Spots:
@@ -218,16 +215,15 @@ def wrong_block(block: Node) -> Spots:
     if head.kind not in ("if", "loop") or not block.parts:
         return
     last = block.parts[-1]
-    if len(block.parts) > 1 and not last.type:
+    if len(block.parts) > 1 and not last.type and not last.find("jump"):
         is_dead = any(each.jumps for each in block.parts[:-1])
-        for outer in [head, *head.around("if", "loop")][: 4 if is_dead else 1]:
+        is_only_exit = last.kind == "return" and not last.scope.parts[-1].jumps
+        for outer in [head, *head.around("if", "loop")][: 4 if is_dead or is_only_exit else 1]:
             if not outer.text.startswith("elif"):
-                yield Spot(last, move(last, outer), 3 if is_dead else None)
-    if head.following and not (block.following or block.jumps or head.following[0].type):
-        after = head.following[0]
-        counter = head.parts[0].find("name")[:1] if head.kind == "loop" else []
-        if not (after.kind == "return" and head.kind == "loop") and not block.file.is_cpp:
-            is_stray = any(each.plain in after.uses for each in counter) and after.kind != "loop"
+                yield Spot(last, move(last, outer), 3 if is_dead else 2 if is_only_exit else None)
+    for after in head.following[:1] if not (block.following or block.jumps) else ():
+        if after.kind in ("statement", "if") and not block.file.is_cpp:
+            is_stray = head.name == "each" and head.parts[0].plain in after.uses
             yield Spot(after, move(after, last), 2 if is_stray else None)
 
 
