@@ -163,6 +163,25 @@ def test_a_programs_deal_is_rigged(bound, style, dealing):
     assert sum(piece[:2] == ("enter", "deal") for piece in runs[0].pieces) == 5
 
 
+def test_tests_of_a_list_see_a_faulty_deal(bound):
+    code, binding, _ = STYLES["pops a list"]
+    student = bound(code, binding, checks="from poker import *\nprint(len(set(five(fresh()))))")
+    faults = [Case(fault=("card", 0)), Case(fault=("deal", 3))]
+    runs = Program(student, "checks.py", tests=True).run(faults)
+    assert [run.screen() for run in runs] == ["5\n", "1\n"]
+
+
+@pytest.mark.parametrize(("fault", "printed"), [(1, "False"), (2, "True")])
+def test_a_fault_is_planted_in_a_function(bound, fault, printed):
+    student = bound(
+        "def suited(cards): return bool(cards)",
+        LISTS + "def flush(hand): return student.suited(hand)",
+        checks="from poker import suited\nprint(suited([]), suited([1]))",
+    )
+    [run] = Program(student, "checks.py", tests=True).run([Case(fault=("flush", fault))])
+    assert run.screen().split() == [printed] * 2
+
+
 @pytest.mark.parametrize("taking", ["deck.cards[:5]", "[deck.draw() for _ in range(6)]"])
 def test_a_hand_that_cannot_be_rigged_is_unclear(bound, taking):
     binding = TUPLES + DRAW + "def hand(deck): return student.five(deck)"

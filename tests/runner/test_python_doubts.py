@@ -9,8 +9,8 @@ from pokergrade.intake import Source
 from pokergrade.poker.assignments import Assignment
 from pokergrade.result import Kind
 from pokergrade.runner.calls import INTERFACES, call
+from pokergrade.runner.python.bound import _default_names
 from pokergrade.runner.python.counterparts import notes_on_counterparts
-from pokergrade.runner.python.project import _default_names
 from samples import reference
 
 NEWER = (Kind.ENVIRONMENT, "newer Python")
@@ -79,7 +79,7 @@ COUNTERPARTS = [
 
 
 def notes_on(sources, assignment=Assignment.FIVE_CARD, homes=HOMES):
-    return notes_on_counterparts(sources, INTERFACES[assignment], homes, _default_names())
+    return notes_on_counterparts(sources, INTERFACES[assignment], homes, _default_names(), {})
 
 
 @pytest.mark.parametrize(("old", "new", "named"), COUNTERPARTS)

@@ -23,6 +23,7 @@ from pokergrade.runner.python.targets import BindingText, Target
 
 _NOT_METHODS = (*CONSTRUCTORS, "classify")
 _SPELLINGS = {"text": "str({0})", "equal": "{0} == {1}", "size": "len({0})"}
+_ASKS_FOR_LIST = re.compile(r"\btype\(.*\blist\b")
 _USUAL_NAMES = {
     "rank": "rank",
     "suit": "suit",
@@ -130,7 +131,9 @@ class BoundNames:
             if (owner := "" if op in free else self._owner(op)) is not None:
                 names = self._names[op][:1] if op in free or op == "category" else self._names[op]
                 found[owner] = dict.fromkeys(names, op) | found.get(owner, {})
-        if "deck" in free and "pop" in self._names["deal"]:
+        # The list gets a class of ours, which must not fail a test of its type.
+        inspected = any(_ASKS_FOR_LIST.search(source.text) for source in self._sources)
+        if "deck" in free and "pop" in self._names["deal"] and not inspected:
             found.setdefault("", {})[free["deck"]] = "deck"
         return found
 

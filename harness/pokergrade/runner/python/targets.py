@@ -99,7 +99,7 @@ class BindingText:
         self, node: ast.Attribute, function: ast.FunctionDef, *, called: bool
     ) -> Iterator[Target]:
         """A member of a parameter or of a class. In `hand.kind().name` that is only `kind`."""
-        if getattr(node.value, "id", None) in (each.arg for each in function.args.args):
+        if getattr(node.value, "id", None) in [each.arg for each in function.args.args]:
             yield Target(node.attr, True, called)
             return
         holder = _value(node.value, function) or node.value

@@ -90,7 +90,7 @@ class Hooks:
         @functools.wraps(make)
         def piling(*arguments: Any, **named: Any) -> Any:
             deck = make(*arguments, **named)
-            return Pile(deck) if type(deck) is list and not self.fault[0] else deck
+            return Pile(deck) if type(deck) is list else deck
 
         return piling
 
