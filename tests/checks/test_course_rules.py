@@ -131,6 +131,22 @@ FIVE_CARD = {
     "low only": ("low", ROYALS, [five(FIVE_RUNS, "return is_run(self.cards)")], set(), []),
     "royal though unasked": ("both", ROYALS, [], set(), []),
 }
+ONE_SUIT = "return all(card.suit == self.cards[0].suit for card in self.cards)"
+ONLY_A_FLUSH = five(ONE_SUIT, ONE_SUIT + " and not is_run(self.cards)")
+ONLY_A_STRAIGHT = five(
+    FIVE_RUNS, f"return len({{card.suit for card in self.cards}}) > 1 and ({FIVE_RUNS[7:]})"
+)
+NO_RUN_IN_SUIT = ("both", {*ROYALS, "straight_flush"})
+FIVE_CARD |= {
+    "a dropped category is lost": (*NO_RUN_IN_SUIT, [ONLY_A_FLUSH, ONLY_A_STRAIGHT], {"flush"}, []),
+    "a dropped category is half found": (*NO_RUN_IN_SUIT, [ONLY_A_FLUSH], set(), []),
+    "a dropped category is found by its own name": (
+        *NO_RUN_IN_SUIT,
+        [ONLY_A_FLUSH, ONLY_A_STRAIGHT, five(BOTH_HALVES, "return is_run(self.cards)")],
+        set(),
+        [],
+    ),
+}
 COLUMNS = ("ace", "dropped", "edits", "loses", "diagnoses")
 
 
@@ -140,7 +156,7 @@ def confirm(result, loses, diagnoses):
     assert diagnoses in (None, sorted(each.id for each in result.diagnoses))
 
 
-@pytest.mark.parametrize(COLUMNS, sampled(THREE_CARD, 1))
+@pytest.mark.parametrize(COLUMNS, sampled(THREE_CARD, 2))
 def test_three_cards(tmp_path, ace, dropped, edits, loses, diagnoses):
     work = copy_of("three_card", tmp_path / "work", *edits)
     only = {*THREE, "program"} - set(dropped)
