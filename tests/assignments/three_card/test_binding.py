@@ -21,6 +21,7 @@ PYTHON = {
     "program": 'if __name__ == "__main__":\n    cards = [int(input()) for _ in range(3)]\n'
     "    print(*cards)\n    print(nameHand(*map(Card, cards)))\n",
 }
+PRINTING = 'print("Flush" if a.suit == b.suit == c.suit else "Nothing")\n    return ""'
 LANGUAGES = {"py": PYTHON, "cpp": CPP}
 
 
@@ -51,6 +52,11 @@ WORK = {
 @pytest.mark.parametrize(("ending", "parts", "edit", "loses"), sampled(WORK, 2))
 def test_the_function_and_the_program_are_judged_apart(tmp_path, ending, parts, edit, loses):
     assert lost(result_of(tmp_path, ending, parts, *edit)) == loses
+
+
+def test_the_program_stands_in_for_a_function_that_prints_its_result(tmp_path):
+    printing = ('return "Flush" if a.suit == b.suit == c.suit else "Nothing"', PRINTING)
+    assert lost(result_of(tmp_path, "py", WHOLE, *printing)) == set()
 
 
 @pytest.mark.parametrize("ending", sampled(["py", "cpp"], 2))

@@ -94,12 +94,13 @@ def through_classify(exam: Exam) -> ResultAnswers | None:
     A rubric's binding makes the function part of the assignment. The program then stands in only
     for one that runs, and may print its result in place of returning it.
     """
-    if not exam.student.project.answers_calls:
+    bound = "classify" in exam.student.job.binding.functions
+    if not (bound or exam.student.project.answers_calls):
         return None
     answers = ResultAnswers.of(exam, ClassifyAsker(exam))
     if not answers.asker.hopeless(first := answers.tiers.batches[0]):
         return answers
-    if "classify" not in exam.student.job.binding.functions:
+    if not bound:
         return None
     runs = bool((first[1] > NO_ANSWER).any())
     return None if runs and not isinstance(exam.once(find_conversation), Verdict) else answers
