@@ -162,6 +162,13 @@ def test_cards_are_our_numbers_only_where_a_bound_program_is_run(asked, tmp_path
     assert ("0 to 51" in text) == ("program" in asked) and "classify" not in text
 
 
+def test_a_binding_that_cannot_load_is_not_released(tmp_path):
+    write(tmp_path, {"ours.py": b"def flush(hand): return hand.has_flush()\nLIMIT = 1 / 0\n"})
+    rubric = rubric_file(tmp_path, "five_card", ["flush"], binding="ours.py", hand_in="hw.py")
+    with pytest.raises(UsageError, match="line 2"):
+        release(str(rubric), None, tmp_path / "kit")
+
+
 def test_a_hidden_royal_criterion_stays_in_the_rules(tmp_path):
     secret = {"id": "zebra", "check": "royal_flush", "points": 1, "hidden": True}
     path = rubric_file(tmp_path, "five_card", ["flush"], [secret], hand_in="hw.py", rules={})

@@ -15,6 +15,7 @@ from pokergrade.errors import MissingCompiler, UsageError
 from pokergrade.grading import Settings, assess, prepare
 from pokergrade.grading.assess import criteria_of
 from pokergrade.grading.rubric_files import add_file, binding, pytest_file, starters, with_copies
+from pokergrade.grading.starter_fit import confirm_bindings
 from pokergrade.intake import Submission, read_submission
 from pokergrade.intake.formats import is_header, language_of
 from pokergrade.poker.cards import codes
@@ -40,6 +41,7 @@ def bundle_rubric(rubric: str, *, hidden: bool) -> dict[str, bytes]:
     """
     loaded = load_rubric(rubric)
     prepare(loaded, Settings())
+    confirm_bindings(loaded, Settings(sandboxed=sandbox_available()))
     path = built_in_path(rubric) if rubric in BUILT_IN else Path(rubric)
     left_out = [] if hidden else criteria_of(loaded, hidden=True)
     kept = [each for each in loaded.criteria if each not in left_out]
