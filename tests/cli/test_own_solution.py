@@ -69,6 +69,16 @@ def test_a_solution_becomes_a_rubric_that_can_be_moved(tmp_path):
     assert in_process(*release).returncode == 0
 
 
+def test_tests_of_hands_are_asked_for_beside_a_starter_that_has_none(monkeypatch):
+    finding(monkeypatch, "# TODO(unsolved)\n")
+    Path("mine/test_cards.py").write_text(
+        "from cards import *\nHand().add_card(Deck().deal_card())"
+    )
+    new("hw.yaml", "--solution", "mine", "--starter", "given")
+    text = Path("hw.yaml").read_text()
+    assert "id: own_tests" in text and "hand_in: [cards.py, test_cards.py]" in text
+
+
 def test_one_file_gives_the_assignment_and_its_rules():
     Path("lab2.py").write_text(THREE)
     shutil.make_archive("lab", "zip", base_dir="lab2.py")
@@ -76,6 +86,7 @@ def test_one_file_gives_the_assignment_and_its_rules():
     assert status == 0, said
     text = Path("lab.yaml").read_text()
     assert "rules: {ace: high}" in text and "hand_in: [lab2.py]" in text
+    assert "# rules:" not in text
     assert "A-2-3 and K-A-2 do not" in text and "id: program" not in text
 
 

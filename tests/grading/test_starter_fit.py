@@ -29,6 +29,7 @@ SKELETON = "class {}:\n    def {}(self):\n        pass\n"
         ("h.h", HEADER.format("PokerHand", "size") + "// TODO: declare the rest", None),
         ("h.py", SKELETON.format("PokerHand", "isFlush"), None),
         ("h.py", SKELETON.format("PokerHand", "add_card"), None),
+        ("h.py", "def show(hand):\n    print(hand.is_flush())\n", None),
     ],
 )
 def test_a_starter_with_names_of_its_own_needs_a_binding(name, text, said, tmp_path):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.authoring.rubric_text import rubric_text
 from pokergrade.authoring.solution.discovery import Discovery, discover
 from pokergrade.authoring.solution_files import HandIn, files_to_hand_in
@@ -63,13 +64,13 @@ def write_rubric(file: Path, solution: Path, starter: Path | None, settings: Set
         own,
         found.binding,
         program="program" in found.criteria or found.assignment is Assignment.THREE_CARD,
-        tests="own_tests" in found.criteria,
+        tests="own_tests" in ASSIGNMENTS[found.assignment].checks,
     )
-    dropped = ["own_tests"] * (not files.has_tests) + list(ROYAL_CHECKS) * (not found.rules.royal)
+    criteria = {*found.criteria} - {"own_tests"} | ({"own_tests"} if files.has_tests else set())
     binding = _binding_path(file, found.language)
     text = rubric_text(
         found,
-        [name for name in found.criteria if name not in dropped],
+        criteria if found.rules.royal else criteria - {*ROYAL_CHECKS},
         files,
         binding=binding.name if found.binding else None,
         starter=_relative(starter, file.parent) if starter else None,

@@ -16,6 +16,7 @@ _WIDTH = 100
 _ASSIGNMENT = re.compile(r"^assignment: .*\n", re.M)
 _CRITERION = re.compile(r"^  - id: (\w+)\n(?:    .*\n)*", re.M)
 _INVALID_INPUT = re.compile(r"^#(  - id: invalid_input\n)#", re.M)
+_SUGGESTED_RULES = re.compile(r"^(# .*\n)*# rules:.*\n", re.M)
 _SLIP_POINTS = re.compile(r"(id: slip,?\s+points: )[\d.]+")
 _OPENING = """\
 # Written by `pokergrade rubric new --solution`, with the criteria that the solution has.
@@ -42,6 +43,7 @@ def rubric_text(
         return "" if check and check.runs_code and name not in criteria else criterion[0]
 
     text = hint_under(spec.rubric.read_text(encoding="utf-8"), found.rules)
+    text = _SUGGESTED_RULES.sub("", text)
     text = _CRITERION.sub(kept, re.sub(r"\A(#.*\n)+", _OPENING, text))
     if "invalid_input" in criteria:
         text = _INVALID_INPUT.sub(r"\1", text)

@@ -22,7 +22,8 @@ from pokergrade.slips import MOST_SLIPS, mend_slips
 def prepare(rubric: Rubric, settings: Settings) -> None:
     """Read the rubric's own files, and work out what is asked, for forked workers to share."""
     for language, starter in starters(rubric).items():
-        if not binding(rubric, language).path:
+        binding(rubric, language)
+        if not rubric.binding:
             confirm_default_names(rubric, language, starter)
     confirm_tests(rubric)
     first_tier(rubric.oracle, rubric.named_hands, settings.seed)

@@ -24,6 +24,7 @@ from pokergrade.runner.project import Job
 from pokergrade.runner.workspace import Workspace
 
 _QUESTIONS = {question.id for question in QUESTIONS}
+_DECLARED = re.compile(r"\b(?:def|bool|int)\s+(\w+)\s*\(")
 _PREFIX = re.compile(r"^(is|has|check|contains)")
 _confirmed: set[tuple[str, str, tuple[Source, ...]]] = set()
 """Forked workers inherit it, so a class's binding is built against its starter once."""
@@ -33,6 +34,8 @@ def confirm_bindings(rubric: Rubric, settings: Settings) -> list[Language]:
     """Try each binding on the starter. Returns the languages that this machine cannot build."""
     untried = []
     for language in get_args(Language):
+        if rubric.binding and not binding(rubric, language).path:
+            continue  # The course may take work in the other language only.
         try:
             _confirm_binding(rubric, language, settings)
         except MissingCompiler:
@@ -80,16 +83,16 @@ def _differences(rubric: Rubric, language: Language, starter: Sequence[Source]) 
     """A name that is only missing proves nothing, as students may be meant to add it."""
     code = {file: uncommented(file) for file in starter if not is_test(file.path)}
     words = set(re.findall(r"\w+", " ".join(code.values())))
-    called = {name: file for file in code for name in re.findall(r"(\w+)\s*\(", code[file])}
+    declared = {name: file for file in code for name in _DECLARED.findall(code[file])}
     checks = [each.check for each in rubric.criteria]
     for question in (check for check in checks if check in _QUESTIONS):
         names = [f"is{question.title().replace('_', '')}"]
         names += [f"is_{question}"] * (language == "python")
-        alike = [name for name in called if _bare(name) == _bare(question)]
+        alike = [name for name in declared if _bare(name) == _bare(question)]
         if alike and words.isdisjoint(names):
-            yield f"`{called[alike[0]].path}` has `{alike[0]}`, and the grader calls `{names[-1]}`"
+            yield f"`{declared[alike[0]].path}` has `{alike[0]}`, and the grader calls `{names[-1]}`"
         elif alike and "PokerHand" not in words:
-            yield f"`{called[alike[0]].path}` has `{alike[0]}`, but in no class named `PokerHand`"
+            yield f"`{declared[alike[0]].path}` has `{alike[0]}`, but in no class named `PokerHand`"
     if "files" not in checks:
         return
     # A student who adds to a finished header loses the points for the files.

@@ -55,7 +55,7 @@ def _told(
             rule = f"`rules: {{ace: {_RULES[diagnosis]}}}`"
             pieces.append(("To mend", f"If that is your course's rule, put {rule} in the rubric."))
         return f"{wrong} {misconceptions()[diagnosis].title}.", pieces
-    pieces.insert(0, ("Report", f"“{' '.join(problem.message.split())}”"))
+    pieces.insert(0, ("Feedback", f"“{' '.join(problem.message.split())}”"))
     if finding and finding.output and Status.BLOCKED in states:
         lines = finding.output.text.splitlines()[:_MOST_OUTPUT_LINES]
         pieces += [("" if number else "Error", line) for number, line in enumerate(lines)]
@@ -63,7 +63,7 @@ def _told(
         return "a student would lose points for this.", pieces
     if states <= {Status.MANUAL, Status.ERROR}:
         return "a person would have to mark the solution.", pieces
-    if "Given" in evidence or (finding and finding.heat):
+    if evidence.keys() >= {"Expected", "Given"} or (finding and finding.heat):
         return wrong, pieces
     return "this fails in the solution.", [*pieces, ("To mend", unbound)]
 
