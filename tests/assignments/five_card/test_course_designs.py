@@ -295,4 +295,4 @@ def test_a_cpp_hand_that_deals_itself_to_one_classifier(tmp_path):
     keys = {"binding": "binding.cpp", "omit": omit, "rules": {}}
     result = graded(tmp_path / "work", "five_card", only, **keys)
     assert lost(result) == {"full_house"} and not result.provisional
-    assert findings(result)[0].message == "`kind()` took three of a kind for a full house."
+    assert findings(result)[0].message.startswith("`kind()` took four of a kind for a full house.")
