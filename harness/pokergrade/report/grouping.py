@@ -76,8 +76,26 @@ def is_diagnosed(group: FindingGroup, result: Result) -> bool:
     return all(finding.diagnosis in told for finding in group.findings)
 
 
+def widest_undiagnosed(result: Result) -> FindingGroup | None:
+    """A failure of the one function that the diagnoses blame, on more hands than all of them."""
+    examples = [each.example for each in result.diagnoses]
+    counted = [each for each in examples if each and each.failed and each.frames]
+    if not counted or len(counted) < len(examples):
+        return None
+    rivals = [
+        group
+        for group in failures(result)
+        if not (first := group.findings[0]).diagnosis
+        and all(each.frames == first.frames for each in counted)
+        and (first.failed or 0) > sum(each.failed or 0 for each in counted)
+    ]
+    return max(rivals, key=lambda group: group.findings[0].failed or 0, default=None)
+
+
 def costliest_undiagnosed(result: Result) -> FindingGroup | None:
-    """The worst failure that has no diagnosis, if it cost more than all those that have one."""
+    """The worst failure that has no diagnosis, if it outweighs all those that have one."""
+    if widest := widest_undiagnosed(result):
+        return widest
     worst = next((each for each in failures(result) if not is_diagnosed(each, result)), None)
     diagnosed = {each for diagnosis in result.diagnoses for each in diagnosis.criteria}
     explained = _lost(c for c in result.criteria if c.id in diagnosed)

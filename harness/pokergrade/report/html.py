@@ -50,6 +50,7 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
         by_hand=[each for each in result.criteria if each.adjusted or each.comment],
         changes=changed_files(result.fix),
         subtotals=_subtotals(result),
+        leads_diagnoses=bool(grouping.widest_undiagnosed(result)),
         leading=failures[groups.index(costliest)] if costliest else None,
         failures=[each for each in failures if not grouping.is_diagnosed(each, result)],
         diagnosed=[each for each in failures if grouping.is_diagnosed(each, result)],

@@ -54,20 +54,22 @@ class Problem:
 def problems(result: Result, *, costliest_at: int = 0) -> list[Problem]:
     """Each diagnosis, then each failure that none accounts for.
 
-    A failure that cost more than all the diagnoses comes no later than `costliest_at`.
+    A failure that cost more than all the diagnoses comes no later than `costliest_at`. One that
+    fails the same function on more hands than they do comes first.
     """
     result = grouping.without_overruled(result)
     found = [
         Problem(each.message, grouping.affected_criteria(each, result), each.example)
         for each in result.diagnoses
     ]
+    widest = grouping.widest_undiagnosed(result)
     others = [
         Problem(group.findings[0].message, group.criteria, group.findings[0], group.findings[1:])
-        for group in grouping.failures(result)
+        for group in sorted(grouping.failures(result), key=lambda group: group != widest)
         if not grouping.is_diagnosed(group, result) and any(c.automatic for c in group.criteria)
     ]
     if grouping.costliest_undiagnosed(result):
-        found.insert(costliest_at, others.pop(0))
+        found.insert(0 if widest else costliest_at, others.pop(0))
     return found + others
 
 

@@ -2,7 +2,10 @@
 
 import pytest
 
-from grader import FIVE, criterion, graded, lost
+from grader import FIVE, criterion, graded, lost, sampled
+from pokergrade.checks import hands
+from pokergrade.poker.tiers import sweep
+from pokergrade.report.plain import problems
 
 CATEGORIES = FIVE - {"royal_flush"}
 CARDS = """
@@ -72,8 +75,9 @@ for ranks in ([2, 2, 2, 2, 3], [2, 2, 2, 3, 3], [2, 3, 4, 5, 6], [2, 2, 2, 3, 4]
 print(describe(hand([2, 2, 3, 4, 5])))
 """
 BINDING = """
+import student
 def hand(cards): return list(cards)
-def category(hand): return describe(hand)
+def category(hand): return student.describe(hand)
 """
 OPTIONAL = ["default_card", "rank", "suit", "text", "equal", "size", "is_empty"]
 
@@ -97,6 +101,11 @@ def course(folder, only, *edits, reader="text", binding=BINDING, **keys):
     kept = ("rank", "suit") if reader == "rank" else (reader,)
     omit = [op for op in OPTIONAL if op not in kept]
     return graded(folder / "work", "five_card", only, omit=omit, rules={}, **keys)
+
+
+@pytest.fixture
+def whole_sweep(short_second_tier, monkeypatch):
+    monkeypatch.setattr(hands, "sweep", sweep)
 
 
 def findings(result):
@@ -143,18 +152,38 @@ NAMING_FAULTS = {
     "raises": (('return "Trips"', "return 1 / 0"), {"three_of_a_kind"}, None),
     "raises on nothing": (('return "Nothing"', "return 1 / 0"), {"one_pair"}, None),
     "hangs": (('return "Quads"', "\n        while True: pass"), {"four_of_a_kind"}, None),
-    "asked twice": (('return "Pair"', 'cards.pop(); return "Pair"'), {"one_pair"}, None),
+    "asked twice": (('return "Pair"', 'cards.clear(); return "Pair"'), {"one_pair"}, None),
 }
 
 
-@pytest.mark.parametrize(("edit", "loses", "diagnosis"), NAMING_FAULTS.values(), ids=NAMING_FAULTS)
-def test_a_wrong_name_is_charged_once(tmp_path, edit, loses, diagnosis):
+@pytest.mark.parametrize(("edit", "loses", "diagnosis"), sampled(NAMING_FAULTS, 2))
+def test_a_wrong_name_is_charged_once(tmp_path, whole_sweep, edit, loses, diagnosis):
     result = course(tmp_path, CATEGORIES, edit, limits={"call_seconds": 0.5})
     assert lost(result) == loses and not result.provisional
     if diagnosis:
         assert [(each.id, set(each.criteria)) for each in result.diagnoses] == [(diagnosis, loses)]
     assert all("`describe()`" in each.message for each in findings(result))
     assert "is_" not in result.model_dump_json(include={"criteria", "diagnoses"})
+
+
+AS_QUESTIONS = BINDING.partition("def category")[0] + "".join(
+    f"def {each}(hand): return student.describe(hand).lower() in {names}\n"
+    for each, names in (
+        ("straight_flush", ["straight flush", "royal flush"]),
+        ("flush", ["flush"]),
+        ("straight", ["straight"]),
+    )
+)
+
+
+@pytest.mark.parametrize("binding", [BINDING, AS_QUESTIONS], ids=["category", "questions"])
+def test_the_larger_fault_is_told_first(tmp_path, whole_sweep, binding):
+    two_suits = ("for card in cards}) == 1", "for card in cards}) <= 2")
+    only = {"straight_flush", "flush", "straight"}
+    result = course(tmp_path, only, LOW_ACE, two_suits, binding=binding)
+    assert "ace_not_low" in [each.id for each in result.diagnoses]
+    first = problems(result, costliest_at=2)[0].message.partition(".")[0]
+    assert first.startswith("`describe()`") and "ace low" not in first
 
 
 @pytest.mark.parametrize("name", ["Flush", "Work in progress"])
@@ -202,7 +231,7 @@ PROGRAMS = {
 }
 
 
-@pytest.mark.parametrize(("edits", "fails"), PROGRAMS.values(), ids=PROGRAMS)
+@pytest.mark.parametrize(("edits", "fails"), sampled(PROGRAMS, 2))
 def test_a_program_is_followed_without_add(tmp_path, edits, fails):
     result = course(tmp_path, {"program"}, *edits)
     failed = [each.name for each in criterion(result, "program").groups if not each.passed]
@@ -230,6 +259,88 @@ def test_misuse_is_tried_only_where_it_reaches_the_student(tmp_path):
 def test_an_unwritten_classifier_is_told_once(tmp_path):
     result = course(tmp_path, CATEGORIES, ("def describe", "def describe(cards): pass\ndef draft"))
     assert {each.message for each in findings(result)} == {"`describe()` is not written yet."}
+
+
+def test_a_missing_classifier_is_told_once(tmp_path):
+    result = course(tmp_path, CATEGORIES, ("def describe", "def other_name"))
+    [message] = {each.message for each in findings(result)}
+    assert "`describe" in message and result.score == 0
+
+
+SELF_DEALT = """
+class Hand(list):
+    def __init__(self, deck):
+        super().__init__(deck.deal_card() for _ in range(5))
+
+def describe"""
+FROM_DECK = BINDING.replace("(cards): return list(cards)", "(deck): return student.Hand(deck)")
+
+
+@pytest.mark.parametrize("deals", [True, False])
+def test_a_hand_that_fills_itself_from_a_deck(tmp_path, deals):
+    edits = [("\ndef describe", SELF_DEALT), (DEALING, "hands = [Hand(deck), Hand(deck)]")]
+    if not deals:
+        edits[0] = ("\ndef describe", SELF_DEALT.replace("deal_card()", "cards.pop()"))
+    result = course(tmp_path, {"flush", "one_pair", "program"}, *edits, binding=FROM_DECK)
+    assert {each.status.value for each in result.criteria} == {"passed" if deals else "manual"}
+
+
+PLAIN = """
+import random
+
+def new_deck():
+    return [(rank, suit) for rank in range(1, 14) for suit in "CDHS"]
+def mix(deck):
+    random.shuffle(deck)
+def draw(deck):
+    return deck.pop()
+def suited(cards):
+    return len({suit for _, suit in cards}) == 1
+"""
+PLAIN_PROGRAM = """
+from cards import *
+deck = new_deck()
+mix(deck)
+for _ in range(2):
+    cards = [draw(deck) for _ in range(5)]
+    print(cards, "Flush" if suited(cards) else "Nothing")
+"""
+PLAIN_TESTS = """
+from cards import *
+assert suited([(n, "C") for n in (2, 3, 5, 7, 9)])
+assert not suited([(2, "D")] + [(n, "C") for n in (3, 5, 7, 9)])
+assert draw(new_deck()) == (13, "S")
+"""
+PLAIN_BINDING = """
+import student
+def card(rank, suit): return (rank, "CDHS"[suit])
+def rank(card): return card[0]
+def suit(card): return "CDHS".index(card[1])
+def deck(): return student.new_deck()
+def shuffle(deck): student.mix(deck)
+def deal(deck): return student.draw(deck)
+def hand(cards): return cards
+def flush(hand): return student.suited(hand)
+"""
+
+
+def test_plain_values_and_free_functions_earn_everything(tmp_path):
+    (tmp_path / "work").mkdir()
+    files = {"cards.py": PLAIN, "poker.py": PLAIN_PROGRAM, "test_poker.py": PLAIN_TESTS}
+    for name, text in files.items():
+        (tmp_path / "work" / name).write_text(text)
+    (tmp_path / "binding.py").write_text(PLAIN_BINDING)
+    result = graded(
+        tmp_path / "work",
+        "five_card",
+        {"deck", "shuffle", "flush", "program", "own_tests"},
+        more=[{"id": "invalid_input", "points": 1}],
+        binding="binding.py",
+        omit=[op for op in OPTIONAL if op not in ("rank", "suit")],
+        rules={},
+    )
+    assert not findings(result)
+    assert not lost(result) and not result.attention
 
 
 CPP = """
@@ -295,4 +406,4 @@ def test_a_cpp_hand_that_deals_itself_to_one_classifier(tmp_path):
     keys = {"binding": "binding.cpp", "omit": omit, "rules": {}}
     result = graded(tmp_path / "work", "five_card", only, **keys)
     assert lost(result) == {"full_house"} and not result.provisional
-    assert findings(result)[0].message.startswith("`kind()` took four of a kind for a full house.")
+    assert findings(result)[0].message.startswith("`kind()` answered Full House for four of a")

@@ -53,9 +53,7 @@ def check_naming(exam: Exam, criterion: Criterion) -> Verdict:
     outcomes = [(batch, _outcomes(exam, category, batch, rows)) for batch, rows in answered]
     counts = GroupCounts(exam.rubric, criterion, outcomes)
     groups = counts.groups(partial(_measure, exam, category))
-    misses = sorted(
-        _misses(exam, criterion, answered, outcomes), key=lambda it: -it[0].failed / it[0].tried
-    )
+    misses = sorted(_misses(exam, criterion, answered, outcomes), key=lambda it: -it[0].failed)
     findings = list(_unread(exam, category, answered))
     findings += [_miss_finding(exam, *each) for each in misses[:_MOST_TOLD]]
     if category in found.broken:
@@ -140,10 +138,10 @@ def _miss_finding(exam: Exam, miss: Miss, claim: int) -> Finding:
     else:
         given = shown(run.values[-1]) if again == claim else FiveCard(claim).label
         said = Sentence(
-            "`{name}` took {about} for {claimed}.",
+            "`{name}` answered {claimed} for {about}.",
             name=name,
             about=miss.about,
-            claimed=FiveCard(claim).phrase,
+            claimed=FiveCard(claim).label,
         )
     seen = None if right_alone else student.inspect(run.calls)
     message = joined(

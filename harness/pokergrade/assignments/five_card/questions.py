@@ -1,7 +1,7 @@
 """The check of each of the nine five-card questions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -98,7 +98,7 @@ def check_question(exam: Exam, criterion: Criterion) -> Verdict:
     outcomes = [(batch, _outcomes(batch, rows, question)) for batch, rows in answered]
     counts = GroupCounts(exam.rubric, criterion, outcomes)
     groups, findings = counts.groups(partial(_measure, exam, question)), []
-    for miss in counts.misses():
+    for miss in (_beyond_one_group(exam, criterion, outcomes, each) for each in counts.misses()):
         replies = answered[miss.place[0]][1][miss.place[1]]
         findings.append(_miss_finding(student, question, miss, replies))
     if question in answers.broken:
@@ -114,6 +114,25 @@ def check_question(exam: Exam, criterion: Criterion) -> Verdict:
         notes=() if findings else tuple(_wrong_alone(student, question, answers.tiers)),
         cut_short=answers.tiers.cut_short,
     )
+
+
+def _beyond_one_group(
+    exam: Exam, criterion: Criterion, outcomes: Sequence[tuple[Batch, Numbers]], miss: Miss
+) -> Miss:
+    """Where one function answers several questions, a low ace must not hide its wider fault."""
+    question = FiveCard[criterion.check.upper()]
+    here = written_at(exam.student, question.id)
+    if not (
+        miss.others and here and sum(written_at(exam.student, q.id) == here for q in QUESTIONS) > 1
+    ):
+        return miss
+    group = outcomes[miss.place[0]][0].group[question][miss.place[1]]
+    rest = [(batch, np.where(batch.group[question] == group, RIGHT, it)) for batch, it in outcomes]
+    for other in GroupCounts(exam.rubric, criterion, rest).misses():
+        if (other.outcome, other.side) == (miss.outcome, miss.side):
+            others = [*other.others, miss.about]
+            return replace(other, others=others, failed=miss.failed, tried=miss.tried)
+    return miss
 
 
 def standing_of(student: Student, groups: Sequence[Group], findings: Sequence[Finding]) -> Standing:
