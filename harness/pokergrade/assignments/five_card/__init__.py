@@ -6,11 +6,11 @@ from pokergrade.assignments.five_card.card import check_card
 from pokergrade.assignments.five_card.classifier import check_naming
 from pokergrade.assignments.five_card.deck import check_deck, games
 from pokergrade.assignments.five_card.diagnosing import DIAGNOSER
+from pokergrade.assignments.five_card.dropped import check_with_dropped
 from pokergrade.assignments.five_card.invalid_input import check_invalid_input
 from pokergrade.assignments.five_card.own_tests import check_own_tests
 from pokergrade.assignments.five_card.program import check_dealing_program
 from pokergrade.assignments.five_card.properties import drawn_pairs
-from pokergrade.assignments.five_card.questions import check_question
 from pokergrade.assignments.five_card.shuffle import check_shuffle
 from pokergrade.assignments.spec import SHARED_CHECKS, AssignmentSpec, Likelihood
 from pokergrade.checks.exam import Check, Exam
@@ -34,7 +34,7 @@ def _recognise(submission: Submission) -> Likelihood:
 
 
 def _check_category(exam: Exam, criterion: Criterion) -> Verdict:
-    check = check_naming if exam.student.job.binding.has_classifier else check_question
+    check = check_naming if exam.student.job.binding.has_classifier else check_with_dropped
     return check(exam, criterion)
 
 
