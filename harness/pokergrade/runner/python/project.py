@@ -148,7 +148,12 @@ class PythonProject:
 
     def programs(self, *, tests: bool = False) -> list[str]:
         """The files that do something when they are run. Tests need no one to call them."""
-        return [source.path for source in self._sources if tests or does_something(source)]
+        scratch = self._job.layout.scratch
+        return [
+            source.path
+            for source in self._sources
+            if tests or (source.path not in scratch and does_something(source))
+        ]
 
     def start_program(self, path: str, *, tests: bool = False) -> Driver:
         """A driver that runs this file."""
