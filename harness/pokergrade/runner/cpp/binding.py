@@ -110,16 +110,13 @@ class Binding:
         types |= {
             n for f in self._sources.files for n, is_type in declared(f.text).items() if is_type
         }
-        written = {each.name for file in self._sources.files for each in functions(file.text)}
         found = [
             use
             for use in self._uses(op)
             if (use.call or use.is_member)
             and not (use.name in types or use.name == "SUIT")
-            and (use.name not in _STANDARD or use.name in written or not self.is_own(op))
+            and (use.name not in _STANDARD or self._is_students(use, op))
         ]
-        if self.is_own(op) and (fitting := [use for use in found if use.name not in _STANDARD]):
-            found = [use for use in found if use in fitting or _is_on_parameter(use)]
         if op in _CLASSIFIERS:
             # An outer call only names the category, and one that gets the cards comes before it.
             found.sort(key=lambda use: (use.call or use.node).end_byte)
@@ -134,6 +131,15 @@ class Binding:
         if sign and any(sign in text_of(piece.node) for piece in self._reach(op)):
             return Callee(f"operator{sign}", False, 2)
         return None
+
+    def _is_students(self, use: Use, op: str) -> bool:
+        """Whether a standard name, as in `deck.size()`, here means something of the student's."""
+        if not use.is_member:
+            return any(use.name in declared(file.text) for file in self._sources.files)
+        owner, parsed = self.class_name(op), functions(text_of(self._functions[op].node))
+        receiver = text_of(use.node.parent.children[0]) if use.node.parent else ""
+        on_object = op not in CONSTRUCTORS and any(receiver in f.parameters[:1] for f in parsed)
+        return bool(on_object and owner and self._sources.home_of(owner))
 
     def name(self, op: str) -> str:
         """The student's name for an operation, or else ours."""
@@ -282,11 +288,6 @@ class Binding:
                 if node.type in ("identifier", "field_identifier") and text_of(node) == "CLUBS":
                     return "".join(f"::{scope}" for scope in scopes(node))
         return self.class_name("card")
-
-
-def _is_on_parameter(use: Use) -> bool:
-    """As in `deck.size()`, where a standard name is most likely the student's own."""
-    return bool(use.call and re.match(r"(deck|hand|card)\b|(::)?\w+\(", text_of(use.call)))
 
 
 def _namespaces(files: list[CppFile]) -> list[str]:

@@ -176,9 +176,10 @@ class Sources:
         return [file for file in [*writers][:1] if file.has_main or not known]
 
     def supplied_as(self, file: CppFile) -> str:
-        """The text that the starter has for a file which the student has changed."""
+        """The starter's text for a file, if the student began with that and changed it."""
         text = self._starter.get(file.source.path, "")
-        return "" if text == file.source.text else text
+        began = 2 * len(words(text) & words(file.text)) > len(words(text))
+        return text if began and text != file.source.text else ""
 
     def named_in(self, text: str) -> str:
         """A tool's message, with the names that the student knows."""
