@@ -78,6 +78,11 @@ HANDS = {
         bool flush(Hand& hand) { return hand.hasFlush(); }""",
         "hasFlush()",
     ),
+    "another class with our method": (
+        "struct hand { std::vector<Card> c; bool isFlush() { return same(c); } };",
+        "::hand hand(std::vector<Card>& cards) { return {cards}; }",
+        "isFlush()",
+    ),
     "a std::array and a function of our name": (
         "namespace poker { using Five = std::array<Card, 5>;\n"
         "inline bool flush(const Five& h) { return same(h); } }",
@@ -98,7 +103,7 @@ HANDS = {
 }
 
 
-@pytest.mark.parametrize(("code", "binding", "name"), sampled(HANDS, 2))
+@pytest.mark.parametrize(("code", "binding", "name"), sampled(HANDS, 3))
 def test_a_hand_may_be_of_any_type(code, binding, name, bound):
     student = bound({"cards.h": CARD + code}, MAKE + binding)
     assert answers(student) == [True, False]
@@ -112,7 +117,7 @@ ONE_FILE = """#include <cstdio>
 #include <vector>
 using namespace std;
 enum class Kind { FLUSH, OTHER };
-void show(int card) { cout << "rank " << card % 13; printf(" suit %d\\n", card / 13); }
+void print(int card) { cout << "rank " << card % 13; printf(" suit %d\\n", card / 13); }
 Kind judge(const vector<int>& h) {
     if (h[0] == 51) throw "no";
     for (int card : h) if (card / 13 != h[0] / 13) return Kind::OTHER;
@@ -122,7 +127,7 @@ void announce(const vector<int>& h) { puts(judge(h) == Kind::FLUSH ? "Flush" : "
 int main() { announce({0, 2, 4, 6, 9}); announce({0, 15, 4, 6, 9}); }
 """
 INTEGERS = """int card(int rank, int suit) { return suit * 13 + rank - 1; }
-void text(int card) { show(card); }
+void text(int card) { print(card); }
 vector<int> hand(vector<int>& cards) { return cards; }
 """
 CLASSIFIERS = {
@@ -132,7 +137,7 @@ CLASSIFIERS = {
 }
 
 
-@pytest.mark.parametrize("classifier", CLASSIFIERS.values(), ids=CLASSIFIERS)
+@pytest.mark.parametrize("classifier", sampled(CLASSIFIERS, 2))
 def test_integers_and_one_classifier_beside_main(classifier, bound):
     student = bound({"poker.cpp": ONE_FILE}, INTEGERS + classifier)
     assert student.ask([call("card", 14), call("text", 14)])[1] == "rank 1 suit 1"
@@ -171,7 +176,7 @@ DEALS = {
 }
 
 
-@pytest.mark.parametrize(("deal", "taken"), sampled(DEALS, 3))
+@pytest.mark.parametrize(("deal", "taken"), sampled(DEALS, 4))
 def test_a_hand_that_deals_itself_gets_our_cards(deal, taken, bound):
     assert answers(bound({"cards.h": dealing(deal, taken)}, dealer(taken))) == [True, False]
 
@@ -243,7 +248,7 @@ AGAINST_THE_STARTER = {
 }
 
 
-@pytest.mark.parametrize(("code", "line", "refused"), sampled(AGAINST_THE_STARTER, 2))
+@pytest.mark.parametrize(("code", "line", "refused"), sampled(AGAINST_THE_STARTER, 4))
 def test_a_binding_is_confirmed_against_the_starter(code, line, refused, bound):
     project = bound({"cards.h": CARD + code}, MAKE + line, starter="starter").project
     with pytest.raises(UsageError, match=r"b.cpp`, line 4") if refused else ExitStack():

@@ -17,6 +17,7 @@ from pokergrade.runner.cpp.sources import CppFile, Sources, Unit, closure
 OWN, _DEFAULT, _EXTRAS = "own_binding.cpp", "binding.cpp", "extras_glue.cpp"
 _INCLUDE = re.compile(r"^[ \t]*#[ \t]*include[ \t]*(.*)", re.M)
 _OPERATORS = {"equal": "==", "text": "<<"}
+_CLASSES = {"card": "Card", "deck": "Deck", "hand": "PokerHand"}
 _CLASSIFIERS = ("category", "classify")
 # What a binding may use of the standard library with no `std::` before it.
 _STANDARD = {
@@ -44,18 +45,16 @@ class Binding:
     ) -> None:
         self.own, self._sources = own, sources
         default = (CHILD / _DEFAULT).read_text(encoding="utf-8") if interface.makers else ""
-        self._texts = {_DEFAULT: default, OWN: own.text}
-        self._pieces = [each for item in self._texts.items() for each in pieces_of(*item)]
         self.numbered = [*OPERANDS, *own.extras]
         """Every operation, in the order of the driver's numbers."""
-        self._functions = {
-            name: piece
-            for piece in self._pieces
-            for name in piece.names
-            if piece.is_function and name in self.numbered
-        }
-        if own.hand_from != "add":
-            self._functions["add"] = self._functions["hand"]
+        self._read(default)
+        # Our operations take a class under the name that the rubric's binding gives it.
+        renamed = {ours: self.class_name(op) for op, ours in _CLASSES.items() if self.is_own(op)}
+        for ours, name in renamed.items():
+            default = (
+                re.sub(rf"\b{ours}\b", f"::{name}", default) if name not in ("", ours) else default
+            )
+        self._read(default)
         unasked = {*omitted, *(each.id for each in QUESTIONS if own.has_classifier)}
         self.ops = [
             op
@@ -66,6 +65,18 @@ class Binding:
             and (op in own.extras or (op == "classify") != bool(interface.makers))
         ]
         """Those that the course has."""
+
+    def _read(self, default: str) -> None:
+        self._texts = {_DEFAULT: default, OWN: self.own.text}
+        self._pieces = [each for item in self._texts.items() for each in pieces_of(*item)]
+        self._functions = {
+            name: piece
+            for piece in self._pieces
+            for name in piece.names
+            if piece.is_function and name in self.numbered
+        }
+        if self.own.hand_from != "add":
+            self._functions["add"] = self._functions["hand"]
         self._reach = cache(self._reached)
         self.class_name, self.callee = cache(self._class_name), cache(self._callee)
 
@@ -256,10 +267,12 @@ class Binding:
         lines += [f"#include {name}" for name in (ours, *standard)]
         lines += [f"#define CAUSES {causes}", f"#define SUIT(name) {self._suit_scope(files)}::name"]
         lines += [f"using namespace {name};" for name in _namespaces(files)]
-        lines.append("namespace pokergrade { namespace binding {")
+        # Within our own namespace, the driver's names would hide the student's.
+        lines.append("namespace pokergrade_binding {")
         for file, text in texts.items():
             lines += [f'#line 1 "{file}"', text if ops else ""]
-        lines += ["}", f'#line 1 "{_EXTRAS}"']
+        lines += ["}", "namespace pokergrade { namespace binding = pokergrade_binding;"]
+        lines.append(f'#line 1 "{_EXTRAS}"')
         lines += [
             f"static long extra_{op}() {{ return extra(&binding::{op}); }}" * (op in extras)
             for op in self.own.extras

@@ -1,22 +1,24 @@
 """Tells whose fault it is when an operation of the binding does not compile."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from pokergrade.errors import UsageError
 from pokergrade.result import Finding, Kind, Sentence
+from pokergrade.runner.calls import CONSTRUCTORS
 from pokergrade.runner.cpp.binding import OWN, Binding
 from pokergrade.runner.cpp.diagnostics import Diagnostic, compiler_said
 from pokergrade.runner.cpp.outline import parse, words
 from pokergrade.runner.cpp.sources import Sources, closure
 
+_NAMESPACE = "pokergrade_binding::"
 _SYNTAX = re.compile("expected|missing terminating|stray")
 _UNFINISHED = re.compile(r"(?i)\bto ?-?do\b|\byour (code|\w+ here)|\badd\b.*\bhere\b")
 
 
 def mistake(binding: Binding, line: int, said: str, against: str = "") -> UsageError:
     """The error that stops the run."""
-    said = said.replace("pokergrade::binding::", "")
+    said = said.replace(_NAMESPACE, "")
     problem = f"This does not compile{against}. The compiler says: {said}. Mend the binding."
     return binding.own.mistake(line, problem)
 
@@ -27,7 +29,14 @@ def is_bad_syntax(binding: Binding, error: Diagnostic) -> bool:
     return compiler_says and parse(binding.own.text).has_error
 
 
-def mismatch(binding: Binding, sources: Sources, op: str, error: Diagnostic) -> Finding:
+def cannot_compile(binding: Binding, sources: Sources, op: str) -> bool:
+    """Whether one of our own operations uses a name that is in no file, and that no macro makes."""
+    code = "\n".join(file.text for file in sources.files)
+    absent = (name not in code for name in binding.foreign_names(op))
+    return not binding.is_own(op) and "##" not in code and any(absent)
+
+
+def mismatch(binding: Binding, sources: Sources, op: str, said: str = "") -> Finding:
     """What the student is told: the one name that is missing, or that differs."""
     callee, owner = binding.callee(op), binding.class_name(op)
     name, lacking = binding.name(op), _undeclared(binding, op)
@@ -50,31 +59,32 @@ def mismatch(binding: Binding, sources: Sources, op: str, error: Diagnostic) -> 
             "`{name}` is not declared as the assignment asks, so it cannot be called. Check its "
             "parameters and what it returns, and that it is public."
         )
-    said = compiler_said(sources.named_in(error.text).replace("pokergrade::binding::", ""))
+    output = compiler_said(sources.named_in(said).replace(_NAMESPACE, "")) if said else None
     message = Sentence(template, name=whole)
-    return Finding(message=message, kind=Kind.UNBUILT, method=op, output=said)
+    return Finding(message=message, kind=Kind.UNBUILT, method=op, output=output)
 
 
-def confirm(binding: Binding, failed: Mapping[str, Diagnostic]) -> None:
+def confirm(binding: Binding, failed: Mapping[str, Diagnostic], absent: Collection[str]) -> None:
     """Raise for an operation that fails against the starter, unless students are to complete it."""
     for op, error in failed.items():
-        if binding.is_own(op) and _is_settled(binding, op, failed):
+        if binding.is_own(op) and _is_settled(binding, op, absent):
             bound = binding.own.functions.get("hand" if op not in binding.own.functions else op)
             line = error.line if error.file == OWN or not bound else bound.line
             raise mistake(binding, line, error.text, " against the starter")
 
 
-def _is_settled(binding: Binding, op: str, failed: Mapping[str, Diagnostic]) -> bool:
+def _is_settled(binding: Binding, op: str, absent: Collection[str]) -> bool:
     """Whether the starter holds all that students will declare for an operation."""
     homes = closure(binding.homes(op))
     if not homes or any(_UNFINISHED.search(each.text) for each in homes):
         return False
-    if not _undeclared(binding, op):
-        return True
-    # A header that declares most of its class is taken to be whole. An extra may be new work.
     owner = binding.class_name(op)
+    if not _undeclared(binding, op):
+        constructs = op in (*CONSTRUCTORS, "add") and binding.name(op) == owner
+        return not constructs or any(re.search(rf"\b{owner}\s*\(", each.text) for each in homes)
+    # A header that declares most of its class is taken to be whole. An extra may be new work.
     kin = [each for each in binding.ops if binding.class_name(each) == owner]
-    whole = all(each.is_header for each in homes) and 2 * len(failed.keys() & kin) < len(kin)
+    whole = all(each.is_header for each in homes) and 2 * len({*absent} & {*kin}) < len(kin)
     callee = binding.callee(op)
     return bool(owner and whole and callee and callee.is_member)
 

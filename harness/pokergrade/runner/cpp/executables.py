@@ -59,7 +59,7 @@ class Executables:
     def confirm(self) -> None:
         """Raise the binding's mistake, if it has one against these files, which are the starter."""
         self._glued({})
-        blame.confirm(self._binding, self._mismatched)
+        blame.confirm(self._binding, self._mismatched, self._absent)
 
     def _classes(self) -> Path:
         binding = self._binding
@@ -88,6 +88,9 @@ class Executables:
             if (name := binding.class_name(maker)) and not self._sources.declarer_of(name):
                 message = Sentence("The class `{name}` was not found.", name=name)
                 self._leave_out(maker, Finding(message=message, kind=Kind.NOT_DONE))
+        for op in self._left():
+            if blame.cannot_compile(binding, self._sources, op):
+                self._leave_out(op, blame.mismatch(binding, self._sources, op))
         context = [each for each in [context_of(self._sources)] if each]
         while True:
             ops = self._left()
@@ -114,7 +117,8 @@ class Executables:
             for op in (each for each in ops if broken in closure(binding.homes(each))):
                 self._leave_out(op, failed.cause)
             errors = []
-        for error in errors:
+        # Errors in the glue may only follow from those in the binding.
+        for error in [each for each in errors if "glue" not in each.file] or errors:
             blamed = binding.ops_at(error, ops)
             # An error after the first may only follow from it.
             stray = error.file == OWN and not blamed and error is errors[0]
@@ -122,7 +126,7 @@ class Executables:
                 raise blame.mistake(binding, error.line, error.text)
             for op in (each for each in blamed if each not in self._absent):
                 self._mismatched[op] = error
-                self._leave_out(op, blame.mismatch(binding, self._sources, op, error))
+                self._leave_out(op, blame.mismatch(binding, self._sources, op, error.text))
         if self._left() == ops:
             self._absent = dict.fromkeys(ops, failed.cause) | self._absent
 
