@@ -239,6 +239,13 @@ def test_a_program_is_followed_without_add(tmp_path, edits, fails):
     assert fails in failed if fails else not lost(result)
 
 
+def test_a_program_whose_hands_cannot_be_told_waits_for_a_person(tmp_path):
+    four = "hands = list(zip(*[[deck.deal_card() for _ in range(4)] for _ in range(5)]))"
+    hidden = (SHOWING, "print('Player', number)")
+    result = course(tmp_path, {"program"}, (DEALING, four), hidden)
+    assert criterion(result, "program").score is None
+
+
 def test_a_program_that_deals_one_hand_earns_nothing(tmp_path):
     result = course(tmp_path, {"program"}, ("for _ in range(2)]", "for _ in range(1)]"))
     assert criterion(result, "program").score == 0

@@ -161,7 +161,8 @@ def _plan_from_output(
     else:
         return RoundPlan(lines, None)
     support = [_borne_out(exam, program, plan) for plan in plans]
-    if len(dealt) > 10 and len(rigged) != 10 and not any(support):
+    # Without ten known cards on the screen, only the names show that the plan is right.
+    if plans[0].places and len(rigged) != 10 and max(support) < 2 and lines_of(run.pieces):
         return RoundPlan(lines, None)
     return plans[support.index(max(support))]
 
