@@ -51,11 +51,11 @@ class Sample:
         self.named = cache(self._named)
 
     def skill(self, category: Category, answers: Answers, ace: str = "") -> float:
-        """From 0 to 1: how well it tells this category from each lower one, under the best rules."""
+        """From 0 to 1: how well it tells a category from each lower one, under the best rules."""
         best = 0.0
         for each in (ace,) if ace else _ACES:
             asked, yes = Counter[Category](), Counter[Category]()
-            for right, answer in zip(self.right(each), answers, strict=True):
+            for right, answer in zip(self.right(each), answers, strict=False):
                 asked[right] += 1
                 yes[right] += answer
             lower = [yes[other] / asked[other] for other in asked if other > category]

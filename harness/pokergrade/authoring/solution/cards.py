@@ -98,7 +98,7 @@ class Cards:
         return kept
 
     def read(self, form: CardForm) -> tuple[CardForm, dict[Function, Outcome]]:
-        """What each reader says of the 52 cards. Numbered suits take the order that they print in."""
+        """What each reader says of the 52 cards. Numbered suits are ordered as they print."""
         readers = self.readers(form.type)
         outcomes = self._probe.run([Trial((*form.steps, each), EVERY_CARD) for each in readers])
         orders = [_suits_named(each) for each in outcomes] if form.suits.formula else []

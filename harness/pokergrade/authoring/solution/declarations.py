@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from pokergrade.intake import Source
 
-_NEVER_TRIED = re.compile(r"main$|test|play(?!er|ing)|run(_?game)?$|menu|simulat|demo", re.I)
+_NEVER_TRIED = re.compile(r"main$|test|play(?!er|ing)|run_?game|menu|simulat|demo", re.I)
 
 
 class Parameter(NamedTuple):

@@ -147,8 +147,7 @@ class Python:
     def named(self, code: Code, names: Mapping[str, str]) -> Code:
         """The name for each value that an expression may have."""
         table = ", ".join(f"{key}: {literal(name)}" for key, name in names.items())
-        step = self.let("", "value", code.value)
-        return code.giving("NAMES.get(value, value)", Code("", (step,), (f"NAMES = {{{table}}}",)))
+        return code.giving(f'NAMES.get({code.value}, "?")', Code(tables=(f"NAMES = {{{table}}}",)))
 
     def stub(self, op: str, parameters: Sequence[str], advice: str) -> str:
         """A function that the instructor has to write."""

@@ -17,7 +17,7 @@ from pokergrade.authoring.solution.hands import Hands
 from pokergrade.authoring.solution.judging import Judge, Search
 from pokergrade.authoring.solution.probe import Probe, PythonProbe
 from pokergrade.authoring.solution.scales import scales_in
-from pokergrade.authoring.solution.three_card import classifying, printed_naming
+from pokergrade.authoring.solution.three_card import classifying, is_numbered, printed_naming
 from pokergrade.errors import UsageError
 from pokergrade.grading.exams import Settings, open_exam
 from pokergrade.grading.machine import with_room
@@ -233,7 +233,7 @@ class _Study:
         judge = None
         if any(declared.of("function", "method")):
             *_, ranked, search = self._search(declared, sample)
-            judge = search.best(sorted(ranked, key=lambda form: form.type != "int"))
+            judge = search.best(sorted(ranked, key=lambda form: not is_numbered(form)))
         if judge:
             category, wordings = search.category(judge)
             functions = list(classifying(judge, category, self._probe.dialect))

@@ -224,9 +224,9 @@ class Hands:
             if all(others[:at] + others[at + 1 :]) and len(needed) < 3:
                 for code in dialect.passed(self._sized(parameter.type), name, kind, size):
                     yield code.giving(", ".join([*others[:at], code.value, *others[at + 1 :]]))
-        if (taken := routine.taking(size)) and (kind == "list" or element_of(kind)):
-            if all(dialect.fits(each.type, element_of(kind)) for each in taken):
-                yield Code(dialect.spread(name, size))
+        taken = routine.taking(size) if kind == "list" or element_of(kind) else None
+        if taken and all(dialect.fits(each.type, element_of(kind)) for each in taken):
+            yield Code(dialect.spread(name, size))
 
     def _apart(self, routine: Routine, kind: str, card: str) -> Iterator[Code]:
         """The ways to give a routine the ranks and the suits of a hand of pairs."""

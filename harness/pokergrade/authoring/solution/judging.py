@@ -10,6 +10,7 @@ from pokergrade.authoring.solution.decks import DeckForm
 from pokergrade.authoring.solution.dialects import Code, Function, literal
 from pokergrade.authoring.solution.hands import HandForm, Hands
 from pokergrade.authoring.solution.probe import RAISED, Outcome, Probe, Trial
+from pokergrade.poker.five_card import FiveCard
 from pokergrade.poker.oracle import Category
 
 _ROUNDS = (1, 4, 20, 120)
@@ -65,8 +66,13 @@ class Search:
                 judges += self._judges(ready)
             if self._flawless(judges):
                 break
-        judges = [each for each in judges if each.skill >= _SURE]
-        return max(judges, key=self._merit, default=None)
+        if not (judges := [each for each in judges if each.skill >= _SURE]):
+            return None
+        # With its ranks shifted by one, a right solution can pass for one with other rules.
+        first = max(judges, key=self._merit)
+        shifted = [(each, first.hand) for each in cards if each.write == first.card.write]
+        near = [pair for pair in shifted if pair[0].evidence > first.card.evidence - 0.2]
+        return max(first, *self._judges(near), key=self._merit)
 
     def category(self, judge: Judge) -> tuple[Function, dict[str, tuple[str, ...]]]:
         """The binding's `category`, and the wordings that its names need."""
@@ -104,11 +110,17 @@ class Search:
                 inside = [each for each in listed if each >= min(numbers.values()) - 1]
                 numbers |= {min(offsets) + sign * each: each for each in inside}
         names = {str(number): numbers[number].label for number in sorted(numbers)}
-        return names | {"None": each.label for name, each in learnt.items() if name == "b:0"}
+        return names | ({"None": learnt["b:0"].label} if "b:0" in learnt else {})
 
     def _merit(self, judge: Judge) -> float:
-        """Questions tell a student more than a classifier does, so they win a tie."""
-        return round(judge.skill + judge.card.evidence + 0.06 * bool(judge.questions), 6)
+        """Questions tell a student more than a classifier does, so they win a tie.
+
+        So does an ace at both ends, which no shifted ranks could give by chance.
+        """
+        straight = self._asked[-1] if self._sample.size == 3 else FiveCard.STRAIGHT
+        both = self._skill(straight, judge.answers.get(straight, ()), "both") == 1
+        extra = 0.06 * bool(judge.questions) + 0.004 * both
+        return round(judge.skill + judge.card.evidence + extra, 6)
 
     def _flawless(self, judges: Sequence[Judge]) -> bool:
         return any(each.skill >= len(self._asked) - 1 for each in judges)

@@ -41,7 +41,7 @@ class Trial(NamedTuple):
     """Steps on a stack, repeated for each row of numbers.
 
     A function takes its arguments from the top, and leaves its result. `$n` pushes a number of the
-    row, `[n` makes a list of the top n, `@n` pushes the nth from the bottom, and `x0` drops the top.
+    row, `[n` makes a list of the top n, `@n` pushes the nth from the bottom, and `x0` pops.
     """
 
     steps: tuple[Step, ...]

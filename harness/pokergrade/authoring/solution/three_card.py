@@ -7,6 +7,7 @@ from dataclasses import replace
 from pokergrade.assignments.three_card.asking import ProgramAsker
 from pokergrade.assignments.three_card.conversation import find_conversation
 from pokergrade.authoring.solution.answers import Naming, Sample
+from pokergrade.authoring.solution.cards import CardForm
 from pokergrade.authoring.solution.dialects import Code, Dialect, Function
 from pokergrade.authoring.solution.judging import Judge
 from pokergrade.authoring.solution.probe import RAISED
@@ -14,13 +15,19 @@ from pokergrade.checks.exam import Exam
 from pokergrade.checks.wording import other_words
 from pokergrade.result import Verdict
 
+_NUMBER = "13 * suit + rank - 1"
 _NUMBERS = ("card1", "card2", "card3")
+
+
+def is_numbered(form: CardForm) -> bool:
+    """Whether the card is made from the very number that the assignment gives it."""
+    return _NUMBER in form.function.code.value
 
 
 def classifying(judge: Judge, category: Function, dialect: Dialect) -> Iterator[Function]:
     """The binding's `classify`, after its helper if it needs one."""
     card, hand = judge.card.function, judge.hand.whole
-    made = card.code._replace(value=card.code.value.replace("13 * suit + rank - 1", "number"))
+    made = card.code._replace(value=card.code.value.replace(_NUMBER, "number"))
     if re.search(r"(?<![.\w])(rank|suit)\b", " ".join([made.value, *made.steps])):
         rank = dialect.let("int", "rank", "number % 13 + 1")
         suit = dialect.let("int", "suit", f"number {dialect.divide} 13")
