@@ -151,3 +151,21 @@ def test_a_portable_job_asks_the_same_elsewhere_and_only_of_the_same_tools(tmp_p
     old.confirm_compiler(Submission("ada", (Source("a.py", "", "python"),)))
     with pytest.raises(UsageError, match=r"but g\+\+ 1\.0 where"):
         old.confirm_compiler(Submission("ada", (Source("a.cpp", "", "cpp"),)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("on_cluster", [False, True])
+def test_a_worker_that_finds_a_binding_lacking_stops_the_run(on_cluster, cluster, tmp_path):
+    own = shutil.copytree(ROOT / "docs" / "own-interface", tmp_path / "course")
+    shutil.copytree(own / "cpp", tmp_path / "class" / "ada")
+    (own / "rubric.yaml").write_text(
+        "assignment: five-card\nstarter: starter\nbinding: binding.py\n"
+        "criteria: [{id: flush, points: 1}]"
+    )
+    command = ["grade", "class", "--rubric", own / "rubric.yaml", "--out", "out"]
+    if on_cluster:
+        cluster.worker()
+        command += ["--scheduler", cluster.address]
+    done = pokergrade(*command, cwd=tmp_path)
+    assert done.returncode == 2 and "has none for C++" in done.stderr
+    assert not [*tmp_path.glob("out/grades.csv"), *tmp_path.glob("out/students/*")]
