@@ -69,3 +69,13 @@ def test_the_mistake_stops_every_way_of_grading(language, binding, edit, said, t
     assert not out.exists()
     _, result = autograde(work, load_rubric(rubric), PlatformLimits(language, 600))
     assert [each.status for each in result.criteria] == [Status.ERROR] and said in result.problem
+
+
+def test_a_criterion_that_the_whole_class_loses_points_to_the_binding(tmp_path):
+    for student in ("ada", "ben", "cy"):
+        shutil.copytree(EXAMPLE / "python", tmp_path / "class" / student)
+    text = (EXAMPLE / "binding.py").read_text().replace("has_flush", "has_flash")
+    (tmp_path / "b.py").write_text(text)
+    rubric = rubric_file(tmp_path, "five_card", ["flush", "deck"], binding="b.py")
+    done = in_process("grade", tmp_path / "class", "--rubric", rubric, "--out", tmp_path / "out")
+    assert "Nobody earned a point for Flush, so the binding may be wrong" in done.stderr

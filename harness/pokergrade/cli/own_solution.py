@@ -10,6 +10,7 @@ from pokergrade.authoring.new_rubric import Draft, write_rubric
 from pokergrade.authoring.validation import grade_solution, read_solution
 from pokergrade.grading import Settings
 from pokergrade.grading.rubric_files import binding
+from pokergrade.poker.assignments import Assignment
 from pokergrade.report.shortfall import print_shortfall
 from pokergrade.report.terminal import SafeConsole
 from pokergrade.report.wording import out_of, total
@@ -69,10 +70,9 @@ def _about_files(draft: Draft, starter: Path | None) -> Iterator[str]:
     if files.left_out:
         yield f"They are not asked for {listed(files.left_out, _MOST_NAMED, quoted=True)}."
     if not starter:
-        yield (
-            "With no `--starter`, students are given no code, so your handout must tell them "
-            "every name that they have to use."
-        )
+        has_interface = draft.found.binding or draft.found.assignment is Assignment.FIVE_CARD
+        must = ", so your handout must say what each class and function is called"
+        yield f"With no `--starter`, students are given no code{must if has_interface else ''}."
 
 
 def try_solution(path: Path, rubric: Rubric, settings: Settings, html: Path | None) -> int:

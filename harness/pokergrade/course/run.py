@@ -39,6 +39,7 @@ from pokergrade.sandbox import sandbox_available
 from pokergrade.sandbox.workers import run_all
 
 _listed = partial(listed, most=8)
+_FEWEST_ALIKE = 3
 _STALE_FIX = (
     "The submission has changed since its fix was written, and the fix still replaces those "
     "files. Edit the fix or remove it."
@@ -190,7 +191,25 @@ def grade_class(options: GradeOptions, out: Path, progress: Callable[[int, int],
             *_remove_departed(book, before, [r.student for r in receipts]),
         ]
         book.finish(course)
-        return ClassRun(publish_class(book), ran, course, warnings, grader_failed)
+        results = publish_class(book)
+        warnings += _lost_by_all(rubric, results)
+        return ClassRun(results, ran, course, warnings, grader_failed)
+
+
+def _lost_by_all(rubric: Rubric, results: Sequence[Result]) -> Iterator[str]:
+    """A name that a binding misspells looks, in any one submission, like work not done."""
+    marks = [result.criteria for result in results if is_scored(result)]
+    if rubric.binding and len(marks) >= _FEWEST_ALIKE:
+        lost = [
+            same[0].title
+            for same in zip(*marks, strict=True)
+            if same[0].group == "behaviour" and all(c.points_lost and not c.score for c in same)
+        ]
+        if lost:
+            yield (
+                f"Nobody earned a point for {_listed(lost)}, so the binding may be wrong. Try it "
+                "with `pokergrade rubric validate` and `--solution` before you give out grades."
+            )
 
 
 def _chosen(
