@@ -280,6 +280,24 @@ wrong_royal:
     `{code}` does not pick out the ranks of a royal flush. Check which cards make one, and which
     number stands for the ace.
 
+mixed_logic:
+  title: "`and` and `or` are mixed without brackets"
+  suspicion: 3
+  looks_at: [logic]
+  spotter: conditions.mixed_logic
+  idea: >-
+    `{code}` is not grouped as you meant. Without brackets, every "and" is worked out before any
+    "or".
+
+and_for_or:
+  title: "`and` and `or` are mixed up"
+  suspicion: 1
+  looks_at: [logic]
+  spotter: conditions.and_for_or
+  idea: >-
+    `{code}` joins its parts in the wrong way. Ask whether all of them must hold, or whether one is
+    enough.
+
 loop_bound:
   title: A loop is off by one
   suspicion: 1
@@ -305,15 +323,6 @@ rank_for_suit:
   spotter: variables.rank_for_suit
   idea: >-
     `{code}` is the wrong half of the card here: rank and suit are mixed up.
-
-mixed_logic:
-  title: "`and` and `or` are mixed without brackets"
-  suspicion: 3
-  looks_at: [logic]
-  spotter: conditions.mixed_logic
-  idea: >-
-    `{code}` is not grouped as you meant. Without brackets, every "and" is worked out before any
-    "or".
 
 missing_brackets:
   title: An expression is not grouped as meant
@@ -376,6 +385,18 @@ wrong_divisor:
   idea: >-
     `{code}` divides by the wrong number. Think of how the 52 cards are numbered.
 
+wrong_boundary:
+  title: A comparison is wrong at its boundary
+  suspicion: 1
+  looks_at: [operator]
+  replace:
+    "<": ["<="]
+    "<=": ["<"]
+    ">": [">="]
+    ">=": [">"]
+  idea: >-
+    `{code}` gives the wrong answer when its two sides are equal.
+
 index_off_by_one:
   title: An index is off by one
   suspicion: 1
@@ -392,15 +413,6 @@ size_off_by_one:
   idea: >-
     A size or a limit in `{code}` is off by one. Work out the first and the last value that it must
     allow.
-
-and_for_or:
-  title: "`and` and `or` are mixed up"
-  suspicion: 1
-  looks_at: [logic]
-  spotter: conditions.and_for_or
-  idea: >-
-    `{code}` joins its parts in the wrong way. Ask whether all of them must hold, or whether one is
-    enough.
 
 wrong_variable:
   title: The wrong one of several like things is used
@@ -427,18 +439,6 @@ wrong_number:
   spotter: values.wrong_number
   idea: >-
     A number in `{code}` is off by one.
-
-wrong_boundary:
-  title: A comparison is wrong at its boundary
-  suspicion: 1
-  looks_at: [operator]
-  replace:
-    "<": ["<="]
-    "<=": ["<"]
-    ">": [">="]
-    ">=": [">"]
-  idea: >-
-    `{code}` gives the wrong answer when its two sides are equal.
 
 reversed_comparison:
   title: A comparison is the wrong way round

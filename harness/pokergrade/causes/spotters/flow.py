@@ -184,7 +184,8 @@ def carries_on(statement: Node) -> Spots:
     elif then.prints and statement.following:
         plain = {"int": ["return 0;"], "void": ["return;"]}.get(statement.scope.type, [])
         for leave in exits[:1] or (plain if statement.file.is_cpp else ["return"]):
-            yield Spot(then.parts[-1], beside(then.parts[-1], leave), None if exits else 1)
+            suspicion = 1 if not exits else None if len(exits) * 2 >= len(others) > 2 else 2
+            yield Spot(then.parts[-1], beside(then.parts[-1], leave), suspicion)
 
 
 def return_in_loop(loop: Node) -> Spots:
