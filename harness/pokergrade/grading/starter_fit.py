@@ -88,11 +88,15 @@ def _differences(rubric: Rubric, language: Language, starter: Sequence[Source]) 
     for question in (check for check in checks if check in _QUESTIONS):
         names = [f"is{question.title().replace('_', '')}"]
         names += [f"is_{question}"] * (language == "python")
-        alike = [name for name in declared if _bare(name) == _bare(question)]
+        alike = [
+            f"`{file.path}` has `{name}`"
+            for name, file in declared.items()
+            if _bare(name) == _bare(question)
+        ]
         if alike and words.isdisjoint(names):
-            yield f"`{declared[alike[0]].path}` has `{alike[0]}`, and the grader calls `{names[-1]}`"
+            yield f"{alike[0]}, and the grader calls `{names[-1]}`"
         elif alike and "PokerHand" not in words:
-            yield f"`{declared[alike[0]].path}` has `{alike[0]}`, but in no class named `PokerHand`"
+            yield f"{alike[0]}, but in no class named `PokerHand`"
     if "files" not in checks:
         return
     # A student who adds to a finished header loses the points for the files.

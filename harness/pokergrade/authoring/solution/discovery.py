@@ -175,7 +175,8 @@ class _Study:
         likely = [each for each in ranked[:1] if each.evidence > 0.4]
         functions: list[Function] = []
         told: list[Sentence | str] = []
-        criteria, wordings = [], {}
+        criteria = []
+        wordings: Mapping[str, tuple[str, ...]] = {}
         if form := judge.card if judge else next(iter(likely), None):
             form, said = cards.read(form)
             functions += cards.operations(form, said)
