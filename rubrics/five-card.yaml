@@ -108,6 +108,11 @@ criteria:
 #  - id: invalid_input
 #    points: 3
 
+penalties:
+  # Code with a slip, such as a missing bracket, is mended and graded, less these points.
+  - id: slip
+    points: 10
+
 # Hands of your own are asked beside the built-in ones:
 # hands:
 #   - AS 2H 3D 4C 5S

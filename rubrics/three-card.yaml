@@ -67,6 +67,9 @@ criteria:
 penalties:
   - id: file_name
     points: 2
+  # Code with a slip, such as a missing bracket, is mended and graded, less these points.
+  - id: slip
+    points: 2.5
 
 # Hands of your own are asked beside the built-in ones:
 # hands:

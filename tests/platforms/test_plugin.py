@@ -40,7 +40,7 @@ def test_each_criterion_is_a_test_with_our_feedback(kit):
         "Hint: Three consecutive ranks",
         "A person marks this.",
         "Penalty of 2 points: `Project2.py` should be named",
-        "2 failed, 2 passed, 1 skipped",
+        "2 failed, 3 passed, 1 skipped",
     ):
         assert said in done.stdout
 
@@ -58,7 +58,7 @@ def test_collecting_runs_no_student_code(kit):
         (kit / name).write_text(f"open({str(kit / 'ran')!r}, 'w')\ninput()\n")
     (kit / "test_broken.py").write_text("def (")
     done = run_pytest("--collect-only", "-q", ".", cwd=kit)
-    names = ["flush", "straight", "names", "viva", "penalty.file_name"]
+    names = ["flush", "straight", "names", "viva", "penalty.file_name", "penalty.slip"]
     assert done.stdout.split("\n\n")[0].split() == [f"ASSIGNMENT.md::{name}" for name in names]
     assert done.returncode == 0 and not (kit / "ran").exists()
 

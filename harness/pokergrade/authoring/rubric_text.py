@@ -48,7 +48,7 @@ def rubric_text(
     if "invalid_input" in criteria:
         text = _INVALID_INPUT.sub(r"\1", text)
     tenth = sum(each["points"] for each in yaml.safe_load(text)["criteria"]) / 10
-    text = _SLIP_POINTS.sub(rf"\g<1>{tenth:g}", text)
+    text = _SLIP_POINTS.sub(rf"\g<1>{round(tenth, 2):g}", text)
     keys = "".join(_keys(found, files, binding, starter))
     return re.sub(r"\n{3,}", "\n\n", _ASSIGNMENT.sub(lambda line: line[0] + keys, text))
 

@@ -142,6 +142,6 @@ def _faults(work: Submission, folder: Path, rubric: str | None, notes: list[str]
         if match and match.source.path in layout.untouched and name not in finished:
             notes.append(f"`{match.source.path}` holds no code of your own yet.")
     faults = [finding.message for finding in naming_faults(layout)]
-    for rule in loaded.penalties if faults else ():
+    for rule in (each for each in loaded.penalties if faults and each.id == "file_name"):
         faults[-1] += f" That costs {counted(float(rule.points), 'point')}."
     return faults
