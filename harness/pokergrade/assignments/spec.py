@@ -1,6 +1,6 @@
 """The record that describes an assignment, and the checks that every assignment has."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from importlib import resources
@@ -54,6 +54,8 @@ class AssignmentSpec:
     """By the name that a rubric gives each."""
     diagnoser: Diagnoser
     recognise: Callable[[Submission], Likelihood]
+    steps: Sequence[Collection[str]] = ()
+    """The checks of each part of the work, in the order in which the handout asks for them."""
     prepare: Callable[[Rubric, int], None] = lambda rubric, seed: None
     """Fills the caches that its checks use for a seed, so that forked workers share them."""
 

@@ -29,7 +29,7 @@ def candidates(layout: Layout, functions: Collection[str] | None = None) -> list
     `functions` are bare names. They narrow it to those functions, the code that is in no function,
     and the attributes and globals that those functions mention.
     """
-    files = _read(layout)
+    files = read_files(layout)
     wanted = [
         each
         for file in files
@@ -62,7 +62,8 @@ def candidates(layout: Layout, functions: Collection[str] | None = None) -> list
     return list(distinct.values())
 
 
-def _read(layout: Layout) -> dict[File, Source]:
+def read_files(layout: Layout) -> dict[File, Source]:
+    """The tree of each file but the tests, as far as there is room."""
     read = import_module(f"pokergrade.causes.{layout.language}").read
     project: list[File] = []
     files, room = {}, _MOST_IN_ALL

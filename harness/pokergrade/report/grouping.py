@@ -59,14 +59,22 @@ def without_overruled(result: Result) -> Result:
 
 
 def failures(result: Result) -> list[FindingGroup]:
-    """Why points were lost or are undecided: what is diagnosed, then the rest by cost."""
+    """Why points were lost or are undecided: what is diagnosed, then the rest by cost.
+
+    Unfinished work is told in the handout's order, whatever each part costs.
+    """
     groups = _gather(
         (finding, criterion)
         for criterion in result.criteria
         for finding in sorted(criterion.findings, key=lambda each: bool(each.diagnosis))
     )
     return sorted(
-        groups, key=lambda group: (not is_diagnosed(group, result), -_lost(group.criteria))
+        groups,
+        key=lambda each: (
+            not is_diagnosed(each, result),
+            _step(each, result),
+            -_lost(each.criteria),
+        ),
     )
 
 
@@ -77,16 +85,22 @@ def is_diagnosed(group: FindingGroup, result: Result) -> bool:
 
 
 def widest_undiagnosed(result: Result) -> FindingGroup | None:
-    """A failure of the one function that the diagnoses blame, on more hands than all of them."""
+    """The failure that comes before every diagnosis, if one does.
+
+    That is the next step of unfinished work. Otherwise it is a failure of the one function that
+    the diagnoses blame, on more hands than all of them.
+    """
+    if result.steps:
+        return _next_step(result)
     examples = [each.example for each in result.diagnoses]
-    counted = [each for each in examples if each and each.failed and each.frames]
+    counted = [each for each in examples if each and each.failed and each.sure_frames]
     if not counted or len(counted) < len(examples):
         return None
     rivals = [
         group
         for group in failures(result)
         if not (first := group.findings[0]).diagnosis
-        and all(each.frames == first.frames for each in counted)
+        and all(each.sure_frames == first.sure_frames for each in counted)
         and (first.failed or 0) > sum(each.failed or 0 for each in counted)
     ]
     return max(rivals, key=lambda group: group.findings[0].failed or 0, default=None)
@@ -94,7 +108,7 @@ def widest_undiagnosed(result: Result) -> FindingGroup | None:
 
 def costliest_undiagnosed(result: Result) -> FindingGroup | None:
     """The worst failure that has no diagnosis, if it outweighs all those that have one."""
-    if widest := widest_undiagnosed(result):
+    if (widest := widest_undiagnosed(result)) or result.steps:
         return widest
     worst = next((each for each in failures(result) if not is_diagnosed(each, result)), None)
     diagnosed = {each for diagnosis in result.diagnoses for each in diagnosis.criteria}
@@ -117,6 +131,16 @@ def notes(result: Result) -> list[FindingGroup]:
 def affected_criteria(diagnosis: Diagnosis, result: Result) -> tuple[CriterionResult, ...]:
     """The criteria that a diagnosis names, in the rubric's order."""
     return tuple(c for c in result.criteria if c.id in diagnosis.criteria)
+
+
+def _next_step(result: Result) -> FindingGroup | None:
+    first = next((each for each in failures(result) if not is_diagnosed(each, result)), None)
+    diagnosed = result.step_of([name for each in result.diagnoses for name in each.criteria])
+    return first if first and _step(first, result) < diagnosed else None
+
+
+def _step(group: FindingGroup, result: Result) -> int:
+    return result.step_of([each.id for each in group.criteria])
 
 
 def _lost(criteria: Iterable[CriterionResult]) -> float:

@@ -55,6 +55,8 @@ class Assessment(Record):
     """Why each penalty applies, by its id."""
     diagnoses: tuple[Diagnosis, ...] = ()
     notes: tuple[Finding, ...] = ()
+    steps: tuple[tuple[Text, ...], ...] = ()
+    """For unfinished work, the criteria of each step of the handout that is left, in order."""
     problem: Prose | None = None
     doubts: tuple[Doubt, ...] = ()
     """Each counts if points that it concerns are lost."""

@@ -23,6 +23,8 @@ class Location(Record):
     function: Text | None = None
     cell: int | None = None
     """In a notebook, the cell's position among all the cells, counted from 1."""
+    likely: bool = False
+    """True when this is only the likeliest place of a fault."""
 
     def __str__(self) -> str:
         cell = f", cell {self.cell}" if self.cell else ""
@@ -87,6 +89,8 @@ class Finding(Record):
     tried: int | None = None
     frames: tuple[Location, ...] = ()
     """Where to look: a traceback with the innermost frame last, or a single line."""
+    definition: Location | None = None
+    """Where the method begins, if a likely line has taken its place in `frames`."""
     output: Output | None = None
     diagnosis: Text | None = None
     """The id of the misconception that accounts for it."""
@@ -101,6 +105,13 @@ class Finding(Record):
     def message(self) -> str:
         """The sentence, filled in."""
         return _shown(self.sentence)
+
+    @property
+    def sure_frames(self) -> tuple[Location, ...]:
+        """The frames as they are without a likely line."""
+        if self.definition:
+            return (self.definition,)
+        return tuple(each for each in self.frames if not each.likely)
 
     def saying(self, sentence: Sentence | str) -> "Finding":
         """The same evidence under another message."""

@@ -1,5 +1,6 @@
 """The result of grading one submission, exactly as `result.json` holds it."""
 
+from collections.abc import Collection
 from datetime import datetime
 from enum import Enum
 from typing import Literal
@@ -144,6 +145,8 @@ class Result(Record):
     penalties: tuple[Penalty, ...] = ()
     diagnoses: tuple[Diagnosis, ...] = ()
     notes: tuple[Finding, ...] = ()
+    steps: tuple[tuple[Text, ...], ...] = ()
+    """For unfinished work, the criteria of each step of the handout that is left, in order."""
     rubric: Text = ""
     """The rubric's title."""
     provisional: bool = False
@@ -190,6 +193,11 @@ class Result(Record):
         passed = all(each.status is Status.PASSED for each in self.criteria if each.automatic)
         return passed and not (self.penalties or self.problem)
 
+    def step_of(self, criteria: Collection[str]) -> int:
+        """The first of the `steps` that holds one of these criteria. Any others come last."""
+        holding = (n for n, step in enumerate(self.steps) if not set(step).isdisjoint(criteria))
+        return next(holding, len(self.steps))
+
     def for_student(self) -> "Result":
         """This result with no more than the rubric reveals."""
         criteria = tuple(map(self._revealed, self.criteria))
@@ -221,7 +229,10 @@ class Result(Record):
         if self.feedback == "scores":
             return criterion.model_copy(update=bare)
         plain = {"diagnosis": None, "likeness": None, "neighbour": ()}
-        findings = tuple(each.model_copy(update=plain) for each in criterion.findings)
+        findings = tuple(
+            each.model_copy(update={**plain, "frames": each.sure_frames, "definition": None})
+            for each in criterion.findings
+        )
         return criterion.model_copy(update={"findings": findings})
 
     def to_json(self) -> str:

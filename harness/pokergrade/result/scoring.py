@@ -99,6 +99,8 @@ def _scored(assessment: Assessment, rubric: Rubric, *charged: Penalty) -> Result
         provisional=None in earned,
         cut_short=any(verdict.cut_short for verdict in verdicts),
     )
+    in_order = sorted(result.diagnoses, key=lambda each: result.step_of(each.criteria))
+    result = result.model_copy(update={"diagnoses": tuple(in_order)})
     doubts, offer = _doubts(assessment, result), None
     if doubts and (run := assessment.cured):
         cured = _scored(run.found, rubric, *charged)

@@ -69,5 +69,6 @@ FIVE_CARD = AssignmentSpec(
     },
     diagnoser=DIAGNOSER,
     recognise=_recognise,
+    steps=(["card"], ["deck"], ["shuffle"], [question.id for question in QUESTIONS], ["program"]),
     prepare=_prepare,
 )
