@@ -91,18 +91,22 @@ criteria:
     title: Description
     group: style
     points: 2
+    options: {informative: true}
   - id: function_comments
     title: Function comments
     group: style
     points: 4
+    options: {informative: true}
   - id: names
     title: Names
     group: style
     points: 3
+    options: {informative: true}
   - id: layout
     title: Layout
     group: style
     points: 3
+    options: {longest_function: 60, pasted_statements: 12}
 
 # To ask for exceptions on a bad rank, a sixth or repeated card, and a deal from an empty deck:
 #  - id: invalid_input

@@ -55,10 +55,12 @@ criteria:
     title: Comments
     group: style
     points: 2
+    options: {informative: true}
   - id: names
     title: Names
     group: style
     points: 1
+    options: {informative: true}
   - id: layout
     title: Layout
     group: style

@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
+import yaml
+
 from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.intake import Language, Source, Submission, lay_out, read_submission
 from pokergrade.result import Kind, Verdict
@@ -16,6 +18,14 @@ LANGUAGES: tuple[Language, ...] = ("python", "cpp")
 @cache
 def starter(assignment: str, language: Language) -> tuple[Source, ...]:
     return read_submission(ROOT / "fixtures/starter" / assignment / language).sources
+
+
+@cache
+def built_in(assignment: str) -> dict[str, dict[str, object]]:
+    """The options of each criterion of style in a built-in rubric."""
+    text = (ROOT / "rubrics" / f"{assignment.replace('_', '-')}.yaml").read_text(encoding="utf-8")
+    criteria = yaml.safe_load(text)["criteria"]
+    return {each["id"]: each.get("options", {}) for each in criteria if each["id"] in STYLE_CHECKS}
 
 
 def supplied(name: str) -> str:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from checks.style.styling import faulted, judge, supplied
+from checks.style.styling import faulted, judge, supplied, verdict_on
+from pokergrade.intake import Layout, Source
 
 FUNCTIONS = [
     ("a.py", 'def deal():\n    """Deal."""\n    return 1', True),
@@ -32,7 +33,7 @@ FUNCTIONS = [
     ("a.cpp", "// return rank (1-13)\nint get() { return 1; }", True),
     ("a.cpp", "// Flush = same suit\nint is() { return 1; }", True),
     ("a.cpp", "// Name: deal\n// Deals.\nint deal() { return 1; }", True),
-    ("a.cpp", "// Deal\nint deal();\nint deal() { return 1; }", False),
+    ("a.cpp", "// Deal\nint deal();\nint deal() { return 1; }", True),
     ("a.cpp", "// ------\nint deal() { return 1; }", False),
     ("a.cpp", '// cout << "it is here now";\nint deal() { return 1; }', False),
     ("a.cpp", "/* int old() {\n  return x;\n} */\nint deal() { return 1; }", False),
@@ -108,3 +109,11 @@ def test_names(path: str, code: str, lines: list[int]) -> None:
     assert faulted("names", files) == lines
     off = dict.fromkeys(("meaningless", "capital_classes", "consistent_case"), False)
     assert not faulted("names", files, short_scope=0, **off)
+
+
+def test_a_function_that_the_starter_left_bare_needs_no_comment() -> None:
+    given = "class Card:\n    def rank(self):\n        return 1\n"
+    own = Source("cards.py", given + "    def suit(self):\n        return 2\n", "python")
+    layout = Layout("python", [Source("cards.py", given, "python")], {}, [own], frozenset())
+    (finding,) = verdict_on(layout, "function_comments").findings
+    assert finding.frames[0].line == 4

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from checks.style.styling import ROOT, faulted, judge, verdict_on
+from checks.style.styling import ROOT, built_in, faulted, judge, verdict_on
 from grader import sampled
 from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.intake import Layout, Source, read_submission
+
+STRICTEST = built_in("three_card") | built_in("five_card")
 
 
 def _files(folder: Path) -> dict[str, str]:
@@ -23,7 +25,15 @@ def _name(folder: Path) -> str:
 @pytest.mark.parametrize("folder", sorted(ROOT.glob("reference/*/*/")), ids=_name)
 def test_the_references_earn_full_marks(folder: Path) -> None:
     for check in STYLE_CHECKS:
-        assert judge(check, _files(folder), folder.parent.name).share == (100, 100)
+        options = STRICTEST.get(check, {})
+        assert judge(check, _files(folder), folder.parent.name, **options).share == (100, 100)
+
+
+@pytest.mark.parametrize("folder", sorted(ROOT.glob("fixtures/correct/*/*/*/")), ids=_name)
+def test_the_correct_samples_earn_full_marks(folder: Path) -> None:
+    assignment, files = folder.parts[-3], _files(folder)
+    for check, options in built_in(assignment).items():
+        assert judge(check, files, assignment, **options).share == (100, 100)
 
 
 @pytest.mark.parametrize("module", ["bisect", "colorsys", "heapq", "random", "shlex", "textwrap"])
@@ -62,5 +72,5 @@ def test_awkward_files_are_judged_quickly(kind: str, path: str) -> None:
     layout = Layout(source.language, (), {}, [source], frozenset())
     start = time.process_time()
     for name in STYLE_CHECKS:
-        verdict_on(layout, name)
+        verdict_on(layout, name, **STRICTEST.get(name, {}))
     assert time.process_time() - start < 10

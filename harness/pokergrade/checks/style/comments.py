@@ -1,10 +1,11 @@
 """The rules on comments: the author, the description, each function, and the code between."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
-from pokergrade.checks.style.facts import Function
+from pokergrade.checks.style.empty_comments import empty_comments, empty_lines, own_remarks
+from pokergrade.checks.style.facts import CommentLine, Function
 from pokergrade.checks.style.marking import RuleFindings, blocked_by_syntax, counted, mark, quoted
 from pokergrade.checks.style.options import (
     AuthorOptions,
@@ -13,7 +14,14 @@ from pokergrade.checks.style.options import (
     FunctionCommentOptions,
 )
 from pokergrade.checks.style.own_files import OwnFile
-from pokergrade.checks.style.prose import credits_someone, describing_words, words_in
+from pokergrade.checks.style.prose import (
+    credits_someone,
+    describing_words,
+    gist,
+    only_names,
+    prose_of,
+    words_in,
+)
 from pokergrade.intake.matching import is_test
 from pokergrade.result import Finding, Sentence, Verdict
 
@@ -65,7 +73,7 @@ def _unsigned(file: OwnFile) -> Finding:
 def check_description(files: Sequence[OwnFile], options: DescriptionOptions) -> Verdict:
     """The work says what problem it solves: once, unless the rubric asks for it in every file."""
     judged = [file for file in files if file.needs_opening] or files
-    lacking = [file for file in judged if not _is_described(file, options.words)]
+    lacking = [file for file in judged if not _is_described(file, options)]
     tried = f"the opening comments of {counted(len(judged), 'file')}"
     if options.every_file:
         return mark(
@@ -78,7 +86,7 @@ def check_description(files: Sequence[OwnFile], options: DescriptionOptions) -> 
     )
 
 
-def _is_described(file: OwnFile, words: int) -> bool:
+def _is_described(file: OwnFile, options: DescriptionOptions) -> bool:
     """Whether the file opens with a description, or has the student's own on `main`."""
     on_main = [
         comment
@@ -88,7 +96,12 @@ def _is_described(file: OwnFile, words: int) -> bool:
     ]
     about_it = any(_SUBJECT.search(comment.text) for comment in on_main)
     candidates = (file.own(file.facts.opening), on_main if about_it else [])
-    return any(describing_words(comments) >= words for comments in candidates)
+    return any(_describes(comments, options) for comments in candidates)
+
+
+def _describes(comments: Sequence[CommentLine], options: DescriptionOptions) -> bool:
+    words = describing_words(comments)
+    return len(words) >= options.words and (not options.informative or bool(gist(" ".join(words))))
 
 
 def _is_program(file: OwnFile) -> bool:
@@ -96,6 +109,15 @@ def _is_program(file: OwnFile) -> bool:
 
 
 def _undescribed(file: OwnFile, subject: str) -> Finding:
+    words = describing_words(file.own(file.facts.opening))
+    if len(words) >= _OPENING_WORDS and not gist(" ".join(words)):
+        filler = Sentence(
+            "The comment at the top of `{file}` could open any file. Write a sentence or two on "
+            "what {subject} does.",
+            file=file.path,
+            subject=subject,
+        )
+        return file.finding(1, filler)
     reminder = next((each.line for each in file.facts.opening if "TODO" in each.text), None)
     message = Sentence(
         "We found no description at the top of `{file}`. {where} a sentence or two on what "
@@ -113,39 +135,65 @@ def check_function_comments(files: Sequence[OwnFile], options: FunctionCommentOp
         verdict := blocked_by_syntax(files, "functions' comments")
     ):
         return verdict
+    empty = empty_comments(files) if options.informative else {}
+    description = DescriptionOptions(informative=options.informative)
     findings, tried = [], 0
     for file in files:
-        covers_main = not options.main and _is_described(file, DescriptionOptions().words)
-        for function in file.facts.functions:
-            in_tests = file.is_test or is_test(function.name)
-            if (in_tests and not options.tests) or _short_name(function) in options.exempt:
-                continue
+        covers_main = not options.main and _is_described(file, description)
+        for function in (each for each in file.facts.functions if _needs_one(file, each, options)):
             tried += 1
-            covered = covers_main and function.name == "main"
-            if not (covered or _is_commented(file, function, options.words)):
-                findings.append(file.finding(function.line, _uncommented(function)))
+            fault = empty.get((file.path, function))
+            if not (
+                (covers_main and function.name == "main")
+                or _starter_comments(file, function)
+                or (not fault and len(words_in(file.own(function.comments))) >= options.words)
+                or _is_documented_elsewhere(file, function, options, by_starter=not fault)
+            ):
+                message = fault or _uncommented(function, options)
+                findings.append(file.finding(function.line, message))
     return mark(counted(tried, "function"), RuleFindings(findings, tried))
 
 
-def _is_commented(file: OwnFile, function: Function, words: int = 1) -> bool:
-    """The starter's comment counts, even a `TODO` that says what this function does."""
-    own = file.own(function.comments)
+def _needs_one(file: OwnFile, function: Function, options: FunctionCommentOptions) -> bool:
+    if function.short_name in options.exempt or function.key in file.starter.uncommented:
+        return False
+    return options.tests or not (file.is_test or is_test(function.name))
+
+
+def _starter_comments(file: OwnFile, function: Function) -> bool:
+    """Whether it keeps the starter's comment, or even a `TODO` that says what it does."""
     starter = [comment for comment in function.comments if comment.text in file.starter.comments]
-    *owners, name = function.name.split("::")
-    called = "constructor" if name in owners else name
+    called = "constructor" if function.short_name == function.owner else function.short_name
     about_it = re.compile(rf"TODO\b.*(?<!\w){re.escape(called)}(?!\w)")
-    if any(about_it.match(comment.text) for comment in starter):
-        return True
-    return words_in(each for each in starter if "TODO" not in each.text) > 0 or (
-        words_in(own) >= words
+    return any(about_it.match(comment.text) for comment in starter) or bool(
+        words_in(each for each in starter if "TODO" not in each.text)
     )
 
 
-def _short_name(function: Function) -> str:
-    return function.name.rpartition("::")[2]
+def _is_documented_elsewhere(
+    file: OwnFile, function: Function, options: FunctionCommentOptions, *, by_starter: bool
+) -> bool:
+    """Whether its declaration has a comment or, for a special method, its class."""
+    if options.at_definition:
+        return False
+    # A function of a namespace is declared as if it had no owner.
+    in_class = (function.owner, "") in file.declared
+    keys = [function.key if in_class else ("", function.short_name)]
+    keys += [(function.owner, "")] if function.is_special else []
+    for owner, name in keys:
+        comments = file.declared.get((owner, name), ())
+        read = words_in if name else describing_words
+        own = file.own(comments)
+        says_nothing = not gist(text := prose_of(own)) or only_names(text, owner, name or owner)
+        if len(read(own)) >= options.words and not (options.informative and says_nothing):
+            return True
+        given = (each for each in comments if each.text in file.starter.comments)
+        if by_starter and read(each for each in given if "TODO" not in each.text):
+            return True
+    return False
 
 
-def _uncommented(function: Function) -> Sentence:
+def _uncommented(function: Function, options: FunctionCommentOptions) -> Sentence:
     name = quoted(function.name)
     if any(comment.text for comment in function.comments):
         return Sentence(
@@ -153,10 +201,11 @@ def _uncommented(function: Function) -> Sentence:
             "old code and reminders do not count.",
             name=name,
         )
+    declared = options.at_definition and "::" in function.name
     return Sentence(
         "{name} has no comment. Just above it, say what it does or returns.{header}",
         name=name,
-        header=" One in the header is not enough." if "::" in function.name else "",
+        header=" One in the header is not enough." if declared else "",
     )
 
 
@@ -166,44 +215,52 @@ def check_comments(files: Sequence[OwnFile], options: CommentOptions) -> Verdict
     length = len(longest.facts.statements)
     rate = options.lines_per_comment
     wanted = min(length // rate, options.enough) if rate else 0
-    found = sum(len(_explained_lines(file)) for file in files)
+    empty = {file.path: empty_lines(file) if options.informative else set() for file in files}
+    found = sum(len(_explained_lines(file, empty[file.path])) for file in files)
+    example = min((each for lines in empty.values() for each in lines), default=None)
+    aside: Sentence | str = ""
+    if example:
+        aside = Sentence(
+            " A comment such as {text} tells a reader nothing new, and is not counted.",
+            text=quoted(example.text.replace("`", "")),
+        )
     findings = []
-    if options.own_comment and not any(map(_has_own_comment, files)):
-        message = (
+    if options.own_comment and not any(
+        _has_own_comment(file, empty[file.path], options.informative) for file in files
+    ):
+        message = Sentence(
             "No comment of your own explains this program. At the top, say what it does. "
-            "A name, a `TODO` or old code does not count."
+            "A name, a `TODO` or old code does not count.{aside}",
+            aside="" if found < wanted else aside,
         )
         findings.append(longest.finding(1, message))
     if found < wanted:
         too_few = Sentence(
             "These {length} lines of code have {found} among them. Write at least {wanted}, each "
-            "over a main step, to say what that step is for.",
+            "over a main step, to say what that step is for.{aside}",
             length=length,
             found=counted(found, "comment"),
             wanted=wanted,
+            aside=aside,
         )
         findings.append(longest.finding(_first_block(longest), too_few))
     parts = options.own_comment + bool(wanted)
     return mark(f"the comments of {counted(len(files), 'file')}", RuleFindings(findings, parts))
 
 
-def _has_own_comment(file: OwnFile) -> bool:
-    opening = set(file.facts.opening)
-    below = (comment for comment in file.own(file.facts.comments) if comment not in opening)
-    described = describing_words(file.own(file.facts.opening)) >= _OPENING_WORDS
-    return described or words_in(below) > 0
+def _has_own_comment(file: OwnFile, empty: Container[CommentLine], informative: bool) -> bool:
+    opening = DescriptionOptions(words=_OPENING_WORDS, informative=informative)
+    described = _describes(file.own(file.facts.opening), opening)
+    return described or any(each not in empty for each in own_remarks(file))
 
 
-def _explained_lines(file: OwnFile) -> set[int]:
+def _explained_lines(file: OwnFile, empty: Container[CommentLine]) -> set[int]:
     """The student's comments below the opening one, and anyone's on a function."""
-    opening = set(file.facts.opening)
-    lines = {
-        comment.line
-        for comment in file.own(file.facts.comments)
-        if comment not in opening and words_in([comment])
-    }
+    lines = {comment.line for comment in own_remarks(file) if comment not in empty}
     for function in file.facts.functions:
-        if _is_commented(file, function) and lines.isdisjoint(r.line for r in function.comments):
+        own = words_in(each for each in file.own(function.comments) if each not in empty)
+        commented = own or _starter_comments(file, function)
+        if commented and lines.isdisjoint(each.line for each in function.comments):
             lines.add(function.line)
     return lines
 

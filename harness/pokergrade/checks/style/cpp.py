@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -11,14 +12,19 @@ from pokergrade.checks.style.facts import (
     COMPARISONS,
     Block,
     CommentIndex,
+    CommentLine,
+    Declaration,
     FileFacts,
     Function,
     Indented,
     Name,
     NameKind,
     Operator,
+    Statement,
+    TokenKind,
     comment_lines,
     indent_of,
+    statement,
 )
 from pokergrade.runner.cpp.outline import line_of, parse, text_of, walk
 
@@ -48,6 +54,8 @@ _DECLARING: dict[str, NameKind] = {
     "for_range_loop": "counter",
     "function_definition": "function",
 }
+_TOKEN_KINDS: dict[str, TokenKind] = {"identifier": "name", "string_content": "text"}
+_CLASSES = ("class_specifier", "struct_specifier")
 _SCOPES = ("compound_statement", "function_definition", "lambda_expression", "declaration")
 
 
@@ -66,17 +74,47 @@ def read(text: str) -> FileFacts:
     code = (line for line in statements if not lines[line - 1].lstrip().startswith(_PREAMBLE))
     begins = next(code, len(lines))
     marks = Counter(token.type for token in tokens)
+    outline = list(_outline(root, CommentIndex(comments, statements)))
+    written_out = [each for each in tokens if not lines[line_of(each) - 1].lstrip().startswith("#")]
     return FileFacts(
         parses=not root.has_error,
         opening=tuple(comment for comment in comments if comment.line <= begins),
         comments=tuple(comments),
-        functions=tuple(_functions(root, CommentIndex(comments, statements))),
+        functions=tuple(each for each in outline if isinstance(each, Function)),
+        declarations=tuple(each for each in outline if isinstance(each, Declaration)),
         names=tuple(_names(root, nodes)),
         # With a brace missing, no one can tell which block a line was meant for.
         blocks=tuple(_blocks(root, lines)) if marks["{"] == marks["}"] else (),
         operators=tuple(_operators(nodes, text.encode(errors="replace"), in_heads)),
         statements=statements,
+        code=tuple(_code(nodes, written_out, in_heads)),
     )
+
+
+def _code(nodes: Sequence[Node], tokens: Sequence[Node], in_heads: set[int]) -> Iterator[Statement]:
+    """The tokens, cut at each semicolon, around each block and before each body."""
+    blocks = [node for node in nodes if node.type in _BRACED]
+    braces = {at for block in blocks for at in (block.start_byte, block.end_byte - 1)}
+    bodies = (_body(node) for node in nodes if node.type in _CONTROLS)
+    starts = braces | {body.start_byte for body in bodies if body}
+    starts |= {
+        after.start_byte
+        for token, after in pairwise(tokens)
+        if token.type == ";" and token.start_byte not in in_heads
+    }
+    pieces: list[list[Node]] = [[]]
+    for token in tokens:
+        if token.start_byte in starts:
+            pieces.append([])
+        if token.start_byte not in braces:
+            pieces[-1].append(token)
+    for piece in filter(None, pieces):
+        kinds = [(text_of(token), _TOKEN_KINDS.get(token.type, "other")) for token in piece]
+        yield from statement(line_of(piece[0]), kinds)
+
+
+def _body(control: Node) -> Node | None:
+    return control.child_by_field_name("consequence") or control.child_by_field_name("body")
 
 
 def _in_loop_heads(nodes: Sequence[Node]) -> set[int]:
@@ -100,20 +138,36 @@ def _operators(nodes: Sequence[Node], source: bytes, in_heads: set[int]) -> Iter
                 yield Operator(line_of(mark), mark.type, before.isspace(), after.isspace())
 
 
-def _functions(root: Node, by_line: CommentIndex) -> Iterator[Function]:
-    """All but those inside another function, which are a part of it."""
-    waiting = [(root, 1)]
+def _outline(root: Node, by_line: CommentIndex) -> Iterator[Function | Declaration]:
+    """Classes and functions, but for those inside a function, which are a part of it."""
+    waiting = [(root, 1, "")]
     while waiting:
-        node, top = waiting.pop()
-        if node.type != "function_definition":
+        node, top, owner = waiting.pop()
+        body, end = node.child_by_field_name("body"), node.end_point[0] + 1
+        if node.type in _CLASSES and body:
+            owner = text_of(node.child_by_field_name("name"))
+            yield Declaration((owner, ""), _comments_on(body, top, by_line))
+        if node.type in ("function_definition", "declaration", "field_declaration") and (
+            name := _function_name(node)
+        ):
+            *owners, short = name.split("::")
+            owner = owners[-1] if owners else owner
+            if body:
+                yield Function(name, line_of(node), _comments_on(body, top, by_line), owner, end)
+            else:
+                yield Declaration((owner, short), (*by_line.above(top), *by_line.between(top, end)))
+        elif node.type not in ("function_definition", "compound_statement"):
             wraps = node.type in ("template_declaration", "friend_declaration")
-            inner = () if node.type == "compound_statement" else reversed(node.named_children)
-            waiting += [(each, top if wraps else line_of(each)) for each in inner]
-        elif (body := node.child_by_field_name("body")) and (name := _function_name(node)):
-            first = next((each for each in body.named_children if each.type != "comment"), None)
-            last = line_of(first) if first else body.end_point[0] + 1
-            comments = (*by_line.above(top), *by_line.between(top, last))
-            yield Function(name, line_of(node), comments)
+            owner = "" if node.type == "friend_declaration" else owner
+            inner = reversed(node.named_children)
+            waiting += [(each, top if wraps else line_of(each), owner) for each in inner]
+
+
+def _comments_on(body: Node, top: int, by_line: CommentIndex) -> tuple[CommentLine, ...]:
+    """Those above a definition, beside it and at the top of its body."""
+    first = next((each for each in body.named_children if each.type != "comment"), None)
+    last = line_of(first) if first else body.end_point[0] + 1
+    return (*by_line.above(top), *by_line.between(top, last))
 
 
 def _function_name(function: Node) -> str:
@@ -138,7 +192,7 @@ def _blocks(root: Node, lines: Sequence[str]) -> Iterator[Block]:
         if node.type in _BRACED:
             yield from _braced(node, holder, lines)
         elif node.type in _CONTROLS:
-            body = node.child_by_field_name("consequence") or node.child_by_field_name("body")
+            body = _body(node)
             inner = [body] if body else node.named_children
             inner = [each for each in inner if (node.type, each.type) not in _STACKED]
             yield Block(line_of(node), _margins([node], lines), _statements(inner, lines))

@@ -1,16 +1,19 @@
 """What the rules of style know about a file, whatever its language."""
 
-from collections.abc import Container, Iterable, Iterator
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 NameKind = Literal["class", "function", "variable", "member", "counter"]
+TokenKind = Literal["name", "text", "other"]
 COMPARISONS = frozenset({"==", "!=", "<=", ">="})
 ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "//=", "%="})
 
 _DECORATION = " \t#/*=-_~+|!\\"
 _LARGEST_GAP = 2
 _LONGEST_COMMENT = 40
+_NUMBERING = re.compile(r"\d|one|two|first|second", re.I)
 
 
 class CommentLine(NamedTuple):
@@ -26,6 +29,42 @@ class Function(NamedTuple):
     name: str
     line: int
     comments: tuple[CommentLine, ...]
+    owner: str = ""
+    """The class that it is a member of."""
+    end: int = 0
+    """Its last line."""
+
+    @property
+    def short_name(self) -> str:
+        """Its name without a class or a namespace."""
+        return self.name.rpartition("::")[2]
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """What its definition shares with its declaration."""
+        return self.owner, self.short_name
+
+    @property
+    def is_special(self) -> bool:
+        """Whether the language gives it its meaning, as with a constructor or an operator."""
+        name = self.short_name
+        return name.lstrip("~") == self.owner or bool(re.fullmatch(r"__\w+__|operator\W+", name))
+
+
+class Declaration(NamedTuple):
+    """The comments on a class, or on a function where it is only declared."""
+
+    key: tuple[str, str]
+    """The class and the function, either of which may be empty."""
+    comments: tuple[CommentLine, ...]
+
+
+class Statement(NamedTuple):
+    """A simple statement, or the head of one that holds others."""
+
+    line: int
+    shape: tuple[str, ...]
+    """Its tokens, without what is changed in a pasted copy."""
 
 
 class Name(NamedTuple):
@@ -75,11 +114,29 @@ class FileFacts:
     """The comments before any code but imports and the like."""
     comments: tuple[CommentLine, ...]
     functions: tuple[Function, ...]
+    declarations: tuple[Declaration, ...]
     names: tuple[Name, ...]
     blocks: tuple[Block, ...]
     operators: tuple[Operator, ...]
     statements: dict[int, int]
     """For each line of code, how many statements end on it."""
+    code: tuple[Statement, ...]
+    """The statements in order, but for a bare `else` or `break`."""
+
+
+def statement(line: int, tokens: Sequence[tuple[str, TokenKind]]) -> Iterator[Statement]:
+    """The statement, if it does anything. Variables lose their names, and text its numbering."""
+    texts = ["", *(text for text, _ in tokens), ""]
+    if set(texts) <= {"", "else", "break", ":", ";"}:
+        return
+    shape = []
+    for (text, kind), before, after in zip(tokens, texts, texts[2:], strict=False):
+        fixed = before in (".", "::") or after == "(" or text.isupper()
+        if kind == "name" and not fixed:
+            shape.append("")
+        else:
+            shape.append(text if kind == "other" else _NUMBERING.sub("", text))
+    yield Statement(line, tuple(shape))
 
 
 def indent_of(line: str) -> str:

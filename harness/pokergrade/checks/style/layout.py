@@ -7,6 +7,7 @@ from pokergrade.checks.style.facts import ASSIGNMENTS, COMPARISONS, Block
 from pokergrade.checks.style.marking import RuleFindings, blocked_by_syntax, counted, mark
 from pokergrade.checks.style.options import LayoutOptions
 from pokergrade.checks.style.own_files import OwnFile
+from pokergrade.checks.style.structure import structure_rules
 from pokergrade.result import Finding, Location, Sentence, Verdict
 
 _STRAYS = 2
@@ -34,6 +35,7 @@ def check_layout(files: Sequence[OwnFile], options: LayoutOptions) -> Verdict:
             [each for file in files for each in _crowding(file, options)], code, severity=4
         ),
         RuleFindings([each for file in files for each in _length(file, options)], code),
+        *structure_rules(files, options),
         forgiven=options.forgiven,
     )
 

@@ -1,6 +1,7 @@
 """Turns what the rules of style find into a verdict."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 from pokergrade.checks.style.own_files import OwnFile
@@ -16,7 +17,7 @@ class RuleFindings(NamedTuple):
 
     findings: Sequence[Finding]
     tried: int
-    severity: int = 1
+    severity: float = 1
     """At 1 every case must fail for all the points to go, and at 2 half of them."""
 
 
@@ -26,7 +27,7 @@ def mark(tried: str, *rules: RuleFindings, forgiven: int = 0) -> Verdict:
     shown = tuple(finding for rule in broken for finding in _shown(rule))
     if sum(len(rule.findings) for rule in broken) <= forgiven:
         return Verdict(tried=tried, share=(_PARTS, _PARTS), notes=shown)
-    lost = sum(-(-_PARTS * rule.severity * len(rule.findings) // rule.tried) for rule in broken)
+    lost = sum(ceil(_PARTS * rule.severity * len(rule.findings) / rule.tried) for rule in broken)
     return Verdict(tried=tried, share=(max(0, _PARTS - lost), _PARTS), findings=shown)
 
 

@@ -17,6 +17,26 @@ _MEANINGLESS = re.compile(
     r"|(?:my_?)?(?:var|variable|func|function)(?=_?\d)|([b-ilmnopr-z])\1\1+)_?\d*",
     re.I,
 )
+_ARBITRARY = re.compile(
+    r"(?:qwer?t?|asd|sdf|dfg|zxcv?|h?jkl|abcd?e?|xyz|[qwxz]{2,}|([a-z])\1\1+"
+    r"|do_?(?:it|this|that|something|things?|work)|something|(?:other|some|the|a)_?(?:stuff|thing)"
+    r"|things|my_?(?:var|variable|func|function|method)|var|variable|(?:helper|method|fn)(?=_?\d)"
+    r"|bla|meh|lmao|yolo|bruh|wtf|oof|(?:ha){2,}|derp|dunno|crap|poop"
+    r"|bananas?|apples?|potato|tomato|pickles?|pizza|taco|cheese|waffles?|monkey|chicken|dog"
+    r")_?\d*",
+    re.I,
+)
+# Not `ii`, a counter, `ss`, a string stream, or `AA`, a pair of aces.
+_DOUBLED = re.compile(r"([a-hl-rt-z])\1_?\d*")
+_NUMBERED_LETTER = re.compile(r"[A-Za-z]_?\d+")
+# A numbered letter is left out if it may be an initial, as in `c1`, `r1` and `s1`.
+_ALGEBRAIC = re.compile(r"[a-hlmo-z]|[abxyz]\d+")
+_HABIT = 7
+"""So many unclear names, if they are over half of all, make a habit of single letters.
+
+Six are no habit, as three cards and their three ranks may be `x`, `y`, `z`, `p`, `q` and `r`.
+"""
+
 _CASES = {
     "snake_case": re.compile(r"[a-z]{2,}\d*(?:_[a-z][a-z\d]*)+"),
     "camelCase": re.compile(r"[a-z]{2,}\d*(?:[A-Z][a-z\d]*)+"),
@@ -35,12 +55,13 @@ def check_names(files: Sequence[OwnFile], options: NameOptions) -> Verdict:
     unclear: list[Finding] = []
     mixed: list[Finding] = []
     tried = 0
+    terse = options.informative and _is_terse(files, options)
     for file in files:
         names = _chosen(file, options)
         tried += len({name.text for name in names})
         findings: dict[str, Finding] = {}
         for name in names:
-            if advice := _advice(name, file, options):
+            if advice := _advice(name, file, options, terse):
                 findings.setdefault(name.text, file.finding(name.line, advice))
         unclear += findings.values()
         if options.consistent_case:
@@ -66,13 +87,42 @@ def _letters(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-def _advice(name: Name, file: OwnFile, options: NameOptions) -> Sentence | None:
+def _is_terse(files: Sequence[OwnFile], options: NameOptions) -> bool:
+    """Whether most names, outside loops and tests, are letters or mean nothing."""
+    unclear = {
+        name.text: _is_letter(name, file) or _means_nothing(name, file, options)
+        for file in files
+        for name in _chosen(file, options)
+        if name.kind != "counter" and not file.is_test
+    }
+    return sum(unclear.values()) >= max(_HABIT, len(unclear) // 2 + 1)
+
+
+def _is_letter(name: Name, file: OwnFile) -> bool:
+    return bool(_ALGEBRAIC.fullmatch(name.text)) and name.kind != "counter" and not file.is_test
+
+
+def _means_nothing(name: Name, file: OwnFile, options: NameOptions) -> bool:
+    if options.meaningless and _MEANINGLESS.fullmatch(name.text):
+        return True
+    if not options.informative or name.kind == "counter" or file.is_test:
+        return False
+    numbered = name.kind == "function" and _NUMBERED_LETTER.fullmatch(name.text)
+    return bool(numbered or _DOUBLED.fullmatch(name.text) or _ARBITRARY.fullmatch(name.text))
+
+
+def _advice(name: Name, file: OwnFile, options: NameOptions, terse: bool) -> Sentence | None:
     role = {"function": "does", "class": "stands for"}.get(name.kind, "holds")
     one_letter = len(name.text) == 1 and name.text.isascii() and name.text not in _CUSTOMARY
-    if options.meaningless and _MEANINGLESS.fullmatch(name.text):
+    if _means_nothing(name, file, options):
         template = "The name {name} tells a reader nothing. Name it after what it {role}."
     elif options.capital_classes and name.kind == "class" and name.text[:1].islower():
         template = "Begin the name of the class {name} with a capital, to tell it from a variable."
+    elif terse and _is_letter(name, file):
+        template = (
+            "Most of your names are as short as {name}, so a reader has to work out each one. "
+            "Name it after what it {role}."
+        )
     elif not (options.short_scope and one_letter) or file.is_test or name.kind == "counter":
         return None
     elif name.kind != "variable":

@@ -21,6 +21,8 @@ class DescriptionOptions(Section):
     """The fewest words that make a description."""
     every_file: bool = False
     """Whether each file needs a description. Otherwise one file is enough."""
+    informative: bool = False
+    """Whether a description that says nothing, such as `this is my code`, counts as none."""
 
 
 class FunctionCommentOptions(Section):
@@ -34,6 +36,10 @@ class FunctionCommentOptions(Section):
     """Whether `main` needs a comment of its own in a file that opens with a description."""
     exempt: Listed = ()
     """The names of functions that need no comment."""
+    at_definition: bool = False
+    """Whether a comment on the function's declaration, or on its class, is not enough."""
+    informative: bool = False
+    """Whether filler, the name again and one text on many functions count as no comment."""
 
 
 class CommentOptions(Section):
@@ -45,6 +51,8 @@ class CommentOptions(Section):
     """Each so many lines of code need a comment below the opening one. 0 switches this off."""
     enough: int = Field(default=3, ge=1)
     """So many comments are enough for a program of any length."""
+    informative: bool = False
+    """Whether comments that say nothing, such as `code` and `if statement`, are not counted."""
 
 
 class NameOptions(Section):
@@ -54,6 +62,8 @@ class NameOptions(Section):
     """The most lines over which a one-letter name may be used. 0 switches this off."""
     meaningless: bool = True
     """Whether names such as `foo` and `stuff` cost points."""
+    informative: bool = False
+    """Whether names such as `aa`, `qwe` and `doIt` cost points, as do mostly one-letter names."""
     capital_classes: bool = True
     """Whether a class's name must begin with a capital."""
     consistent_case: bool = True
@@ -77,5 +87,9 @@ class LayoutOptions(Section):
     """The most statements on one line. 0 switches this off."""
     longest_line: int = Field(default=0, ge=0)
     """The most characters on one line. 0 switches this off."""
+    longest_function: int = Field(default=0, ge=0)
+    """The most statements in one function, tests aside. 0 switches this off."""
+    pasted_statements: int = Field(default=0, ge=0, le=100)
+    """So many statements in a row may not be repeated in a file. 0 switches this off."""
     forgiven: int = Field(default=0, ge=0)
     """So many slips in a submission are only noted, if there are no more."""

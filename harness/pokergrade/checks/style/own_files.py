@@ -1,11 +1,19 @@
 """Picks out the files that a student wrote, and reads each beside the starter."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from pokergrade.checks.style import python
-from pokergrade.checks.style.facts import CommentLine, FileFacts, indent_of
+from pokergrade.checks.style.facts import (
+    CommentLine,
+    Declaration,
+    FileFacts,
+    Function,
+    Statement,
+    indent_of,
+)
 from pokergrade.intake import Language, Layout, Source, plain_name
 from pokergrade.intake.formats import is_header
 from pokergrade.intake.matching import is_test
@@ -16,6 +24,7 @@ _MOST_FILES = 40
 _MOST_IN_A_FILE = 60_000
 _MOST_IN_ALL = 200_000
 _LONGEST_LINE = 2_000
+_MOST_COMMENT_LINES = 100
 _LIBRARIES = ("catch", "catchamalgamated", "doctest", "gtest", "acutest", "stdafx", "pch")
 
 
@@ -26,6 +35,8 @@ class StarterFacts:
     lines: frozenset[str]
     comments: frozenset[str]
     names: frozenset[str]
+    uncommented: frozenset[tuple[str, str]]
+    """The key of each function that it defines with no comment."""
     step: int
     """The width that it indents by."""
 
@@ -41,6 +52,8 @@ class OwnFile:
     needs_opening: bool
     """False for a supplied header, and for the tests further down a notebook."""
     from_notebook: bool
+    declared: Mapping[tuple[str, str], Sequence[CommentLine]]
+    """The comments on each class and declaration, in the submission and the supplied headers."""
 
     @property
     def is_test(self) -> bool:
@@ -54,6 +67,14 @@ class OwnFile:
     def own(self, comments: Iterable[CommentLine]) -> list[CommentLine]:
         """Those that are not the starter's."""
         return [comment for comment in comments if comment.text not in self.starter.comments]
+
+    def code_of(self, function: Function) -> Sequence[Statement]:
+        """The statements of a function, from its head on."""
+        first, past = (
+            bisect_left(self.facts.code, line, key=lambda each: each.line)
+            for line in (function.line, function.end + 1)
+        )
+        return self.facts.code[first:past]
 
     def finding(self, line: int, message: Sentence | str) -> Finding:
         """A slip of style on one line, and what to do about it."""
@@ -69,6 +90,9 @@ def own_files(layout: Layout) -> list[OwnFile]:
         lines=lines_given,
         comments=frozenset(comment.text for facts in parsed for comment in facts.comments),
         names=frozenset(name.text for facts in parsed for name in facts.names),
+        uncommented=frozenset(
+            each.key for facts in parsed for each in facts.functions if not each.comments
+        ),
         step=min({len(indent_of(line).expandtabs(4)) for line in lines_given} - {0, 1}, default=0),
     )
     given = {each.path for each in layout.starter if is_header(each.path) and is_supplied(each)}
@@ -76,15 +100,30 @@ def own_files(layout: Layout) -> list[OwnFile]:
     unsigned = headers | {each.path for each in layout.notebook.styled[1:]}
     own = [source for source in layout.own_files if plain_name(source.path) not in _LIBRARIES]
     own += layout.notebook.styled
+    # A header is not among the student's own files if it is the starter's but for comments.
+    others = [each for each in layout.starter if each.path in given]
+    others += [each for each in layout.sources if each.path in layout.untouched]
+    declared: dict[tuple[str, str], list[CommentLine]] = {}
+    for header in [each for each in others if is_header(each.path)][:_MOST_FILES]:
+        _collect(_read(_beginning(header), layout.language).declarations, declared)
     files, room = [], _MOST_IN_ALL
     for source in own[:_MOST_FILES]:
         text = _beginning(source)
         if (room := room - len(text)) < 0:
             break
         lines, facts = tuple(text.split("\n")), _read(text, layout.language)
-        signed = source.path not in unsigned
-        files.append(OwnFile(source.path, lines, facts, starter, signed, bool(source.places)))
+        signed, from_notebook = source.path not in unsigned, bool(source.places)
+        _collect(facts.declarations, declared)
+        files.append(OwnFile(source.path, lines, facts, starter, signed, from_notebook, declared))
     return files
+
+
+def _collect(
+    declarations: Iterable[Declaration], declared: dict[tuple[str, str], list[CommentLine]]
+) -> None:
+    for key, comments in declarations:
+        known = declared.setdefault(key, [])
+        known += comments[: _MOST_COMMENT_LINES - len(known)]
 
 
 def _beginning(source: Source) -> str:

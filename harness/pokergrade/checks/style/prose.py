@@ -35,6 +35,20 @@ _ORDINARY = _COURSE | _words("""
 """)
 """A name is not made of these alone."""
 
+_FILLER = _words("""
+    a an the this that these it its is are was be my our i we s of for and or to in on with here
+    there some another more next just very really important good useful needed what should
+    do does doing did done work works stuff thing things something whatever etc ok okay
+    function functions func fn def method methods helper code comment comments docstring
+    documentation description file program class statement statements line lines block part step
+    variable variables var if else elif while loop loops return returns print cout called named
+    define defines definition blah bla foo bar baz lorem ipsum dolor sit amet idk lol text goes
+""")
+"""They could be said of any code."""
+
+_NOISE = re.compile(r"asd[a-z]*|qwer[a-z]*|([a-z])\1\1+")
+_BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
+
 _ALSO_NAMES = _words("An Do House Low")
 """Ordinary words that are names too, when they have a capital."""
 
@@ -103,16 +117,41 @@ _EMAIL = re.compile(r"\w@\w+\.\w")
 _NAME_WORD = re.compile(r"[^\W\d_][^\s\d_,.;:()<>\[\]|/\"]*")
 
 
-def words_in(comments: Iterable[CommentLine]) -> int:
+def words_in(comments: Iterable[CommentLine]) -> list[str]:
     """Code, reminders, signatures and directions to tools have none."""
-    return sum(len(_WORD.findall(text)) for text in _explanations(comments))
+    return [word for text in _explanations(comments) for word in _WORD.findall(text)]
 
 
-def describing_words(comments: Iterable[CommentLine]) -> int:
+def describing_words(comments: Iterable[CommentLine]) -> list[str]:
     """The same for an opening comment, where the name, course and date have none either."""
     parts = (part for text in _explanations(comments, signed=True) for part in _phrases(text))
     said = (part for part in parts if not (_DETAIL.match(part) or _is_signature(part)))
-    return sum(word.lower().strip(":.") not in _COURSE for w in said for word in _WORD.findall(w))
+    words = (word for part in said for word in _WORD.findall(part))
+    return [word for word in words if word.lower().strip(":.") not in _COURSE]
+
+
+def prose_of(comments: Iterable[CommentLine]) -> str:
+    """As one text, without code, reminders, signatures and directions to tools."""
+    return " ".join(text for text in _explanations(comments) if _WORD.search(text))
+
+
+def gist(text: str) -> list[str]:
+    """Its words and numbers without filler. A closing number, as in `step 2`, is filler too."""
+    parts = _parts(text)
+    parts = parts[:-1] if parts and parts[-1].isdigit() else parts
+    return [part for part in parts if part not in _FILLER and not _NOISE.fullmatch(part)]
+
+
+def only_names(text: str, owner: str, name: str) -> bool:
+    """Whether a text is a function's name again: `is flush`, `flush` or `the isFlush function`."""
+    split = gist if re.search(r"\b(?:function|method)\b", text, re.I) else _parts
+    names = (name, f"{owner} {name}", re.sub(r"^(?:is|has)(?![a-z])", "", name))
+    return "".join(split(text)) in {"".join(split(each)) for each in names} - {""}
+
+
+def _parts(text: str) -> list[str]:
+    """In lower case, with a name such as `isFlush` taken apart."""
+    return [part.lower() for part in _BETWEEN_WORDS.split(text) if part]
 
 
 def _is_signature(phrase: str) -> bool:

@@ -1,6 +1,7 @@
 """Reads the facts of style from a Python file, carrying on past syntax errors."""
 
 import ast
+import re
 import tokenize
 import warnings
 from bisect import bisect_right
@@ -17,19 +18,23 @@ from pokergrade.checks.style.facts import (
     Block,
     CommentIndex,
     CommentLine,
+    Declaration,
     FileFacts,
     Function,
     Indented,
     Name,
     NameKind,
     Operator,
+    TokenKind,
     comment_lines,
     indent_of,
+    statement,
 )
 from pokergrade.runner.python.outline import parse
 
 _CREDITS = ("__author__", "__authors__", "AUTHOR", "author")
 
+_FORMATTED = re.compile(r"r?f", re.I)
 _MOST_RESTARTS = 20
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 # These cannot be inside brackets, so they end a statement whose bracket was never closed.
@@ -76,11 +81,13 @@ def read(text: str) -> FileFacts:
         for line in code
         if line[0].text in _CREDITS
     ]
+    outline = list(_outline(logical, lines, CommentIndex(written, statements)))
     return FileFacts(
         parses=tree is not None,
         opening=tuple(opening),
         comments=tuple(comments),
-        functions=tuple(_functions(logical, lines, CommentIndex(written, statements))),
+        functions=tuple(each for each in outline if isinstance(each, Function)),
+        declarations=tuple(each for each in outline if isinstance(each, Declaration)),
         names=tuple(_names_in_tree(tree) if tree else _names_in_tokens(code)),
         blocks=_blocks(logical, lines),
         operators=tuple(
@@ -90,7 +97,20 @@ def read(text: str) -> FileFacts:
             if token.text in COMPARISONS or (token.text in ASSIGNMENTS and not token.depth)
         ),
         statements=statements,
+        code=tuple(
+            each for line in code for each in statement(line[0].line, list(map(_classed, line)))
+        ),
     )
+
+
+def _classed(token: _Token) -> tuple[str, TokenKind]:
+    if token.kind == tokenize.NAME and not iskeyword(token.text):
+        return token.text, "name"
+    # From Python 3.12 only the closing quote of an f-string is kept, so none has a text.
+    if token.text[-1] in "\"'":
+        plain = token.kind == tokenize.STRING and not _FORMATTED.match(token.text)
+        return token.text if plain else "", "text"
+    return token.text, "other"
 
 
 def _is_text(line: _LogicalLine) -> bool:
@@ -107,19 +127,23 @@ def _quoted(line: _LogicalLine) -> Iterator[CommentLine]:
             yield from comment_lines(token.text.lstrip("rRuUbBfF").strip("\"'"), token.line)
 
 
-def _functions(
+def _outline(
     logical: Sequence[_LogicalLine], lines: Sequence[str], by_line: CommentIndex
-) -> Iterator[Function]:
-    """All but those inside another function, which are a part of it."""
-    inside: int | None = None
+) -> Iterator[Function | Declaration]:
+    """Classes and functions, but for those inside a function, which are a part of it."""
+    classes: list[tuple[int, str]] = []
+    past = 0
     for index, line in enumerate(logical):
+        if index < past:
+            continue
         indent = _width(line, lines)
-        if inside is not None and indent > inside:
-            continue
+        classes = [each for each in classes if each[0] < indent]
         words = [token.text for token in line[:3] if token.text != "async"]
-        inside = indent if len(words) > 1 and words[0] == "def" else None
-        if inside is None:
+        if len(words) < 2 or words[0] not in ("def", "class"):
             continue
+        past = index + 1
+        while words[0] == "def" and past < len(logical) and _width(logical[past], lines) > indent:
+            past += 1
         top = index
         while top and logical[top - 1][0].text == "@":
             top -= 1
@@ -131,7 +155,12 @@ def _functions(
         after = takewhile(lambda token: token.text != ":", reversed(line))
         for each in (list(after), *body):
             comments += _quoted(each) if _is_text(each) else ()
-        yield Function(words[1], line[0].line, tuple(comments))
+        if words[0] == "class":
+            classes.append((indent, words[1]))
+            yield Declaration((words[1], ""), tuple(comments))
+        else:
+            owner, end = classes[-1][1] if classes else "", logical[past - 1][-1].line
+            yield Function(words[1], line[0].line, tuple(comments), owner, end)
 
 
 def _string_above(
