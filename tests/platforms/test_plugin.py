@@ -58,7 +58,7 @@ def test_collecting_runs_no_student_code(kit):
         (kit / name).write_text(f"open({str(kit / 'ran')!r}, 'w')\ninput()\n")
     (kit / "test_broken.py").write_text("def (")
     done = run_pytest("--collect-only", "-q", ".", cwd=kit)
-    names = ["flush", "straight", "names", "viva", "penalty.file_name", "penalty.slip"]
+    names = ["penalty.slip", "flush", "straight", "names", "viva", "penalty.file_name"]
     assert done.stdout.split("\n\n")[0].split() == [f"ASSIGNMENT.md::{name}" for name in names]
     assert done.returncode == 0 and not (kit / "ran").exists()
 

@@ -11,9 +11,11 @@ from pokergrade.result import (
     Finding,
     Group,
     Location,
+    Offer,
     Output,
     Penalty,
     Result,
+    Slip,
     Status,
 )
 
@@ -232,6 +234,35 @@ REVIEWED = result(
     fix=FIX,
     attention=(SECRET,),
 )
+SLIP = Slip(
+    at=Location(file="deck.py", line=2),
+    change="A `:` was added.",
+    before="    def deal_card(self)",
+    after="    def deal_card(self):",
+)
+_HIGH_ACE = Finding(
+    message="It said no to a straight.",
+    cards=("AS", "2H", "3D", "4C", "5S"),
+    frames=(Location(file="poker_hand.py", line=14),),
+    diagnosis="ace",
+)
+SLIPPED = result(
+    criterion("deck"),
+    criterion("straight", 3, findings=(_HIGH_ACE,)),
+    slips=(SLIP,),
+    mended=True,
+    penalties=(Penalty(id="slip", points=1, message="A mended copy was graded."),),
+    diagnoses=(
+        Diagnosis(
+            id="ace",
+            message="An ace is always 14.",
+            criteria=("straight",),
+            example=_HIGH_ACE,
+            confirmed=True,
+        ),
+    ),
+    offer=Offer(diff=SECRET, score=11, scores={"deck": 6, "straight": 6}),
+)
 
 _AWKWARD_FINDING = Finding(
     message=f"It said `{AWKWARD}` and {AWKWARD}",
@@ -265,7 +296,8 @@ AWKWARD_RESULT = result(
     rubric=AWKWARD,
     toolchain=AWKWARD,
     penalties=(Penalty(id=AWKWARD, points=1, message=AWKWARD, comment=AWKWARD),),
-    diagnoses=(Diagnosis(id=AWKWARD, message=AWKWARD, criteria=(AWKWARD,)),),
+    diagnoses=(Diagnosis(id=AWKWARD, message=AWKWARD, criteria=(AWKWARD,), confirmed=True),),
+    slips=(Slip(at=_AWKWARD_FINDING.frames[0], change=AWKWARD, before=AWKWARD, after=AWKWARD),),
 )
 
 EVERY = {
@@ -276,6 +308,7 @@ EVERY = {
     "qualified": QUALIFIED,
     "hidden": HIDDEN,
     "reviewed": REVIEWED,
+    "slipped": SLIPPED,
     "awkward": AWKWARD_RESULT,
     "no_criteria": result(),
 }

@@ -19,7 +19,8 @@ def test_each_criterion_is_a_test_case(name: str) -> None:
     graded = examples.EVERY[name]
     root = parsed(graded)
     cases = root.findall("testsuite/testcase")
-    assert [case.get("name") for case in cases] == [each.id for each in graded.criteria]
+    names = ["slip"] * bool(graded.slips) + [each.id for each in graded.criteria]
+    assert [case.get("name") for case in cases] == names
     assert root.get("tests") == str(len(cases))
     for count, tag in {"failures": "failure", "errors": "error", "skipped": "skipped"}.items():
         assert root.get(count) == str(len(root.findall(f".//{tag}")))

@@ -4,7 +4,17 @@ import pytest
 
 from grader import rubric_file
 from pokergrade.assignments.rubrics import load_rubric
-from pokergrade.result import Assessment, Doubt, EditedRun, Group, Location, Slip, Verdict
+from pokergrade.grading.check import _part
+from pokergrade.result import (
+    Assessment,
+    Diagnosis,
+    Doubt,
+    EditedRun,
+    Group,
+    Location,
+    Slip,
+    Verdict,
+)
 from pokergrade.result.scoring import score
 
 SLIP = Slip(at=Location(file="a.py", line=2), change="A `:` was added.", before="if", after="if:")
@@ -32,14 +42,37 @@ def rubric(folder, penalty):
     [
         ("", "abcd", 2, 18, True),
         ("abc", "abcd", 7, 15, True),
-        ("ab", "ab", 2, 10, False),
+        ("ab", "ab", 2, 10, True),
         ("ab", "a", 2, 10, False),
     ],
 )
 def test_mended_work_never_scores_less(tmp_path, before, after, penalty, total, mended):
     result = score(found(before, mended=run(after, SLIP)), rubric(tmp_path, penalty))
-    assert (result.score, result.mended, result.slips) == (total, mended, (SLIP,) * mended)
+    assert (result.score, result.mended, result.slips) == (total, mended, (SLIP,))
     assert not result.attention and not result.offer
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "taken", "total"),
+    [("", "abcd", 7, 13), ("ab", "abcd", 5, 15), ("abc", "abcd", 0, 20)],
+)
+def test_a_hidden_criterion_changes_neither_the_mend_nor_its_cost(
+    tmp_path, before, after, taken, total
+):
+    criteria = [{**each, "hidden": each["id"] == "d"} for each in CRITERIA]
+    penalties = [{"id": "slip", "points": 7}]
+    hiding = load_rubric(rubric_file(tmp_path, "three_card", [], criteria, penalties=penalties))
+    whole = found(before, mended=run(after, SLIP))
+    graded, checked = score(whole, hiding), score(_part(whole, "abc"), hiding)
+    assert (graded.score, sum(each.points for each in graded.penalties)) == (total, taken)
+    assert (checked.criteria, checked.penalties) == (graded.criteria[:3], graded.penalties)
+
+
+def test_a_confirmed_cause_comes_before_a_costlier_pattern(tmp_path):
+    pattern = Diagnosis(id="pattern", message="", criteria=("a", "b"))
+    cause = Diagnosis(id="cause", message="", criteria=("c",), confirmed=True)
+    result = score(found("d", diagnoses=(pattern, cause)), rubric(tmp_path, 2))
+    assert result.diagnoses == (cause, pattern)
 
 
 def test_without_the_penalty_a_person_is_offered_the_mend(tmp_path):

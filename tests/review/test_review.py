@@ -19,8 +19,11 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from course.classroom import Classroom
+from course.test_offers import EDIT, mistaken
 from grader import COMMAND, append, copy_of, pokergrade, rubric_file
-from pokergrade.course.gradebook import OVERALL, open_gradebook
+from pokergrade.course import job
+from pokergrade.course.gradebook import OFFER, OVERALL, open_gradebook
 from pokergrade.errors import UsageError
 from pokergrade.review.server import serve
 
@@ -163,6 +166,28 @@ def enter(page, criterion, points):
 def arrives(page, student):
     expect(page.locator("h1")).to_have_text(student)
     page.wait_for_load_state()
+
+
+def test_an_offer_is_accepted_and_undone(tmp_path, monkeypatch, page):
+    monkeypatch.setattr(job, "assess", lambda *_: mistaken())
+    Classroom(tmp_path).grade()
+    with serving(tmp_path, "--no-browser") as review:
+        page.goto(review.page_of("ben"))
+        offer, total = row(page, OFFER), page.locator(".sum")
+        expect(offer).to_contain_text("earns 3.5 / 5")
+        expect(offer.locator("ins")).to_have_text(EDIT)
+        page.keyboard.type("a9\n")
+        expect(offer.locator(".save-error")).to_contain_text("from 0 to the 3.5")
+        page.keyboard.type("a1\t")
+        assert review.history("ben") == []
+        offer.get_by_role("button", name="Accept").click()
+        expect(total).to_contain_text("2.5 / 5")
+        expect(row(page, "flush").locator("input")).to_have_value("2")
+        expect(page.locator(".reasons")).to_contain_text("Nothing here waits")
+        assert (review.history("ben"), review.grades("ben")["score"]) == ([(OFFER, 1, "")], "2.5")
+        offer.get_by_role("button", name="Undo").click()
+        expect(total).to_contain_text("0 / 5")
+        expect(page.locator(".reasons")).to_contain_text("It cost much.")
 
 
 def test_the_queue_is_worked_through_by_key(review, page):

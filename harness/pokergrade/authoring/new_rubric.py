@@ -39,8 +39,8 @@ class Draft:
 
     @property
     def ready(self) -> bool:
-        """Whether the solution earns every behaviour point."""
-        criteria = self.result.criteria if self.result else ()
+        """Whether the solution earns every behaviour point, as it is and not once mended."""
+        criteria = self.result.criteria if self.result and not self.result.slips else ()
         return {each.status for each in criteria if each.group == "behaviour"} == {Status.PASSED}
 
 

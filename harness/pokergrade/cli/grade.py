@@ -131,13 +131,23 @@ def adjust(
     comment: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Shown in the student's report.")
     ] = None,
+    accept: Annotated[
+        bool | None,
+        typer.Option(
+            help="Give the marks that the work earns with the offered edit, or undo that."
+        ),
+    ] = None,
+    less: Annotated[
+        str | None, typer.Option(metavar="N", help="With --accept, the points to take off.")
+    ] = None,
 ) -> None:
-    """Set a mark or add a comment. With neither, show a student's marks and their history."""
-    from pokergrade.course.gradebook import OVERALL, open_gradebook
+    """Set a mark, add a comment or accept an edit. With none, show the marks and their history."""
+    from pokergrade.course.gradebook import OFFER, OVERALL, open_gradebook
     from pokergrade.course.marking import (
         AUTOMATIC,
         Change,
         describe_marks,
+        describe_offer,
         final_result,
         find_record,
         save_marks,
@@ -145,14 +155,22 @@ def adjust(
     from pokergrade.course.staleness import outdated
     from pokergrade.result import visible
 
+    if less is not None and not accept:
+        raise UsageError("`--less` needs `--accept`. To change one mark, give its id and points.")
+    if criterion and accept is not None:
+        raise UsageError(f"Accepting concerns the whole submission. Leave out `{criterion}`.")
     if criterion and points is None:
         raise UsageError(f"Give the points of `{criterion}` too, or `auto` for the automatic mark.")
-    if criterion or comment is not None:
+    if accept is not None:
+        criterion, points = OFFER, (less or "0") if accept else AUTOMATIC
+    if changing := bool(criterion) or comment is not None:
         save_marks(results, student, [Change(criterion or OVERALL, points or AUTOMATIC, comment)])
     with open_gradebook(results) as book:
         record = find_record(book, student)
         result, history = final_result(book, record), book.history(record.student)
-        print(visible(describe_marks(result, history, whole=not criterion and comment is None)))
+        print(visible(describe_marks(result, history, whole=not changing)))
+        if (accept or not changing) and (offer := describe_offer(book, record)):
+            print(visible(offer))
         if why := outdated(book):
             typer.echo(f"Warning: {visible(why)}", err=True)
 

@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from pokergrade.course.gradebook import OVERALL, Adjustment, StudentRecord
+from pokergrade.course.gradebook import OFFER, OVERALL, Adjustment, StudentRecord
+from pokergrade.course.offers import reweighted, with_acceptance
 from pokergrade.result import CriterionResult, Doubt, Penalty, Result, Status, points
 from pokergrade.result.model import LATE
+
+_NAMES = {OVERALL: "The comment", OFFER: "The acceptance of the edit"}
 
 
 def standing(history: Sequence[Adjustment]) -> dict[str, Adjustment]:
@@ -21,11 +24,12 @@ def standing(history: Sequence[Adjustment]) -> dict[str, Adjustment]:
 def adjusted(automatic: Result, record: StudentRecord, history: Sequence[Adjustment]) -> Result:
     """The final result."""
     made = standing(history)
-    criteria = tuple(_criterion(each, made.get(each.id)) for each in automatic.criteria)
-    penalties = tuple(_penalties(automatic, made))
+    base = with_acceptance(automatic, made.get(OFFER), record.work)
+    criteria = tuple(_criterion(each, made.get(each.id)) for each in base.criteria)
+    penalties = tuple(_penalties(base, made))
     earned = sum(Decimal(str(each.score or 0)) for each in criteria)
     taken = sum(Decimal(str(each.points)) for each in penalties)
-    result = automatic.model_copy(
+    result = base.model_copy(
         update={
             "criteria": criteria,
             "penalties": penalties,
@@ -49,6 +53,7 @@ def summary(result: Result) -> Result:
             "diagnoses": tuple(d.model_copy(update={"example": None}) for d in result.diagnoses),
             "notes": (),
             "fix": result.fix[:1],
+            "offer": None,
         }
     )
 
@@ -93,8 +98,7 @@ def _attention(
     yield from (each.message for each in result.penalties if each.waiting)
     for name, each in made.items():
         if doubt := flag(each, automatic, record):
-            what = "The comment" if name == OVERALL else f"The adjustment of `{name}`"
-            yield f"{what} {doubt}."
+            yield f"{_NAMES.get(name, f'The adjustment of `{name}`')} {doubt}."
     if OVERALL in made and made[OVERALL].work == record.work:
         return
     failed = any(each.status is Status.ERROR for each in result.criteria)
@@ -103,7 +107,7 @@ def _attention(
     if result.cut_short:
         yield "The code was too slow for every case to be tried."
     attempts = (Doubt(reason=each, advice="") for each in record.receipt.passed_over)
-    doubts = filter(result.stands_unreviewed, (*automatic.doubts, *attempts))
+    doubts = filter(result.stands_unreviewed, (*result.doubts, *attempts))
     yield from dict.fromkeys(each.reason for each in doubts)
     yield from (*record.receipt.doubts, *record.doubts)
 
@@ -120,6 +124,8 @@ def flag(made: Adjustment, automatic: Result, record: StudentRecord) -> str | No
         return "was made before the submission changed"
     if made.points is None:
         return None
+    if made.accepted:
+        return reweighted(made.accepted, automatic)
     if worth is not None:
         then = points(made.out_of or 0)
         same = made.out_of == worth

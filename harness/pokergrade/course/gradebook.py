@@ -25,6 +25,8 @@ from pokergrade.result.record import Record, Text
 
 OVERALL = "(overall)"
 """In place of a criterion: the submission as a whole."""
+OFFER = "(offer)"
+"""In place of a criterion: the marks that a small edit earns."""
 FILE = "gradebook.sqlite"
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"poke", "big")
@@ -77,11 +79,21 @@ class StudentRecord(Record):
         return self.receipt.student
 
 
+class Acceptance(Record):
+    """The marks of an offer, as they were when it was accepted."""
+
+    scores: dict[str, float | None]
+    out_of: dict[str, float]
+    """Both by criterion, for those that the edit changes."""
+    of_slip: bool
+    """Whether the edit mends a slip, and not a cause."""
+
+
 class Adjustment(Record):
     """One entry of a student's history. The last about a criterion stands."""
 
     criterion: str
-    """The id of a criterion or of a penalty, or `OVERALL`."""
+    """The id of a criterion or of a penalty, or `OVERALL` or `OFFER`."""
     points: Decimal | None
     """None leaves the automatic mark."""
     comment: Text = ""
@@ -93,6 +105,8 @@ class Adjustment(Record):
     """The digest of the code that it was made on."""
     made: datetime
     by: Text = ""
+    accepted: Acceptance | None = None
+    """For `OFFER`, whose `points` are those taken off."""
 
 
 class Gradebook:

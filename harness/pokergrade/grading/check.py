@@ -9,11 +9,14 @@ from pathlib import Path
 
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.assignments.table import ASSIGNMENTS, guess_rubric
+from pokergrade.checks.style.own_files import own_files
 from pokergrade.errors import UsageError
 from pokergrade.grading.assess import Settings, assess, criteria_of
-from pokergrade.intake import Submission, read_submission
+from pokergrade.grading.rubric_files import starters
+from pokergrade.intake import Submission, lay_out, read_submission
 from pokergrade.intake.litter import KIT_FOLDER
 from pokergrade.result import Assessment, Result
+from pokergrade.result.model import SLIP
 from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
 from pokergrade.rubric.section import suggest
@@ -121,7 +124,16 @@ def _check_only(
     narrow = rubric.model_copy(update={"criteria": criteria, "penalties": (), "binding": ()})
     checks = ASSIGNMENTS[rubric.assignment].checks
     quick = not any(checks[visible[name].check].runs_code for name in only)
-    return score(_part(assess(submission, narrow if quick else rubric, settings), only), narrow)
+    if quick and any(each.id == SLIP for each in rubric.penalties):
+        # Style is judged on the mended copy, and only a run tells what the mend is.
+        files = own_files(lay_out(submission, starters(rubric)))
+        quick = all(each.facts.parses for each in files)
+    found = assess(submission, narrow if quick else rubric, settings)
+    whole = score(found, rubric)
+    if found.mended and whole.mended:
+        found = found.mended.found
+    part = score(_part(found, only), narrow)
+    return part.model_copy(update={"slips": whole.slips, "mended": whole.mended})
 
 
 def _part(assessment: Assessment, only: Sequence[str]) -> Assessment:

@@ -17,6 +17,7 @@ from pokergrade.grading.check import KIT_RUBRIC
 from pokergrade.report import plain
 from pokergrade.report.wording import clip, notices, out_of, total
 from pokergrade.result import Result, Status, visible
+from pokergrade.result.model import SLIP
 
 _TEXT_LIMIT = 20_000
 _OUTCOME = pytest.StashKey[Result | str]()
@@ -55,6 +56,8 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     if not isinstance(result := config.stash.get(_OUTCOME, None), Result):
         return
     terminalreporter.section(result.rubric)
+    if result.slips:
+        terminalreporter.line(plain.slips_text(result))
     terminalreporter.line(f"Score of what was checked: {out_of(total(result), result.max_score)}")
     for notice in notices(result):
         terminalreporter.line(f"{notice.title}: {notice.message}")
@@ -70,12 +73,16 @@ class AssignmentFile(pytest.File):
             rubric = load_rubric(self.config.rootpath / KIT_RUBRIC)
         except UsageError as error:
             raise self.CollectError(str(error)) from None
+        penalties = [rule.id for rule in rubric.penalties]
+        if SLIP in penalties:  # A slip is told before anything else.
+            penalties.remove(SLIP)
+            yield PenaltyItem.from_parent(self, name=f"penalty.{SLIP}")
         for criterion in criteria_of(rubric, hidden=False):
             item = CriterionItem.from_parent(self, name=criterion.id)
             item.extra_keyword_matches.add(criterion.group)
             yield item
-        for rule in rubric.penalties:
-            yield PenaltyItem.from_parent(self, name=f"penalty.{rule.id}")
+        for name in penalties:
+            yield PenaltyItem.from_parent(self, name=f"penalty.{name}")
 
 
 class RubricItem(pytest.Item):
@@ -103,7 +110,8 @@ class CriterionItem(RubricItem):
         if criterion.status is Status.PASSED:
             return
         mark = plain.mark_line(criterion)
-        reasons = "\n\n".join(dict.fromkeys(plain.reasons(criterion, result)))
+        unmended = [plain.slips_text(result)] if result.slips and not result.mended else []
+        reasons = "\n\n".join(dict.fromkeys([*unmended, *plain.reasons(criterion, result)]))
         # pytest shows the reason for a skip on one line.
         skipped = criterion.status is Status.MANUAL
         feedback = (". " if skipped else "\n\n").join(filter(None, [mark, reasons]))
@@ -120,9 +128,12 @@ class PenaltyItem(RubricItem):
         result = self.result()
         if result.problem:
             pytest.skip(result.problem)
+        said = [plain.slips_text(result)] if self.name == f"penalty.{SLIP}" else []
         for penalty, notice in zip(result.penalties, notices(result), strict=False):
             if self.name == f"penalty.{penalty.id}":
-                pytest.fail(f"{notice.title}: {notice.message}", pytrace=False)
+                said.append(f"{notice.title}: {notice.message}")
+        if any(said):
+            pytest.fail("\n\n".join(said), pytrace=False)
 
 
 def _names_own_tests(arguments: Sequence[str]) -> bool:

@@ -42,6 +42,8 @@ class _HeldMisconception:
     id: str
     title: str
     holders: list[Result]
+    confirmed: int
+    """For how many of them a trial confirmed it."""
 
 
 @dataclass(frozen=True)
@@ -138,12 +140,19 @@ def distribution(scored: Sequence[Result]) -> ScoreDistribution | None:
 def _misconceptions(scored: Sequence[Result]) -> list[_HeldMisconception]:
     """The most widely held first."""
     titles = {name: each.title for name, each in misconceptions().items()}
+    confirmed: Counter[str] = Counter()
     holders: dict[str, list[Result]] = {}
     for result in scored:
         for name in {each.id for each in result.diagnoses}:
             holders.setdefault(name, []).append(result)
+        confirmed.update({each.id for each in result.diagnoses if each.confirmed})
+    if confirmed:
+        # This loads the readers of source code, which a page seldom needs.
+        from pokergrade import causes
+
+        titles |= {name: causes.title(name) for name in confirmed.keys() & causes.catalogue()}
     return [
-        _HeldMisconception(name, titles.get(name, name), holders[name])
+        _HeldMisconception(name, titles.get(name, name), holders[name], confirmed[name])
         for name in sorted(holders, key=lambda name: (-len(holders[name]), name))
     ]
 

@@ -38,7 +38,8 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
     costliest = grouping.costliest_undiagnosed(result)
     examples = [each.example for each in result.diagnoses if each.example]
     # Where two findings share a line, it leads back to the more important one.
-    links = [(at, "summary") for example in examples for at in example.frames]
+    links = [(slip.at, "slips") for slip in result.slips]
+    links += [(at, "summary") for example in examples for at in example.frames]
     links += [(at, section.anchor) for section in (*failures, *notes) for at in section.locations]
     files = listings(sources, links)
     return render_page(

@@ -11,14 +11,17 @@ from pokergrade.report.wording import (
     adjustment,
     card_face,
     clip,
+    code_lines,
+    confirmation,
     counted,
     failure_count,
     handed_in,
     location_text,
     notices,
     out_of,
+    slip_opening,
 )
-from pokergrade.result import CriterionResult, Finding, Result
+from pokergrade.result import CriterionResult, Diagnosis, Finding, Result, Slip
 
 _PIECE_LIMIT = 2000
 _DIFF_LIMIT = 10_000
@@ -33,6 +36,7 @@ class Problem:
     example: Finding | None
     others: tuple[Finding, ...] = ()
     """Further findings about the same criteria."""
+    confirmation: str = ""
 
     @property
     def hint(self) -> str | None:
@@ -46,6 +50,8 @@ class Problem:
         lines = [] if repeated else [clip(self.message, _PIECE_LIMIT)]
         if self.example:
             lines.append(finding_text(self.example))
+        if self.confirmation:
+            lines.append(self.confirmation)
         if self.hint:
             lines.append(f"Hint: {self.hint}")
         return "\n".join(lines)
@@ -59,7 +65,12 @@ def problems(result: Result, *, costliest_at: int = 0) -> list[Problem]:
     """
     result = grouping.without_overruled(result)
     found = [
-        Problem(each.message, grouping.affected_criteria(each, result), each.example)
+        Problem(
+            each.message,
+            grouping.affected_criteria(each, result),
+            each.example,
+            confirmation=confirmation(each),
+        )
         for each in result.diagnoses
     ]
     widest = grouping.widest_undiagnosed(result)
@@ -103,9 +114,31 @@ def finding_text(finding: Finding) -> str:
     return "\n".join([clip(finding.message, _PIECE_LIMIT), *(indent(x, "  ") for x in lines)])
 
 
+def slip_lines(slip: Slip) -> list[tuple[str, str]]:
+    """The line as it was and as it was mended, each after its label."""
+    sides = (("Yours", slip.before), ("Mended", slip.after))
+    return [(label, line) for label, text in sides for line in code_lines(text)]
+
+
+def slip_text(slip: Slip) -> str:
+    """Where a slip is, what was changed, and the line before and after."""
+    lines = (f"  {label + ':':<8}{line}" for label, line in slip_lines(slip))
+    return "\n".join([f"{location_text(slip.at)}: {clip(slip.change, _PIECE_LIMIT)}", *lines])
+
+
+def slips_text(result: Result) -> str:
+    """What a report opens with if the code has slips, and otherwise nothing."""
+    return "\n".join([slip_opening(result), *map(slip_text, result.slips)]) if result.slips else ""
+
+
+def diagnosis_text(diagnosis: Diagnosis) -> str:
+    """Its message, and how it was confirmed if it was."""
+    return f"{diagnosis.message} {confirmation(diagnosis)}".rstrip()
+
+
 def remarks(result: Result) -> Iterator[str]:
-    """What concerns the whole submission, a paragraph at a time."""
-    yield from filter(None, [result.problem, handed_in(result)])
+    """What concerns the whole submission, a paragraph at a time, starting with any slips."""
+    yield from filter(None, [slips_text(result), result.problem, handed_in(result)])
     for notice in notices(result):
         yield "\n".join([f"{notice.title}: {notice.message}", *_comment(notice.comment)])
     yield from _comment(result.comment)
@@ -144,7 +177,7 @@ def reasons(criterion: CriterionResult, result: Result) -> Iterator[str]:
     """Why a criterion lost points or is undecided."""
     if result.problem:
         yield result.problem
-    yield from (each.message for each in result.diagnoses if criterion.id in each.criteria)
+    yield from (diagnosis_text(each) for each in result.diagnoses if criterion.id in each.criteria)
     yield from map(finding_text, criterion.findings)
     if criterion.hint and not result.problem:
         yield f"Hint: {criterion.hint}"

@@ -4,7 +4,7 @@ from rich.console import Console
 
 from pokergrade.assignments.messages import misconceptions
 from pokergrade.report import plain
-from pokergrade.report.terminal import SafeConsole, print_marks
+from pokergrade.report.terminal import SafeConsole, print_marks, print_slips
 from pokergrade.report.wording import clip, notices, titles
 from pokergrade.result import Result, Status
 
@@ -22,6 +22,7 @@ def print_shortfall(result: Result, *, unbound: str) -> None:
     if result.problem:
         out.print("None of it could be graded. A student would be told: ", result.problem)
         return
+    print_slips(result, out)
     # What stops a rubric from being used comes before remarks on files and style.
     problems = sorted(plain.problems(result), key=lambda each: not _is_behaviour(each))
     names = {each.message: each.id for each in result.diagnoses}

@@ -11,9 +11,11 @@ from pokergrade.report.wording import (
     clip,
     counted,
     handed_in,
+    location_text,
     notices,
     out_of,
     problem_heading,
+    slip_opening,
     titles,
     total,
 )
@@ -24,6 +26,7 @@ _NOTES = 2
 _MESSAGE_LIMIT = 400
 _VALUE_LIMIT = 160
 _TITLE_LIMIT = 40
+_BRIEF = ("See", "Confirmed", "Affects")
 _GUTTER = "    "
 _COLOURS = {Status.PARTIAL: "yellow", Status.FAILED: "red", Status.BLOCKED: "red"}
 _WIDEST = 100
@@ -74,6 +77,7 @@ def print_summary(result: Result, console: Console | None = None) -> None:
     out = SafeConsole(console or Console())
     score = out_of(total(result), result.max_score)
     out.print((f"{result.rubric or 'Score'}: {score}", "bold"))
+    print_slips(result, out)
     if result.problem is not None:
         out.print()
         out.print((f"{problem_heading(result)}: ", "bold red"), _one_line(result.problem))
@@ -81,6 +85,17 @@ def print_summary(result: Result, console: Console | None = None) -> None:
         _print_problems(result, out)
         print_marks(result, out)
     _print_remarks(result, out)
+
+
+def print_slips(result: Result, out: SafeConsole) -> None:
+    """Each slip, with its line before and after the mend."""
+    if result.slips:
+        out.print()
+        out.print((slip_opening(result), "bold red"))
+    for slip in result.slips:
+        out.print((f"{location_text(slip.at)}: ", "bold"), _one_line(slip.change), indent=3)
+        for label, line in plain.slip_lines(slip):
+            out.print((f"{label:<10}", "dim"), line, indent=3, hang=10)
 
 
 def _print_problems(result: Result, out: SafeConsole) -> None:
@@ -92,7 +107,7 @@ def _print_problems(result: Result, out: SafeConsole) -> None:
         out.print(f"{number}. ", (message, "bold" if number == 1 else ""), hang=3)
         pieces = _details(problem)
         if number > 1:
-            pieces = {label: pieces[label] for label in ("See", "Affects") if label in pieces}
+            pieces = {label: pieces[label] for label in _BRIEF if label in pieces}
         for label, text in pieces.items():
             out.print((f"{label:<10}", "dim"), clip(text, _VALUE_LIMIT), indent=3, hang=10)
     if len(problems) > _PROBLEMS:
@@ -109,6 +124,8 @@ def _details(problem: plain.Problem) -> dict[str, str]:
         pieces |= plain.evidence(example)
         if example.steps:
             pieces["Steps"] = "; ".join(example.steps)
+    if problem.confirmation:
+        pieces["Confirmed"] = "by a trial: these failures went away when a copy was changed there"
     if problem.criteria:
         pieces["Affects"] = titles(problem.criteria)
     if problem.hint:

@@ -6,8 +6,17 @@ from datetime import datetime
 from enum import Enum
 
 from pokergrade.poker.cards import RANKS, SUIT_NAMES, SUIT_SYMBOLS, parse_card, rank_of, suit_of
-from pokergrade.result import CriterionResult, Finding, Location, Penalty, Result, Status, points
-from pokergrade.result.model import LATE
+from pokergrade.result import (
+    CriterionResult,
+    Diagnosis,
+    Finding,
+    Location,
+    Penalty,
+    Result,
+    Status,
+    points,
+)
+from pokergrade.result.model import ACCEPTED, LATE
 
 STATUS_LABELS = {
     Status.PASSED: "Passed",
@@ -18,6 +27,9 @@ STATUS_LABELS = {
     Status.ERROR: "Grader error",
 }
 FIXED = "Your instructor changed your code before grading it. The marks are for the changed code."
+DOES_NOT_RUN = "Your code does not run as it was handed in."
+_MOST_CODE_LINES = 6
+_LONGEST_CODE_LINE = 300
 _SPOKEN_RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 
 
@@ -31,6 +43,7 @@ class ResultState(Enum):
     LATE = "late"
     ADJUSTED = "adjusted"
     FIXED = "fixed"
+    SLIP = "slip"
     NEEDS_A_PERSON = "needs a person"
 
 
@@ -113,6 +126,28 @@ def location_text(location: Location) -> str:
     return f"{location.file}{cell}, line {location.line}{inside}"
 
 
+def slip_opening(result: Result) -> str:
+    """What comes before the slips: that the code does not run, and which code the marks are for."""
+    these = "this slip" if len(result.slips) == 1 else f"these {len(result.slips)} slips"
+    if result.mended:
+        return f"{DOES_NOT_RUN} The marks are for a copy with {these} mended."
+    return f"{DOES_NOT_RUN} The marks are for the code as it is, with {these} in it."
+
+
+def code_lines(text: str) -> list[str]:
+    """A slip's line or its mend, cut to a size that can be shown. A blank one has no lines."""
+    lines = text.expandtabs(4).split("\n")[:_MOST_CODE_LINES]
+    return [clip(line, _LONGEST_CODE_LINE) for line in lines if line.strip()]
+
+
+def confirmation(diagnosis: Diagnosis) -> str:
+    """How a cause was confirmed, or nothing for a pattern that merely fits."""
+    if not diagnosis.confirmed:
+        return ""
+    place = diagnosis.at or "one line"
+    return f"Confirmed by a trial: these failures went away when a copy was changed at {place}."
+
+
 def failure_count(finding: Finding) -> str:
     """How many cases like this one failed, or nothing when it stands alone."""
     failed, tried = finding.failed, finding.tried
@@ -181,6 +216,7 @@ def states(result: Result) -> list[ResultState]:
         ResultState.ADJUSTED: any(each.adjusted for each in result.criteria)
         or any(each.adjusted for each in result.penalties),
         ResultState.FIXED: bool(result.fix),
+        ResultState.SLIP: bool(result.slips),
         ResultState.NEEDS_A_PERSON: bool(result.attention),
     }
     return [state for state, holds in holding.items() if holds]
@@ -209,6 +245,8 @@ def _penalty(penalty: Penalty, result: Result) -> Notice:
     message = penalty.message or penalty.id
     if penalty.waiting:
         title = f"{kind} to be decided"
+    elif penalty.id == ACCEPTED and not penalty.points:
+        title = "Accepted by your instructor, with nothing taken off"
     elif penalty.adjusted:
         title = f"{title}, set" if penalty.points else f"{kind} waived"
         title += " by your instructor"

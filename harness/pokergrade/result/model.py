@@ -14,6 +14,8 @@ LATE = "late"
 """The id of the penalty for lateness."""
 SLIP = "slip"
 """The id of the penalty for code that had to be mended before it would run."""
+ACCEPTED = "accepted"
+"""The id of the penalty that a marker takes in accepting an offer."""
 
 
 class Group(Record):
@@ -100,6 +102,11 @@ class Diagnosis(Record):
     confirmed: bool = False
     """True when an edit to one line of a copy made these failures go, and broke nothing."""
 
+    @property
+    def at(self) -> Location | None:
+        """The line that its example points to."""
+        return self.example.frames[-1] if self.example and self.example.frames else None
+
 
 class Slip(Record):
     """A mistake that stops code from building or loading, and says nothing of its logic."""
@@ -112,16 +119,6 @@ class Slip(Record):
     """The line as it was handed in, and as it was mended."""
 
 
-class Offer(Record):
-    """The marks that the work earns with a small edit, which a marker may accept."""
-
-    diff: Text
-    score: float
-    """The total, before any penalty for lateness."""
-    scores: dict[str, float | None]
-    """By criterion."""
-
-
 class Doubt(Record):
     """Why lost points may be the grader's doing, or out of proportion to the fault."""
 
@@ -131,6 +128,21 @@ class Doubt(Record):
     """The same for the student, with what they can do."""
     criteria: tuple[Text, ...] = ()
     """Those whose losses it concerns. With none named, it concerns every loss."""
+
+
+class Offer(Record):
+    """The marks that the work earns with a small edit, which a marker may accept."""
+
+    diff: Text
+    score: float
+    """The total, before any penalty for lateness."""
+    scores: dict[str, float | None]
+    """By criterion."""
+    doubts: tuple[Doubt, ...] = ()
+    """Those that the edit does not settle."""
+    criteria: tuple[CriterionResult, ...] = ()
+    diagnoses: tuple[Diagnosis, ...] = ()
+    """What was found with a slip mended. A cause has neither, as they could quote its edit."""
 
 
 class Result(Record):
@@ -191,7 +203,7 @@ class Result(Record):
     def has_every_automatic_point(self) -> bool:
         """Whether nothing was lost or left undecided, but what the rubric leaves to a person."""
         passed = all(each.status is Status.PASSED for each in self.criteria if each.automatic)
-        return passed and not (self.penalties or self.problem)
+        return passed and not (self.penalties or self.problem or self.slips)
 
     def step_of(self, criteria: Collection[str]) -> int:
         """The first of the `steps` that holds one of these criteria. Any others come last."""

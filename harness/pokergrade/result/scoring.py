@@ -32,17 +32,28 @@ _CHANCE = Fraction(9, 8)
 
 def score(assessment: Assessment, rubric: Rubric) -> Result:
     """The marks of the mended code under the penalty `slip`, and otherwise of the code as it is."""
-    as_it_is, run = _scored(assessment, rubric), assessment.mended
-    if run is None or (mended := _scored(run.found, rubric)).score <= as_it_is.score:
+    as_it_is = _scored(assessment, rubric)
+    if (run := assessment.mended) is None:
         return as_it_is
+    as_it_is, mended = as_it_is.model_copy(update={"slips": run.slips}), _scored(run.found, rubric)
     rule = next((rule for rule in rubric.penalties if rule.id == SLIP), None)
     if rule is None:
-        return _offering(as_it_is, run, mended)
-    # Mending never leaves a student worse off.
-    taken = min(float(rule.points), round(mended.score - as_it_is.score, 2))
-    message = "The code does not run as it was handed in, so a mended copy was graded."
-    charged = _scored(run.found, rubric, Penalty(id=SLIP, points=taken, message=message))
-    return charged.model_copy(update={"slips": run.slips, "mended": True})
+        return _offering(as_it_is, run, mended) if mended.score > as_it_is.score else as_it_is
+    # Mending never leaves a student worse off, on the criteria that they can check or on all.
+    visible = [each for each in rubric.criteria if not each.hidden]
+    gain = min(_sum(mended, part) - _sum(as_it_is, part) for part in (visible, rubric.criteria))
+    if gain < 0:
+        return as_it_is
+    if taken := float(min(Fraction(rule.points), gain)):
+        message = "The code does not run as it was handed in, so a mended copy was graded."
+        mended = _scored(run.found, rubric, Penalty(id=SLIP, points=taken, message=message))
+    return mended.model_copy(update={"slips": run.slips, "mended": True})
+
+
+def _sum(result: Result, criteria: Sequence[Criterion]) -> Fraction:
+    ids = {each.id for each in criteria}
+    scores = (Fraction(str(each.score or 0)) for each in result.criteria if each.id in ids)
+    return sum(scores, Fraction())
 
 
 def _offering(result: Result, run: EditedRun, mended: Result) -> Result:
@@ -55,10 +66,10 @@ def _offering(result: Result, run: EditedRun, mended: Result) -> Result:
         "check again.",
     )
     doubts = (doubt, *mended.doubts)
+    found = {"criteria": mended.criteria, "diagnoses": mended.diagnoses}
     return result.model_copy(
         update={
-            "slips": run.slips,
-            "offer": _offer(run, mended),
+            "offer": _offer(run, mended).model_copy(update=found),
             "doubts": doubts,
             "attention": tuple(each.reason for each in doubts),
         }
@@ -67,7 +78,7 @@ def _offering(result: Result, run: EditedRun, mended: Result) -> Result:
 
 def _offer(run: EditedRun, edited: Result) -> Offer:
     scores = {each.id: each.score for each in edited.criteria}
-    return Offer(diff=run.diff, score=edited.score, scores=scores)
+    return Offer(diff=run.diff, score=edited.score, scores=scores, doubts=edited.doubts)
 
 
 def _scored(assessment: Assessment, rubric: Rubric, *charged: Penalty) -> Result:
@@ -87,7 +98,10 @@ def _scored(assessment: Assessment, rubric: Rubric, *charged: Penalty) -> Result
     result = Result(
         **assessment.model_dump(exclude=_NOT_COPIED),
         diagnoses=tuple(
-            sorted(assessment.diagnoses, key=lambda d: -sum(map(worth.__getitem__, d.criteria)))
+            sorted(
+                assessment.diagnoses,
+                key=lambda d: (not d.confirmed, -sum(map(worth.__getitem__, d.criteria))),
+            )
         ),
         rubric=rubric.title,
         feedback=rubric.feedback,

@@ -15,7 +15,7 @@ class EvidenceSection(grouping.FindingGroup):
 
     anchor: str
     kind: str
-    """`cause`, `failure` or `note`."""
+    """`confirmed`, `cause`, `failure` or `note`."""
     message: str
 
 
@@ -35,7 +35,7 @@ def evidence_of(result: Result, sources: Sequence[Source]) -> Evidence:
     for diagnosis in result.diagnoses:
         examples = (diagnosis.example,) if diagnosis.example else ()
         group = grouping.FindingGroup(grouping.affected_criteria(diagnosis, result), examples)
-        headed.append(("cause", diagnosis.message, group))
+        headed.append(("confirmed" if diagnosis.confirmed else "cause", diagnosis.message, group))
     for kind, groups in (("failure", grouping.failures(result)), ("note", grouping.notes(result))):
         headed += [
             (kind, group.findings[0].message, group)
@@ -47,7 +47,9 @@ def evidence_of(result: Result, sources: Sequence[Source]) -> Evidence:
         EvidenceSection(group.criteria, group.findings, f"found-{number}", kind, message)
         for number, (kind, message, group) in enumerate(headed, start=1)
     ]
-    files = listings(sources, ((at, each.anchor) for each in sections for at in each.locations))
+    links = [(slip.at, "slips") for slip in result.slips]
+    links += [(at, each.anchor) for each in sections for at in each.locations]
+    files = listings(sources, links)
     return Evidence(
         sections,
         files,

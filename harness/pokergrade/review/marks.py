@@ -7,11 +7,12 @@ from functools import cached_property
 from pydantic import BaseModel
 
 from pokergrade.course.adjustments import adjusted, flag, standing
-from pokergrade.course.gradebook import OVERALL, Adjustment, Gradebook, StudentRecord
-from pokergrade.course.marking import AUTOMATIC, Change
+from pokergrade.course.gradebook import OFFER, OVERALL, Adjustment, Gradebook, StudentRecord
+from pokergrade.course.marking import AUTOMATIC, Change, total_if_accepted
+from pokergrade.course.offers import with_acceptance
 from pokergrade.grading.keys import digest
 from pokergrade.result import CriterionResult, Penalty, Result, points
-from pokergrade.result.model import LATE
+from pokergrade.result.model import ACCEPTED, LATE
 
 
 class MarkEdit(BaseModel):
@@ -27,7 +28,7 @@ class MarkEdit(BaseModel):
 
 @dataclass(frozen=True)
 class Mark:
-    """One row of the form: a criterion, a penalty, the whole, or what the rubric has lost."""
+    """One row of the form: a criterion, a penalty, the whole, an offer, or what the rubric lost."""
 
     id: str
     points: str = ""
@@ -53,6 +54,16 @@ class Marks:
     def result(self) -> Result:
         """With every adjustment."""
         return adjusted(self.automatic, self.record, self.history)
+
+    @cached_property
+    def base(self) -> Result:
+        """Before any mark that was given by hand, and after any accepted offer."""
+        return with_acceptance(self.automatic, standing(self.history).get(OFFER), self.record.work)
+
+    @property
+    def offered(self) -> float | None:
+        """The total with the offer accepted and nothing taken off."""
+        return total_if_accepted(self.automatic, self.record, self.history)
 
     @cached_property
     def rows(self) -> dict[str, Mark]:
@@ -87,13 +98,17 @@ class Marks:
 
     def _automatic_rows(self) -> Iterator[Mark]:
         """A later row takes the place of an earlier one that has its id."""
-        for penalty in (Penalty(id=LATE, points=0), *self.automatic.penalties):
+        for penalty in (Penalty(id=LATE, points=0), *self.base.penalties):
+            if penalty.id == ACCEPTED:
+                continue
             taken = "" if penalty.waiting else points(penalty.points)
             yield Mark(penalty.id, taken, taken, penalty=penalty)
-        for before, final in zip(self.automatic.criteria, self.result.criteria, strict=True):
+        for before, final in zip(self.base.criteria, self.result.criteria, strict=True):
             earned = "" if before.score is None else points(before.score)
             yield Mark(final.id, earned, earned, criterion=final)
         yield Mark(OVERALL)
+        if self.automatic.offer:
+            yield Mark(OFFER)
 
     def _adjusted(self, mark: Mark, made: Adjustment) -> Mark:
         mark = replace(mark, comment=made.comment)

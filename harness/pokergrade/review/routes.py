@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from pokergrade.course.gradebook import (
+    OFFER,
     OVERALL,
     Gradebook,
     StudentRecord,
@@ -98,8 +99,7 @@ def review_app(out: Path, saving: threading.Lock) -> Flask:
             "student.html",
             marks=marks,
             warning=warning,
-            evidence=evidence_of(marks.automatic, sources),
-            changes=changed_files(marks.result.fix),
+            evidence=evidence_of(marks.base, sources),
             among="class" if whole else "queue",
             position=_position_in(list(everyone) if whole else queued, marks.record.student),
         )
@@ -177,9 +177,8 @@ def _plain(text: str, status: int = 200) -> Response:
 
 def _render(name: str, **values: object) -> str:
     template = _templates().get_template(name)
-    return visible(
-        template.render(values, url_for=url_for, history_line=history_line, OVERALL=OVERALL)
-    )
+    functions = {"url_for": url_for, "history_line": history_line, "changed_files": changed_files}
+    return visible(template.render(values | functions, OVERALL=OVERALL, OFFER=OFFER))
 
 
 @cache

@@ -227,6 +227,9 @@ class Rubric(Section):
             if self.late and criterion.id.lower() == "late":
                 message = "has the id of the penalty for lateness. Give it another."
                 raise Mistake(message, "criteria", index, "id")
+            if criterion.id.lower() == "slip" and any(p.id == "slip" for p in self.penalties):
+                message = "has the id of the penalty for a slip. Give it another."
+                raise Mistake(message, "criteria", index, "id")
             taken.add(criterion.id.lower())
             if info.context:
                 self._confirm_check(criterion.check, info.context, "criteria", index, "check")

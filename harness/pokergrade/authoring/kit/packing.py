@@ -7,19 +7,25 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import indent
 
 from pokergrade.assignments.rubrics import load_rubric
 from pokergrade.assignments.table import guess_rubric
 from pokergrade.authoring.kit.contents import read_contents
 from pokergrade.checks.files import naming_faults
-from pokergrade.errors import UsageError
+from pokergrade.errors import GraderError, UsageError
+from pokergrade.grading.assess import Settings, assess_visible
 from pokergrade.grading.rubric_files import starters
 from pokergrade.intake import Submission, formats, lay_out, litter, read_submission
 from pokergrade.intake.limits import MAX_ARCHIVE_BYTES, MAX_FOLDER_DEPTH, Budget, OverLimit
 from pokergrade.intake.litter import PACKED
 from pokergrade.intake.starter import is_finished, is_fixed_header
 from pokergrade.intake.tree import File, Folder, Unreadable, disk_folder
+from pokergrade.report import plain
 from pokergrade.report.wording import counted
+from pokergrade.result import Slip
+from pokergrade.rubric import Rubric
+from pokergrade.sandbox import sandbox_available
 from pokergrade.user_files import confirm_free, unwritable
 
 _MARK = b"pokergrade pack 1"
@@ -35,14 +41,19 @@ class Packed:
     faults: list[str]
     """What is missing or misnamed."""
     notes: list[str]
+    slips: tuple[Slip, ...] = ()
 
     def lines(self) -> Iterator[str]:
-        """What to print, with the faults first."""
+        """What to print, with the slips and the faults first."""
+        if self.slips:
+            yield "Warning: Your code does not run as it is."
+        yield from (indent(plain.slip_text(slip), "  ") for slip in self.slips)
         yield from (f"Problem: {fault}" for fault in self.faults)
         yield from (f"Note: {note}" for note in self.notes)
         yield f"Packed {counted(len(self.names), 'file')} into {self.path}:"
         yield from (f"  {name}" for name in self.names)
-        yield "Mend this and pack again before you hand it in." if self.faults else "Hand it in."
+        ready = not (self.faults or self.slips)
+        yield "Hand it in." if ready else "Mend this and pack again before you hand it in."
 
 
 def pack_work(folder: Path, rubric: str | None, out: Path | None) -> Packed:
@@ -64,7 +75,9 @@ def pack_work(folder: Path, rubric: str | None, out: Path | None) -> Packed:
         with TemporaryDirectory(prefix=".", dir=out.parent) as hidden:
             draft = Path(hidden, PACKED)
             names = _write(draft, folder, notes)
-            faults = _faults(read_submission(draft), folder, rubric, notes)
+            work = read_submission(draft)
+            loaded = load_rubric(rubric or guess_rubric(work))
+            faults = _faults(work, folder, loaded, notes)
             draft.replace(out)
     except OSError as error:
         raise unwritable(out, error, "Choose another place with --out.") from None
@@ -72,7 +85,16 @@ def pack_work(folder: Path, rubric: str | None, out: Path | None) -> Packed:
         raise UsageError(
             f"`{folder}` holds {excess}. Give the folder that holds only this assignment."
         ) from None
-    return Packed(out, names, faults, notes)
+    return Packed(out, names, faults, notes, _slips(work, loaded))
+
+
+def _slips(work: Submission, rubric: Rubric) -> tuple[Slip, ...]:
+    """Some show only as the code runs. Work is packed even on a machine that cannot run it."""
+    try:
+        mended = assess_visible(work, rubric, Settings(sandboxed=sandbox_available())).mended
+    except (UsageError, GraderError):
+        return ()
+    return mended.slips if mended else ()
 
 
 def _is_ours(path: Path) -> bool:
@@ -121,9 +143,8 @@ def _files(
         yield from _files(top, f"{at}{name}/", listing.folders[name], budget, notes)
 
 
-def _faults(work: Submission, folder: Path, rubric: str | None, notes: list[str]) -> list[str]:
-    loaded = load_rubric(rubric or guess_rubric(work))
-    layout = lay_out(work, starters(loaded))
+def _faults(work: Submission, folder: Path, rubric: Rubric, notes: list[str]) -> list[str]:
+    layout = lay_out(work, starters(rubric))
     if work.problem and read_submission(folder).problem:
         raise UsageError(f"`{folder}` was not packed. {read_submission(folder).problem}")
     if all(source.path in layout.untouched for source in layout.sources):
@@ -142,6 +163,6 @@ def _faults(work: Submission, folder: Path, rubric: str | None, notes: list[str]
         if match and match.source.path in layout.untouched and name not in finished:
             notes.append(f"`{match.source.path}` holds no code of your own yet.")
     faults = [finding.message for finding in naming_faults(layout)]
-    for rule in (each for each in loaded.penalties if faults and each.id == "file_name"):
+    for rule in (each for each in rubric.penalties if faults and each.id == "file_name"):
         faults[-1] += f" That costs {counted(float(rule.points), 'point')}."
     return faults

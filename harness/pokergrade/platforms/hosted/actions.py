@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pokergrade.intake.litter import is_litter
 from pokergrade.report import grouping, plain
-from pokergrade.report.wording import clip, notices, titles
+from pokergrade.report.wording import clip, notices, slip_opening, titles
 from pokergrade.result import Finding, Result, visible
 
 _SUMMARY_BYTES = 1 << 20
@@ -64,6 +64,9 @@ def _on_actions() -> bool:
 
 def _annotations(result: Result) -> Iterator[_Annotation]:
     """The most telling first. Style has a severity, and so an allowance, of its own."""
+    for slip in result.slips:
+        place = Finding(message=slip.change, frames=(slip.at,))
+        yield "error", "Slip", f"{slip_opening(result)}\n{plain.slip_text(slip)}", place
     if result.problem:
         yield "error", "Not graded", result.problem, None
     problems = plain.problems(result)

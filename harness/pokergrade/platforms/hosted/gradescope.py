@@ -12,6 +12,7 @@ from pokergrade.platforms.hosted.autograding import PlatformLimits, autograde
 from pokergrade.report import plain
 from pokergrade.report.wording import clip, out_of, total
 from pokergrade.result import CriterionResult, Penalty, Result, Status
+from pokergrade.result.model import SLIP
 from pokergrade.user_files import save
 
 _TEXT_LIMIT = 20_000
@@ -37,7 +38,7 @@ def results(visible: Result, whole: Result) -> dict[str, Any]:
     visible, whole = visible.for_student(), whole.for_student()
     shown = {criterion.id for criterion in visible.criteria}
     tests = [_test(each, visible, "visible") for each in visible.criteria]
-    tests += map(_penalty, visible.penalties)
+    tests += (_penalty(each, visible) for each in visible.penalties)
     tests += [_test(c, whole, "after_published") for c in whole.criteria if c.id not in shown]
     return {
         "score": whole.score,
@@ -73,13 +74,13 @@ def _test(criterion: CriterionResult, result: Result, visibility: str) -> dict[s
     return test
 
 
-def _penalty(penalty: Penalty) -> dict[str, Any]:
+def _penalty(penalty: Penalty, result: Result) -> dict[str, Any]:
     return {
         "name": f"Penalty: {penalty.id.replace('_', ' ')}",
         "score": -penalty.points,
         "max_score": 0,
         "status": "failed",
-        "output": penalty.message,
+        "output": plain.slips_text(result) if penalty.id == SLIP else penalty.message,
         "visibility": "visible",
     }
 

@@ -8,6 +8,7 @@ from nbgrader import api  # type: ignore[import-untyped]
 
 from pokergrade.errors import UsageError
 from pokergrade.platforms.nbgrader.course import PENALTIES
+from pokergrade.report import plain
 from pokergrade.report.wording import clip, location_text
 from pokergrade.result import CriterionResult, Result, Status, listed, points
 
@@ -46,6 +47,8 @@ def record(book: Any, assignment: str, results: Mapping[str, Result]) -> int:
         said[PENALTIES] = [f"{each.message} {each.comment}".strip() for each in result.penalties]
         if opening and result.comment:
             said[opening].insert(0, f"On the whole submission: {result.comment}")
+        if opening and result.slips:
+            said[opening].insert(0, plain.slips_text(result))
         grades = [
             _mark(book, submission, cells[each.id], each.score, said[each.id], each.status)
             for each in result.criteria
@@ -129,7 +132,9 @@ def _row(book: Any, table: Any, **keys: Any) -> Any:
 
 
 def _findings(criterion: CriterionResult, result: Result) -> str:
-    causes = [each.message for each in result.diagnoses if criterion.id in each.criteria]
+    causes = [
+        plain.diagnosis_text(each) for each in result.diagnoses if criterion.id in each.criteria
+    ]
     found = [
         f"{each.message} See {location_text(each.frames[-1])}." if each.frames else each.message
         for each in criterion.findings[:_MOST_FINDINGS]

@@ -4,6 +4,7 @@
 const marking = document.querySelector("#marking");
 const overall = document.querySelector("#overall");
 const status = document.querySelector("#status");
+const less = document.querySelector("#less");
 const DRAFT = `draft of ${marking.dataset.student}`;
 const BAD_VALUE = 422;
 
@@ -70,6 +71,7 @@ function renew(html, saved, sent) {
       const value = each.value === known ? kept : each.value;
       if (each.defaultValue !== kept) each.defaultValue = kept;
       if (each.value !== value) each.value = value;
+      each.placeholder = field(now, each.name)?.placeholder ?? each.placeholder;
     }
   }
 }
@@ -156,7 +158,10 @@ function waitingMark(except) {
   return boxes.find(each => each !== except && !each.value);
 }
 
+const accept = () => save(less.closest(".mark"), { points: less.value.trim() || "0", confirm: true });
+
 const BUTTONS = {
+  accept,
   save: row => save(row),
   confirm: row => save(row, { confirm: true }),
   withdraw: row => save(row, { points: "", comment: "" }),
@@ -188,6 +193,7 @@ const KEYS = {
   q: () => go("list"),
   d: done,
   m: () => write(waitingMark() ?? field(marking, "points")),
+  a: () => less && (less.focus(), less.select()),
   c: () => write(field(overall, "comment")),
 };
 
@@ -196,6 +202,7 @@ function actionOf({ key, target, ctrlKey, metaKey, altKey, repeat, isComposing }
   if (ctrlKey || metaKey) return key === "Enter" ? KEYS.n : null;
   if (!target.matches("input, textarea")) return KEYS[key];
   if (key === "Escape") return leaveBox;
+  if (key === "Enter" && target === less) return () => (accept(), leaveBox());
   if (key !== "Enter" || target.name !== "points") return null;
   return () => (waitingMark(target) ? write(waitingMark(target)) : leaveBox());
 }
