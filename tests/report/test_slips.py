@@ -50,6 +50,13 @@ def test_limited_feedback_keeps_the_slip_and_not_the_cause(form):
     assert "deck.py, line 2" in text and "line 14" not in text
 
 
+@every_form
+def test_unfinished_work_is_told_its_next_step(form):
+    marks = criterion("card", adjusted=True), criterion("deck", 0), criterion("flush", 0)
+    text = form(result(*marks, steps=(("card",), ("deck",), ("flush",))))
+    assert "The work is not finished. Go on with Deck." in text
+
+
 def test_a_slip_fails_a_check_that_loses_no_point():
     free = result(criterion("card"), slips=(SLIP,), mended=True)
     assert not free.has_every_automatic_point and "Full marks" not in told(free)

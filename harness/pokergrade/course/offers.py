@@ -48,6 +48,7 @@ def with_acceptance(automatic: Result, made: Adjustment | None, work: str) -> Re
             "criteria": tuple(_marked(found.get(c.id, c), accepted) for c in automatic.criteria),
             "penalties": (taken, *kept),
             "diagnoses": offer.diagnoses if offer and found else automatic.diagnoses,
+            "steps": offer.steps if offer and found else automatic.steps,
             "doubts": offer.doubts if offer else automatic.doubts,
             "mended": automatic.mended or accepted.of_slip,
         }

@@ -148,5 +148,5 @@ def _part(assessment: Assessment, only: Sequence[str]) -> Assessment:
         for name, run in assessment.edited_runs.items()
     }
     return assessment.model_copy(
-        update={"verdicts": verdicts, "diagnoses": diagnoses, "causes": {}, **runs}
+        update={"verdicts": verdicts, "diagnoses": diagnoses, "causes": {}, "steps": (), **runs}
     )

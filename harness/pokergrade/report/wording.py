@@ -123,7 +123,8 @@ def location_text(location: Location) -> str:
     """`deck.py, line 12, in shuffle`, or `poker.ipynb, cell 3, line 12`."""
     cell = f", cell {location.cell}" if location.cell else ""
     inside = f", in {location.function}" if location.function else ""
-    return f"{location.file}{cell}, line {location.line}{inside}"
+    likely = " (the likeliest line)" if location.likely else ""
+    return f"{location.file}{cell}, line {location.line}{inside}{likely}"
 
 
 def slip_opening(result: Result) -> str:
@@ -225,6 +226,9 @@ def states(result: Result) -> list[ResultState]:
 def notices(result: Result) -> list[Notice]:
     """Everything that qualifies the total, starting with one notice for each penalty."""
     found = [_penalty(penalty, result) for penalty in result.penalties]
+    short = [each for each in result.criteria if each.status is not Status.PASSED]
+    if step := next(filter(None, ([c for c in short if c.id in s] for s in result.steps)), None):
+        found.append(Notice("Next step", f"The work is not finished. Go on with {titles(step)}."))
     found += (Notice("In doubt", doubt.advice) for doubt in result.doubts)
     if result.provisional:
         found.append(Notice("Provisional", _undecided(result)))

@@ -142,7 +142,8 @@ class Offer(Record):
     """Those that the edit does not settle."""
     criteria: tuple[CriterionResult, ...] = ()
     diagnoses: tuple[Diagnosis, ...] = ()
-    """What was found with a slip mended. A cause has neither, as they could quote its edit."""
+    steps: tuple[tuple[Text, ...], ...] = ()
+    """What was found with a slip mended. A cause has none, as they could quote its edit."""
 
 
 class Result(Record):

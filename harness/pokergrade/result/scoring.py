@@ -66,7 +66,7 @@ def _offering(result: Result, run: EditedRun, mended: Result) -> Result:
         "check again.",
     )
     doubts = (doubt, *mended.doubts)
-    found = {"criteria": mended.criteria, "diagnoses": mended.diagnoses}
+    found = {"criteria": mended.criteria, "diagnoses": mended.diagnoses, "steps": mended.steps}
     return result.model_copy(
         update={
             "offer": _offer(run, mended).model_copy(update=found),
