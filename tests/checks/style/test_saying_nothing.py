@@ -102,10 +102,14 @@ def test_a_comment_may_be_on_the_declaration_or_the_class(
     assert faulted("function_comments", files, informative=True, at_definition=True)
 
 
-@pytest.mark.parametrize(("comment", "lines"), [("", []), ("// function", [4])])
-def test_a_supplied_header_does_not_excuse_filler(comment: str, lines: list[int]) -> None:
-    code = f'#include "Deck.h"\nint x;\n{comment}\nvoid Deck::shuffle() {{ f(); }}\n'
-    files = {"Deck.h": supplied("Deck.h"), "Deck.cpp": code}
+@pytest.mark.parametrize(
+    ("comment", "lines"), [("", [2]), ("// Swaps each card with a later one.", [])]
+)
+def test_in_a_supplied_header_only_the_students_comment_counts(
+    comment: str, lines: list[int]
+) -> None:
+    header = supplied("Deck.h").replace("void shuffle();", f"void shuffle(); {comment}")
+    files = {"Deck.h": header, "Deck.cpp": '#include "Deck.h"\nvoid Deck::shuffle() { f(); }\n'}
     assert faulted("function_comments", files, informative=True) == lines
 
 

@@ -34,7 +34,8 @@ def test_a_passage_pasted_for_the_second_player(path: str) -> None:
     verdict = judge("layout", files, **OPTIONS)
     (finding,) = verdict.findings
     assert (verdict.share, finding.frames[0].line) == ((50, 100), 16)
-    assert "14 statements repeat those from line 2" in finding.message
+    assert "14 statements repeat those from" in finding.message
+    assert "line 2" in finding.message
     assert not faulted("layout", files)
 
 

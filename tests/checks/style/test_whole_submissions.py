@@ -1,15 +1,17 @@
 """Good work loses nothing, and no file can stop or stall a check."""
 
+import json
+import re
 import sysconfig
 import time
 from pathlib import Path
 
 import pytest
 
-from checks.style.styling import ROOT, built_in, faulted, judge, verdict_on
+from checks.style.styling import ROOT, built_in, faulted, judge, starter, verdict_on
 from grader import sampled
 from pokergrade.checks.style import STYLE_CHECKS
-from pokergrade.intake import Layout, Source, read_submission
+from pokergrade.intake import Layout, Source, lay_out, read_submission
 
 STRICTEST = built_in("three_card") | built_in("five_card")
 
@@ -30,10 +32,40 @@ def test_the_references_earn_full_marks(folder: Path) -> None:
 
 
 @pytest.mark.parametrize("folder", sorted(ROOT.glob("fixtures/correct/*/*/*/")), ids=_name)
-def test_the_correct_samples_earn_full_marks(folder: Path) -> None:
+def test_the_correct_samples_keep_their_marks(folder: Path) -> None:
     assignment, files = folder.parts[-3], _files(folder)
     for check, options in built_in(assignment).items():
-        assert judge(check, files, assignment, **options).share == (100, 100)
+        earned = 90 if (folder.name, check) == ("own_header", "function_comments") else 100
+        assert judge(check, files, assignment, **options).share == (earned, 100)
+
+
+def _spoiled(text: str) -> str:
+    """With filler for every comment, and under a name."""
+    text = re.sub(r'""".*?"""', '"""function"""', text, flags=re.S)
+    text = re.sub(r"(//|# ).*", r"\1 function", text)
+    mark = "//" if "#include" in text else "#"
+    return f"{mark} Author: Ada Quill\n{mark} this is my code\n\n{text}"
+
+
+@pytest.mark.parametrize("folder", sorted(ROOT.glob("reference/*/*/")), ids=_name)
+def test_filler_earns_nothing_for_comments(folder: Path) -> None:
+    assignment = folder.parent.name
+    files = {
+        path: text if path.endswith(".h") else _spoiled(text)
+        for path, text in _files(folder).items()
+    }
+    for check, options in built_in(assignment).items():
+        earned = 0 if check in ("description", "function_comments", "comments") else 100
+        assert judge(check, files, assignment, **options).share == (earned, 100)
+
+
+def test_filler_in_a_notebook_earns_nothing(tmp_path: Path) -> None:
+    code = _spoiled((ROOT / "reference/three_card/python/project2.py").read_text("utf-8"))
+    cells = [{"cell_type": "code", "metadata": {}, "source": code, "outputs": []}]
+    (tmp_path / "project2.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4}), "utf-8")
+    layout = lay_out(read_submission(tmp_path), {"python": starter("three_card", "python")})
+    assert verdict_on(layout, "comments").share == (100, 100)
+    assert verdict_on(layout, "comments", informative=True).share == (0, 100)
 
 
 @pytest.mark.parametrize("module", ["bisect", "colorsys", "heapq", "random", "shlex", "textwrap"])

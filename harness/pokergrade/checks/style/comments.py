@@ -147,9 +147,9 @@ def check_function_comments(files: Sequence[OwnFile], options: FunctionCommentOp
                 (covers_main and function.name == "main")
                 or _starter_comments(file, function)
                 or (not fault and len(words_in(file.own(function.comments))) >= options.words)
-                or _is_documented_elsewhere(file, function, options, by_starter=not fault)
+                or _is_documented_elsewhere(file, function, options, by_class=not fault)
             ):
-                message = fault or _uncommented(function, options)
+                message = fault or _uncommented(file, function, options)
                 findings.append(file.finding(function.line, message))
     return mark(counted(tried, "function"), RuleFindings(findings, tried))
 
@@ -171,29 +171,27 @@ def _starter_comments(file: OwnFile, function: Function) -> bool:
 
 
 def _is_documented_elsewhere(
-    file: OwnFile, function: Function, options: FunctionCommentOptions, *, by_starter: bool
+    file: OwnFile, function: Function, options: FunctionCommentOptions, *, by_class: bool
 ) -> bool:
-    """Whether its declaration has a comment or, for a special method, its class."""
+    """Whether the student commented its declaration or, for a special method, anyone its class."""
     if options.at_definition:
         return False
+    owner, name = function.key
     # A function of a namespace is declared as if it had no owner.
-    in_class = (function.owner, "") in file.declared
-    keys = [function.key if in_class else ("", function.short_name)]
-    keys += [(function.owner, "")] if function.is_special else []
-    for owner, name in keys:
-        comments = file.declared.get((owner, name), ())
-        read = words_in if name else describing_words
-        own = file.own(comments)
-        says_nothing = not gist(text := prose_of(own)) or only_names(text, owner, name or owner)
-        if len(read(own)) >= options.words and not (options.informative and says_nothing):
-            return True
-        given = (each for each in comments if each.text in file.starter.comments)
-        if by_starter and read(each for each in given if "TODO" not in each.text):
+    key = function.key if (owner, "") in file.declared else ("", name)
+    declared = file.own(file.declared.get(key, ()))
+    on_class = file.declared.get((owner, ""), ()) if by_class and function.is_special else ()
+    for comments, words, subject in (
+        (declared, words_in(declared), name),
+        (on_class, describing_words(on_class), owner),
+    ):
+        says_nothing = not gist(text := prose_of(comments)) or only_names(text, owner, subject)
+        if len(words) >= options.words and not (options.informative and says_nothing):
             return True
     return False
 
 
-def _uncommented(function: Function, options: FunctionCommentOptions) -> Sentence:
+def _uncommented(file: OwnFile, function: Function, options: FunctionCommentOptions) -> Sentence:
     name = quoted(function.name)
     if any(comment.text for comment in function.comments):
         return Sentence(
@@ -201,11 +199,15 @@ def _uncommented(function: Function, options: FunctionCommentOptions) -> Sentenc
             "old code and reminders do not count.",
             name=name,
         )
-    declared = options.at_definition and "::" in function.name
+    header = ""
+    if words_in(declared := file.declared.get(function.key, ())):
+        whose = "One in the" if options.at_definition else "The one in the supplied"
+        if options.at_definition or not file.own(declared):
+            header = f" {whose} header is not enough."
     return Sentence(
         "{name} has no comment. Just above it, say what it does or returns.{header}",
         name=name,
-        header=" One in the header is not enough." if declared else "",
+        header=header,
     )
 
 

@@ -53,7 +53,7 @@ class OwnFile:
     """False for a supplied header, and for the tests further down a notebook."""
     from_notebook: bool
     declared: Mapping[tuple[str, str], Sequence[CommentLine]]
-    """The comments on each class and declaration, in the submission and the supplied headers."""
+    """The comments on each class and declaration, in any file of the submission."""
 
     @property
     def is_test(self) -> bool:
@@ -101,8 +101,7 @@ def own_files(layout: Layout) -> list[OwnFile]:
     own = [source for source in layout.own_files if plain_name(source.path) not in _LIBRARIES]
     own += layout.notebook.styled
     # A header is not among the student's own files if it is the starter's but for comments.
-    others = [each for each in layout.starter if each.path in given]
-    others += [each for each in layout.sources if each.path in layout.untouched]
+    others = [each for each in layout.sources if each.path in layout.untouched]
     declared: dict[tuple[str, str], list[CommentLine]] = {}
     for header in [each for each in others if is_header(each.path)][:_MOST_FILES]:
         _collect(_read(_beginning(header), layout.language).declarations, declared)

@@ -43,6 +43,7 @@ _FILLER = _words("""
     documentation description file program class statement statements line lines block part step
     variable variables var if else elif while loop loops return returns print cout called named
     define defines definition blah bla foo bar baz lorem ipsum dolor sit amet idk lol text goes
+    magic job see above below self explanatory obvious note hmm hi hello supposed says need
 """)
 """They could be said of any code."""
 

@@ -63,7 +63,7 @@ def _pasted(file: OwnFile, code: Sequence[Statement], least: int) -> Iterator[tu
         passage = list(group)
         if copied and sum(file.wrote(code[index].line) for index in passage) > len(passage) / 2:
             message = Sentence(
-                "These {size} statements repeat those from line {start.line}. Write them once, "
+                "These {size} statements repeat those from {start}. Write them once, "
                 "in a function or a loop, and use that in each place.",
                 size=len(passage),
                 start=Location(file=file.path, line=code[originals[passage[0]]].line),
