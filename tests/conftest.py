@@ -7,11 +7,14 @@ import shutil
 import pytest
 
 from compiled import remembering
+from pokergrade.grading.exams import NO_EXPERIMENTS
 from pokergrade.runner.cpp.compiler import Toolchain
 from samples import ROOT
 
 # The compiled headers stay out of the developer's own cache.
 os.environ["XDG_CACHE_HOME"] = str(ROOT / "build" / "cache")
+# Hundreds of faulty samples are graded. The tests of causes take this away.
+os.environ[NO_EXPERIMENTS] = "1"
 pytest.register_assert_rewrite("grader")
 
 

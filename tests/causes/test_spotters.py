@@ -212,7 +212,7 @@ def test_an_error_is_spotted(language, cause, row):
     found = candidates(Layout(language, [], {}, [source], frozenset()))
 
     cures = [each for each in found if squeezed(each.text, language) == right]
-    assert [(each.cause, each.line) for each in cures[:1]] == [(cause, line)]
+    assert [(each.cause, each.at.line) for each in cures[:1]] == [(cause, line)]
     assert "{" not in re.sub("`.*?`", "", str(cures[0].idea))
 
 

@@ -1,6 +1,6 @@
 """The record that describes an assignment, and the checks that every assignment has."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from importlib import resources
@@ -12,14 +12,17 @@ from pokergrade.checks.files import check_files
 from pokergrade.checks.instructor import check_tests
 from pokergrade.checks.misconceptions import FailingCategory, Fit
 from pokergrade.checks.style import STYLE_CHECKS
+from pokergrade.checks.symptoms import Symptom
 from pokergrade.intake import Submission
 from pokergrade.intake.litter import KIT_FOLDER
 from pokergrade.poker.assignments import Assignment
 from pokergrade.poker.cards import Hand
 from pokergrade.poker.oracle import Category
-from pokergrade.result import Finding, Kind, Verdict
+from pokergrade.result import Finding, Kind, Location, Verdict
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.options import PytestOptions
+
+Verdicts = Mapping[str, Verdict]
 
 
 class Likelihood(IntEnum):
@@ -54,6 +57,10 @@ class AssignmentSpec:
     """By the name that a rubric gives each."""
     diagnoser: Diagnoser
     recognise: Callable[[Submission], Likelihood]
+    symptoms: Callable[[Exam, Sequence[Criterion]], Iterable[Symptom]]
+    """How to screen edited copies for a cure of some failing criteria."""
+    recharge: Callable[[Exam, Verdicts, Location, Verdicts], Verdicts] = lambda *_: {}
+    """The verdicts that a confirmed cause changes, given its line and those that it cured."""
     steps: Sequence[Collection[str]] = ()
     """The checks of each part of the work, in the order in which the handout asks for them."""
     prepare: Callable[[Rubric, int], None] = lambda rubric, seed: None

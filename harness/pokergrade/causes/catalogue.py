@@ -16,6 +16,7 @@ class Cause:
     suspicion: int
     looks_at: list[str]
     languages: list[str] = field(default_factory=lambda: ["python", "cpp"])
+    same_as: list[str] = field(default_factory=list)
     spotter: str | None = None
     replace: dict[str, list[str]] = field(default_factory=dict)
 

@@ -7,6 +7,7 @@
 # looks_at    lists the kinds of node (see tree.py) that the spotter is shown.
 # spotter     names a function in spotters/, which yields each edit to try.
 # replace     takes the place of a spotter: each operator or word, with those to try for it.
+# same_as     lists the misconceptions that this error is a form of. One that fits keeps its id.
 # idea        is told to the student if an edit works, so it must be true whenever one does. It
 #             names the mistake and not the cure. {code} is the student's own code, and {name} is
 #             the name of their variable or function.
@@ -119,6 +120,7 @@ shared_by_class:
   suspicion: 3
   looks_at: [assign]
   spotter: state.shared_by_class
+  same_as: [shared_state]
   idea: >-
     There is only one `{name}`, and every object of the class shares it. What is done to it through
     one object shows up in all the others.
@@ -129,6 +131,7 @@ mutable_default:
   suspicion: 3
   looks_at: [name]
   spotter: state.mutable_default
+  same_as: [shared_state]
   idea: >-
     The default value of `{name}` is made once, when the function is defined. Every call that uses
     it shares that one, with whatever earlier calls put in it.
@@ -139,6 +142,7 @@ static_local:
   suspicion: 3
   looks_at: [statement]
   spotter: state.static_local
+  same_as: [shared_state]
   idea: >-
     A `static` variable is set up only once. Each later call starts with whatever the call before
     left in it.
@@ -168,6 +172,7 @@ swap_loses_value:
   suspicion: 3
   looks_at: [statement]
   spotter: copies.lost_in_swap
+  same_as: [shuffle_loses_cards]
   idea: >-
     This does not exchange the two values. An assignment overwrites what was there, so follow both
     values through it, one step at a time.
@@ -231,6 +236,7 @@ missing_else:
   suspicion: 3
   looks_at: [block]
   spotter: flow.missing_else
+  same_as: [several_results]
   idea: >-
     This runs even when the `if` before it has already matched. Separate statements are each run in
     turn, so one case can be handled more than once.
@@ -267,6 +273,7 @@ wrong_ranks:
   suspicion: 3
   looks_at: [list, logic]
   spotter: values.wrong_ranks
+  same_as: [ace_not_high, ace_not_low]
   idea: >-
     `{code}` does not have the right ranks in the right order. Check which cards make this hand,
     which number stands for each, and where the ace comes.
@@ -356,6 +363,7 @@ not_reset:
   suspicion: 2
   looks_at: [assign, step, call]
   spotter: state.not_reset
+  same_as: [shared_state]
   idea: >-
     `{name}` is not started afresh when it should be, so it still holds what was gathered before.
 

@@ -1,6 +1,6 @@
 """What a spotter gives back, and the changes to the text that it is made of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pokergrade.causes.tree import Node
@@ -37,7 +37,7 @@ def rewrite(node: Node, text: str, suspicion: int | None = None) -> Spot:
     return Spot(node, [put(node, text)], suspicion)
 
 
-def changed(text: str, changes: Sequence[Change], start: int = 0) -> str:
+def changed(text: str, changes: Iterable[Change], start: int = 0) -> str:
     """The text, which begins at `start` in its file, with changes that do not overlap."""
     pieces, done = [], 0
     for first, last, new in sorted(changes, key=lambda change: change[:2]):

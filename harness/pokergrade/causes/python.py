@@ -7,7 +7,7 @@ from pokergrade.causes.tree import Node, character_offsets
 from pokergrade.runner.python.outline import parse
 
 _OPERATOR = re.compile(r"#.*|(is\s+not|not\s+in|[a-z]+|[-+*/%@&|^<>=!]+)")
-_KINDS = {
+_KINDS: dict[type, str] = {
     ast.Return: "return",
     ast.Expr: "statement",
     ast.Subscript: "index",

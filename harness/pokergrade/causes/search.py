@@ -1,6 +1,7 @@
 """Runs every spotter over the student's own code, and puts what they find in order."""
 
-from collections.abc import Callable, Collection, Iterator
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -9,11 +10,12 @@ from itertools import islice, pairwise
 from pokergrade.causes.candidate import Candidate
 from pokergrade.causes.catalogue import Cause, catalogue
 from pokergrade.causes.changes import Spot, Spots, changed
+from pokergrade.causes.switching import piece_around
 from pokergrade.causes.tree import File, Node
 from pokergrade.intake import Layout, Source
 from pokergrade.intake.formats import is_header
 from pokergrade.intake.matching import is_test
-from pokergrade.result import Sentence
+from pokergrade.result import Location, Sentence
 from pokergrade.runner.python.outline import parse
 
 _MOST_IN_A_FILE = 40_000
@@ -23,19 +25,20 @@ _MOST_CANDIDATES = 600
 _LONGEST_QUOTE = 70
 
 
-def candidates(layout: Layout, functions: Collection[str] | None = None) -> list[Candidate]:
+def candidates(
+    layout: Layout, called: Collection[str] | None = None, sound: Collection[str] = ()
+) -> list[Candidate]:
     """The edits worth a try, the most suspicious first.
 
-    `functions` are bare names. They narrow it to those functions, the code that is in no function,
-    and the attributes and globals that those functions mention.
+    `called` names functions and classes, and narrows it to the code that they may use. What is
+    `sound`, and all that it uses, is left out.
     """
     files = read_files(layout)
-    wanted = [
-        each
-        for file in files
-        for each in file.root.find("function")
-        if (not is_test(each.name) if functions is None else each.name in functions)
-    ]
+    functions = [each for file in files for each in file.root.find("function")]
+    wanted = {each for each in functions if not is_test(each.name)}
+    if called is not None:
+        wanted = _reached(functions, called)
+    wanted -= _reached(functions, sound)
     mentioned = {node.name for each in wanted for node in each.nodes}
     supplied = {pair for each in layout.starter for pair in pairwise(_lines(each.text).values())}
     found: list[tuple[tuple[int, bool, int], str, Spot]] = []
@@ -45,7 +48,7 @@ def candidates(layout: Layout, functions: Collection[str] | None = None) -> list
         lines = _lines(file.text)
         given = {n for a, b in pairwise(lines) if (lines[a], lines[b]) in supplied for n in (a, b)}
         own = lines.keys() - given
-        nodes = list(_searched(file.root, set(wanted), None if functions is None else mentioned))
+        nodes = list(_searched(file.root, wanted, None if called is None else mentioned))
         for order, (name, cause) in enumerate(catalogue().items()):
             for spot in islice(_spots(cause, nodes, layout.language), _MOST_OF_A_CAUSE):
                 first, last = _line(file, spot.at.start), _line(file, spot.at.end)
@@ -89,13 +92,28 @@ def _line(file: File, place: int) -> int:
     return file.text.count("\n", 0, place) + 1
 
 
+def _reached(functions: Sequence[Node], names: Collection[str]) -> set[Node]:
+    """Naming a class reaches what is called without a name: its constructors and operators."""
+    found: set[Node] = set()
+    known = set(names)
+    while new := {each for each in functions if _called_as(each) in known} - found:
+        found |= new
+        known |= {node.name for each in new for node in each.nodes if node is not each}
+    return found
+
+
+def _called_as(function: Node) -> str:
+    is_unnamed = function.owner and re.fullmatch(r"__\w+__|operator\W+", function.name)
+    return function.owner if is_unnamed else function.name
+
+
 def _searched(node: Node, wanted: set[Node], mentioned: set[str] | None) -> Iterator[Node]:
     if node.kind == "function":
         yield from node.nodes if node in wanted else ()
-    elif node.kind == "statement" and mentioned is not None and node.parent.kind == "class":
+    elif node.kind == "statement" and mentioned is not None:
         yield from node.nodes if any(each.name in mentioned for each in node.find("name")) else ()
     else:
-        yield node
+        yield from [node] * (mentioned is None)
         for part in node.parts:
             yield from _searched(part, wanted, mentioned)
 
@@ -130,18 +148,19 @@ def _parses(spot: Spot, text: str) -> bool:
 
 def _candidate(cause: str, spot: Spot, source: Source, text: str, suspicion: int) -> Candidate:
     at = spot.at
-    first, last = min(each[0] for each in spot.changes), max(each[1] for each in spot.changes)
+    first = min(each[0] for each in spot.changes)
     scope = at if at.kind == "function" else at.scope
-    within = scope.kind == "function" and scope.parts[-1].start <= first and last <= scope.end
     place = first if at.start <= first <= at.end and not at.find("block") else at.start
     code = " ".join(at.text.split()).rstrip(";")
     code = code if len(code) <= _LONGEST_QUOTE else f"{code[:_LONGEST_QUOTE]}..."
+    line = _line(at.file, at.end if spot.at_end else place)
     return Candidate(
         cause=cause,
         source=source,
-        line=_line(at.file, at.end if spot.at_end else place),
-        function=scope.name if within else None,
+        at=Location(file=source.path, line=line, function=scope.name or None),
+        changes=frozenset(spot.changes),
         text=text,
+        piece=piece_around(at.file.root, spot.changes) if at.file.is_cpp else None,
         idea=Sentence(catalogue()[cause].idea, code=code, name=at.name),
         suspicion=suspicion,
     )

@@ -1,7 +1,7 @@
 """What a check is, what it is given, and how it makes a verdict of some trials."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from pokergrade.checks.failures import finding_of
@@ -35,6 +35,11 @@ class Exam:
         result: T = self._done[work]
         return result
 
+    def of_copy(self, student: Student, unchanged: Iterable[Callable[["Exam"], Any]]) -> "Exam":
+        """The exam of an edited copy. Work that the edit cannot affect is not done again."""
+        done = {work: self._done[work] for work in unchanged if work in self._done}
+        return replace(self, student=student, _done=done)
+
     def asks_for(self, *ops: str) -> bool:
         """Whether the course has all of these operations."""
         return not any(op in self.rubric.omit for op in ops)
@@ -49,6 +54,8 @@ class Check:
     """What the kit tells students that it asks."""
     options: type[Section] = Options
     runs_code: bool = True
+    judges_tests: bool = False
+    """Whether it judges the student's tests, of which more is asked once more of the code works."""
 
 
 Trial = Callable[[Exam], Iterable[Finding]]

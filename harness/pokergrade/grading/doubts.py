@@ -79,7 +79,10 @@ def _blocked(verdicts: Mapping[str, Verdict], titles: Mapping[str, str]) -> Iter
 
 def _causes(assessment: Assessment, verdicts: Mapping[str, Verdict]) -> Iterator[tuple[str, Doubt]]:
     """Work that was not done is no cause for doubt."""
-    costs = {each.id: dict.fromkeys(each.criteria, each.message) for each in assessment.diagnoses}
+    costs: dict[str, dict[str, str]] = {}
+    for number, each in enumerate(assessment.diagnoses):
+        cause = f"{each.id} {number}" if each.id in costs else each.id  # Two lines may err alike.
+        costs[cause] = dict.fromkeys(each.criteria, each.message)
     for name, verdict in verdicts.items():
         first = verdict.findings[0]
         if first.kind is not Kind.NOT_DONE and not all(each.diagnosis for each in verdict.findings):

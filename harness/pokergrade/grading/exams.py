@@ -1,9 +1,10 @@
 """One run of a rubric's checks on one copy of a submission."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pokergrade.assignments.table import ASSIGNMENTS
@@ -13,6 +14,7 @@ from pokergrade.errors import GraderError
 from pokergrade.grading.explain import explain
 from pokergrade.grading.machine import confirm_language, with_room
 from pokergrade.grading.rubric_files import binding, names_in_tests
+from pokergrade.grading.steps import steps_left
 from pokergrade.intake import Layout, Submission
 from pokergrade.result import Assessment, Finding, Kind, Sentence, Verdict, joined
 from pokergrade.rubric import Criterion, Rubric
@@ -21,6 +23,9 @@ from pokergrade.runner.languages import project_for
 from pokergrade.runner.project import Job
 from pokergrade.runner.student import Student
 from pokergrade.runner.workspace import Workspace
+
+NO_EXPERIMENTS = "_POKERGRADE_NO_EXPERIMENTS"
+"""Set in the environment of those of our own tests that do not look at causes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +41,8 @@ class Settings:
     """How many the exhaustive tier of one submission may use. No finding depends on it."""
     scratch: Path | None = None
     """Where temporary folders go."""
+    experiments: bool = field(default_factory=lambda: NO_EXPERIMENTS not in os.environ)
+    """Whether causes are sought by editing copies of the code."""
 
 
 @contextmanager
@@ -45,6 +52,8 @@ def open_exam(
     rubric: Rubric,
     criteria: Sequence[Criterion],
     settings: Settings,
+    *,
+    explains: bool = True,
 ) -> Iterator[Exam]:
     """The code in a scratch folder of its own, ready to be asked."""
     budget = Budget(math.inf if settings.exhaustive else rubric.limits.total_seconds)
@@ -59,6 +68,7 @@ def open_exam(
                 settings.sandboxed,
                 binding(rubric, layout.language),
                 names_in_tests(criteria),
+                explains,
             )
             student = Student(project_for(job), job)
             how = settings.seed, settings.exhaustive, settings.cores
@@ -94,6 +104,7 @@ def examine(exam: Exam, submission: Submission) -> Assessment:
         diagnoses=tuple(diagnoses),
         broken_rules={"file_name": misnamed} if misnamed and not submission.renamed else {},
         notes=tuple(notes),
+        steps=steps_left(exam, verdicts),
         toolchain=project.toolchain,
         timed_out=job.workspace.timed_out,
         seed=exam.seed,

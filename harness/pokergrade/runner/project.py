@@ -31,6 +31,8 @@ class Job:
     binding: OwnBinding = field(default_factory=OwnBinding)
     names: Sequence[str] = ()
     """More classes and functions to find, which the instructor's tests use."""
+    explains: bool = True
+    """False when only the verdicts matter, so that no costly evidence is gathered."""
 
     @property
     def interface(self) -> Interface:
@@ -77,6 +79,17 @@ class Inspection:
     frames: tuple[Location, ...]
 
 
+@dataclass(frozen=True)
+class Variant:
+    """One of many edits to a submission, which are tried without a build or a driver for each."""
+
+    path: str
+    text: str
+    """What Python loads in place of that file."""
+    number: int
+    """What `pokergrade::variant()` gives in C++, where one build holds all the edits."""
+
+
 class BuildFailed(Exception):
     """A program cannot be built or loaded."""
 
@@ -112,6 +125,15 @@ class Project(Protocol):
 
     def clone(self, job: Job) -> "Project":
         """The same code, whose drivers run in this job's workspace, beside those of this one."""
+
+    def varied(self, variant: Variant) -> "Project":
+        """The same code with one edit."""
+
+    def take_over(self, driver: Driver, *, program: bool) -> bool:
+        """Have the driver of another variant run this one. False if a new driver is needed."""
+
+    def error_lines(self) -> list[Location]:
+        """Every error that a compiler has met so far."""
 
     def programs(self, *, tests: bool = False) -> list[str]:
         """The files that do something when they are run."""

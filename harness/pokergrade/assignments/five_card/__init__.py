@@ -12,6 +12,7 @@ from pokergrade.assignments.five_card.own_tests import check_own_tests
 from pokergrade.assignments.five_card.program import check_dealing_program
 from pokergrade.assignments.five_card.properties import drawn_pairs
 from pokergrade.assignments.five_card.shuffle import check_shuffle
+from pokergrade.assignments.five_card.symptoms import charged_to_shuffle, symptoms
 from pokergrade.assignments.spec import SHARED_CHECKS, AssignmentSpec, Likelihood
 from pokergrade.checks.exam import Check, Exam
 from pokergrade.intake import Submission, plain_name
@@ -52,7 +53,9 @@ FIVE_CARD = AssignmentSpec(
             "A deck deals each card once, counts down, and shares nothing with another deck",
         ),
         "shuffle": Check(check_shuffle, "The same cards, with every order equally likely"),
-        "own_tests": Check(check_own_tests, "Your tests notice each broken method"),
+        "own_tests": Check(
+            check_own_tests, "Your tests notice each broken method", judges_tests=True
+        ),
         "invalid_input": Check(check_invalid_input, "Each misuse above is refused"),
         **{
             question.id: Check(
@@ -69,6 +72,8 @@ FIVE_CARD = AssignmentSpec(
     },
     diagnoser=DIAGNOSER,
     recognise=_recognise,
+    symptoms=symptoms,
+    recharge=charged_to_shuffle,
     steps=(["card"], ["deck"], ["shuffle"], [question.id for question in QUESTIONS], ["program"]),
     prepare=_prepare,
 )

@@ -202,7 +202,8 @@ def shares_nothing(exam: Exam) -> Iterator[Finding]:
     if game := next(filter(fails, games(exam.seed)), None):
         from pokergrade.poker.strategies import games_with_decks, shrunk
 
-        game = shrunk(games_with_decks, exam.seed, _GAMES, fails) or game
+        if exam.student.job.explains:
+            game = shrunk(games_with_decks, exam.seed, _GAMES, fails) or game
         yield Finding(
             message="One deck is changed by what is done with another. After these steps, the "
             "decks no longer hold the cards that they should. Each needs cards of its own.",

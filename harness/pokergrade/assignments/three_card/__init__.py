@@ -4,6 +4,7 @@ from pokergrade.assignments.spec import SHARED_CHECKS, AssignmentSpec, Likelihoo
 from pokergrade.assignments.three_card.misconceptions import DIAGNOSER
 from pokergrade.assignments.three_card.program import check_naming_program
 from pokergrade.assignments.three_card.results import check_result
+from pokergrade.assignments.three_card.symptoms import symptoms
 from pokergrade.checks.exam import Check
 from pokergrade.intake import Submission, plain_name
 from pokergrade.poker.assignments import Assignment
@@ -35,4 +36,5 @@ THREE_CARD = AssignmentSpec(
     },
     diagnoser=DIAGNOSER,
     recognise=_recognise,
+    symptoms=symptoms,
 )

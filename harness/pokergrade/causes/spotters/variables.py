@@ -82,7 +82,7 @@ def _repeats(node: Node, other: str) -> int:
     whole = node.line_of_code
     rows = [[_edited(it, node, other) for it in each.operands] for each in whole.find("compare")]
     terms = [[sides(it) for it in each.operands] for each in whole.find("logic")]
-    return sum(len(row) - len(set(row)) for row in (*rows, *terms))
+    return sum(len(row) - len(set(row)) for row in rows) + sum(len(t) - len(set(t)) for t in terms)
 
 
 def _gaps(node: Node, other: str) -> int:

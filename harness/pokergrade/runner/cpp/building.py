@@ -14,6 +14,7 @@ from pokergrade.runner.cpp.diagnostics import (
     Repair,
     compiler_said,
     error_finding,
+    falls_off_end,
     read_diagnostics,
     repairs_for,
     warning_notes,
@@ -70,6 +71,11 @@ class Builder:
         self._overruns = 0
         write_files(toolchain.folder, our_sources())
 
+    @property
+    def errors(self) -> list[Diagnostic]:
+        """Those of every unit so far."""
+        return [error for each in self._compiled.values() for error in each.errors]
+
     def compile(
         self, unit: Unit, program: CppFile | None, overlaid: Mapping[CppFile, str]
     ) -> Compiled:
@@ -89,6 +95,7 @@ class Builder:
     def _compile(self, unit: Unit, name: str, opening: str, texts: Mapping[str, str]) -> Compiled:
         """Errors are those of the code as it is. Should our checks break it, it does without."""
         repairs: dict[Repair, Diagnostic] = {}
+        spared: set[tuple[str, int]] = set()
 
         def attempt(
             output: str, *flags: str | Path, checks: bool = False
@@ -96,8 +103,10 @@ class Builder:
             if self._overruns >= _MOST_OVERRUNS and unit.files:
                 return ToolRun(None, ""), []
             files = dict(texts)
-            for rewrite in (*(each.rewrite for each in repairs), checks and with_bounds_checks):
+            for rewrite in (each.rewrite for each in repairs):
                 files = {n: rewrite(text) for n, text in files.items()} if rewrite else files
+            for n, text in files.items() if checks else ():
+                files[n] = with_bounds_checks(text, frozenset(at for it, at in spared if it == n))
             files[f"{name}.cpp"] = '#include "bounds.h"\n' * checks + opening
             write_files(
                 self.toolchain.folder, {n: t.encode(errors="replace") for n, t in files.items()}
@@ -117,6 +126,10 @@ class Builder:
         # A sanitizer build has checks of its own.
         checks = not self.flags and any(with_bounds_checks(text) != text for text in texts.values())
         outcome, said = attempt(built := f"{name}.o", *quick, checks=checks)
+        # What a function gives back with no `return` is luck, which our checks would change.
+        spared |= {(it.file, it.line) for it in said if falls_off_end(it, self.sources)}
+        if checks and spared and outcome.status == 0:
+            outcome, said = attempt(built, *quick, checks=True)
         retried = (quick or checks) and outcome.status not in (0, None)
         if retried:
             outcome, said = attempt(built)

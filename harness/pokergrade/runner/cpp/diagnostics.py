@@ -69,8 +69,9 @@ _PLAIN_ERRORS = {
     r"missing terminating": "A quotation mark is never closed.",
     r"'else' without": "This `else` has no `if`. Look for a `;` after the `if`, or missing braces.",
 }
+_NO_RETURN = r"control reaches end|no return statement|does not return a value"
 _PLAIN_WARNINGS = {
-    r"control reaches end|no return statement|does not return a value": (
+    _NO_RETURN: (
         "This function can end without a `return`. What it then gives back is a matter of luck."
     ),
     rf"{_NAME} is (?:used )?uninitialized": (
@@ -216,6 +217,14 @@ def warning_notes(warnings: list[Diagnostic], sources: Sources) -> Iterator[Find
             yield Finding(
                 message=plain, kind=Kind.ADVICE, frames=(file.at(warning.line),), output=said
             )
+
+
+def falls_off_end(warning: Diagnostic, sources: Sources) -> bool:
+    """Whether it says that one of the student's functions can end without a `return`."""
+    file = sources.by_name.get(warning.file)
+    return bool(
+        file and re.search(_NO_RETURN, warning.text) and not _is_in_main(warning, file.text)
+    )
 
 
 def _is_in_main(warning: Diagnostic, text: str) -> bool:

@@ -20,7 +20,7 @@ from pokergrade.runner.cpp.executables import Executables
 from pokergrade.runner.cpp.outline import classes
 from pokergrade.runner.cpp.overlay import bodies
 from pokergrade.runner.cpp.sources import CppFile, Sources
-from pokergrade.runner.project import BuildFailed, Inspection, Job, cause_number
+from pokergrade.runner.project import BuildFailed, Inspection, Job, Variant, cause_number
 from pokergrade.runner.replies import Crashed
 from pokergrade.runner.session import Driver, DriverCannotStart
 from pokergrade.sandbox.system import portable
@@ -44,6 +44,7 @@ class CppProject:
         self._sources = Sources(job.layout, job.interface.assumed_headers)
         self._binding = Binding(job.binding, self._sources, job.interface, job.rubric.omit)
         self._refusal: dict[str, str] = {}
+        self._variant: dict[str, str] = {}
         self.toolchain = self._compiler.name
         self.causes: list[Finding] = []
         self.answers_calls = bool(job.interface.makers) or "classify" in self._binding.ops
@@ -90,6 +91,21 @@ class CppProject:
         clone._job, clone.causes = job, list(self.causes)
         return clone
 
+    def varied(self, variant: Variant) -> "CppProject":
+        """It shares this one's executables, whether they are built yet or not."""
+        varied = copy.copy(self)
+        varied._plain, varied._variant = self._plain, {"POKERGRADE_VARIANT": str(variant.number)}
+        return varied
+
+    def take_over(self, driver: Driver, *, program: bool) -> bool:
+        """A new driver costs little."""
+        return False
+
+    def error_lines(self) -> list[Location]:
+        """Every error in the student's files that the compiler has met so far."""
+        files, errors = self._sources.by_name, self._plain.builder.errors
+        return [files[each.file].at(each.line) for each in errors if each.file in files]
+
     def programs(self, *, tests: bool = False) -> list[str]:
         """The files that have a `main`."""
         return [file.source.path for file in self._sources.files if file.has_main]
@@ -100,6 +116,8 @@ class CppProject:
 
     def inspect(self, request: bytes, program: str | None = None) -> Inspection | None:
         """Repeat a request in a sanitizer build. A machine that cannot make one shows no line."""
+        if not self._job.explains:
+            return None
         limits = self._job.rubric.limits
         with suppress(GraderError, BuildFailed):
             executable = self._sanitized.get(self._file(program) if program else None)
@@ -199,6 +217,7 @@ class CppProject:
         # A relative path keeps the stack at one address, wherever the scratch folder is.
         command = [os.path.relpath(executable, self._job.workspace.work)]
         env = {**_USER, **env, "POKERGRADE_SEED": str(self._job.seed), "MALLOC_ARENA_MAX": "1"}
+        env |= self._variant
         if portable():
             env["PATH"] = self._compiler.path  # Windows looks there for libraries.
         read = (executable, *self._compiler.libraries)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from pokergrade.runner.cpp.outline import parse, text_of, walk
+from pokergrade.runner.cpp.outline import functions, parse, text_of, walk
 
 _LINKS = ("subscript_expression", "field_expression", "call_expression")
 _ATOMS = (
@@ -25,9 +25,21 @@ Wrapping = tuple[Node, str, str]
 
 
 @lru_cache(maxsize=64)
-def with_bounds_checks(text: str) -> str:
-    """The text with each index checked, but for those whose address is taken. See `bounds.h`."""
-    return _wrapped(text, _indexed(text)) if "[" in text else text
+def with_bounds_checks(text: str, spared: frozenset[int] = frozenset()) -> str:
+    """The text with each index checked, but for those whose address is taken. See `bounds.h`.
+
+    A function that holds one of the `spared` lines is left as it is.
+    """
+    if "[" not in text:
+        return text
+    spans = [
+        range(each.node.start_byte, each.node.end_byte)
+        for each in (functions(text) if spared else ())
+        if each.name != "main"
+        and not spared.isdisjoint(range(each.line, each.node.end_point[0] + 2))
+    ]
+    checked = (it for it in _indexed(text) if not any(it[0].start_byte in span for span in spans))
+    return _wrapped(text, checked)
 
 
 @lru_cache(maxsize=64)

@@ -16,7 +16,7 @@ from typing import Any
 from pokergrade.intake import Source, plain_name
 from pokergrade.result import Finding, Location
 from pokergrade.runner.calls import OPERANDS, Call
-from pokergrade.runner.project import Inspection, Job
+from pokergrade.runner.project import Inspection, Job, Variant
 from pokergrade.runner.python import interpreter
 from pokergrade.runner.python.bound import BoundNames
 from pokergrade.runner.python.counterparts import notes_on_counterparts
@@ -37,7 +37,7 @@ from pokergrade.runner.python.outline import (
     without_magics,
 )
 from pokergrade.runner.replies import Crashed, Overran, parse_line, read_frames
-from pokergrade.runner.session import Driver
+from pokergrade.runner.session import Driver, Session
 from pokergrade.runner.workspace import write_files
 from pokergrade.sandbox.account import confirm_reach
 
@@ -87,6 +87,7 @@ class PythonProject:
         self._homes = self._bound.homes
         self._skipped: dict[Statement, Interruption] = {}
         self._definitions_only = False
+        self._edited: dict[str, str] = {}
         self.toolchain = f"Python {platform.python_version()}"
         self.causes: list[Finding] = []
         self._skipped_lines: list[Finding] = []
@@ -113,6 +114,24 @@ class PythonProject:
         clone._job, clone._skipped = job, dict(self._skipped)
         write_files(job.workspace.tools, _driver_files())
         return clone
+
+    def varied(self, variant: Variant) -> "PythonProject":
+        """The same code, with other text for one file."""
+        varied = copy.copy(self)
+        varied._skipped, varied._edited = dict(self._skipped), {variant.path: variant.text}
+        return varied
+
+    def take_over(self, driver: Driver, *, program: bool) -> bool:
+        """Starting Python costs far more than loading the student's files again."""
+        if not isinstance(driver, Session):
+            return False
+        requests = [b"forget\n" + json.dumps(self._texts()).encode(), *[b"load"] * (not program)]
+        seconds = self._job.rubric.limits.load_seconds
+        return not any(driver.exchange(each, seconds).ended for each in requests)
+
+    def error_lines(self) -> list[Location]:
+        """Python has no compiler to run."""
+        return []
 
     def confirm_binding(self) -> None:
         """Load the binding by itself. A starter may lack any name, so it can tell no more."""
@@ -250,6 +269,14 @@ class PythonProject:
             and plain_name(name) not in elsewhere
         ]
 
+    def _texts(self) -> dict[str, str]:
+        """What is loaded in place of some of the files."""
+        return {
+            each.path: plain
+            for each in self._sources
+            if (plain := without_magics(self._edited.get(each.path, each.text))) != each.text
+        }
+
     def _plan(self, program: str | None, packages: dict[str, Path]) -> dict[str, Any]:
         own = (each for each in self._sources if each.path == program)
         homes = {name: each.path for each in own for name in self._homes if defines(each, name)}
@@ -261,11 +288,7 @@ class PythonProject:
             "files": {source.path: _module_names(source) for source in self._sources},
             "homes": self._homes | homes,
             "unwritten": self._unwritten(),
-            "without_magics": {
-                each.path: plain
-                for each in self._sources
-                if (plain := without_magics(each.text)) != each.text
-            },
+            "texts": self._texts(),
             "opens_files": any(_USES_FILES.search(each.text) for each in self._sources),
             "skip": list(self._skipped),
             "definitions_only": self._definitions_only,

@@ -246,6 +246,12 @@ int serve(Perform operations) {
     }
 }
 
+// Which of the edits in this build is being tried. See causes/switching.py.
+int variant() {
+    static const char* number = std::getenv("POKERGRADE_VARIANT");
+    return number ? std::atoi(number) : 0;
+}
+
 static long refuse(int, int, int) { blocked(std::atoi(std::getenv("POKERGRADE_REFUSAL"))); }
 
 // Runs before the constructors of the student's globals.

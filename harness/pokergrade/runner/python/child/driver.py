@@ -72,7 +72,7 @@ class Responder:
         vars(student)["find"] = self._find
         self._pipes = pipes
         binding = self._binding = Binding(plan["binding"])
-        hands = Hands(binding, self._loader, plan["binding"])
+        hands = self._hands = Hands(binding, self._loader, plan["binding"])
         self._operations = Operations(exchange, self._loader, binding, hands)
         self._objects = HeldObjects(self._loader, binding, hands)
         self._programs: Any = None
@@ -99,6 +99,8 @@ class Responder:
                 self._operations.reply(self._binding.mistake())
             case ["load"]:
                 self._load()
+            case ["forget"]:
+                self._forget(json.loads(lines[0]))
             case ["run"]:
                 self._operations.perform(lines)
             case ["each"]:
@@ -129,6 +131,15 @@ class Responder:
                 continue
         self._loader.finish()
         self._loading = False
+
+    def _forget(self, texts: dict[str, str]) -> None:
+        self._loader.forget(texts)
+        self._binding.clear()
+        self._hands.forget()
+        student.forget()
+        self._determinism.reseed(self._plan["seed"])
+        if self._programs:
+            self._loader.prepare(self._plan["program"], None)
 
     def _report(self, event: Any) -> None:
         if self._loading:

@@ -29,6 +29,10 @@ class Hands:
         self._binding = binding
         self._rigged = _RiggedDeck(binding, loader, plan)
 
+    def forget(self) -> None:
+        """Let go of what was made from the student's classes."""
+        self._rigged.forget()
+
     def new(self) -> Any:
         return self._binding["hand"]() if self._binding.hand_from == "add" else Unfinished()
 
@@ -84,6 +88,9 @@ class _RiggedDeck:
         self._places: list[tuple[Any, str, Any]] = []
         self._left: list[Any] = []
         self._one_in_a_list = False
+
+    def forget(self) -> None:
+        self._deck = _ABSENT
 
     def hand(self, cards: Sequence[Any]) -> Any:
         if self._deck is _ABSENT:

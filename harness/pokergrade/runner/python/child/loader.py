@@ -156,6 +156,17 @@ class Loader:
             for statement in self._compiled[path]:
                 statement.run_guarded_definitions(vars(module))
 
+    def forget(self, texts: dict[str, str]) -> None:
+        """Be as if nothing had been loaded, with these texts in place of some files."""
+        for module in self._modules.values():
+            sys.modules.pop(module.__name__, None)
+        for path in (*self._plan["texts"], *texts):
+            self._compiled.pop(path, None)
+        self._plan["texts"] = texts
+        for known in (self._modules, self._unloadable, self._lost_names):
+            known.clear()
+        self._failed_imports, self.causes = [], []
+
     def cause_of(self, path: str, name: str) -> int | None:
         """The failed statement that would have defined this name in this file, if there is one."""
         return self._lost_names.get((path, name), self._lost_names.get((path, "*")))
@@ -196,7 +207,7 @@ class Loader:
         if path not in self._compiled and path not in self._unloadable:
             # Python 3.10 can crash as it compiles, so the whole file counts as a statement.
             self._report({"running": [path, 0, 0]})
-            code = self._plan["without_magics"].get(path, "")
+            code = self._plan["texts"].get(path, "")
             try:
                 if [path, 0, 0] in self._plan["skip"]:
                     raise SyntaxError("an expression is too long")

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 _ABSENT = object()
+_found: list[str] = []
 
 
 class Absent(Exception):
@@ -21,7 +22,15 @@ def __getattr__(name: str) -> Any:
     if name.startswith("__"):
         raise AttributeError(name)
     found = globals()[name] = find(name)
+    _found.append(name)
     return found
+
+
+def forget() -> None:
+    """Look for each name afresh from now on."""
+    while _found:
+        globals().pop(_found.pop(), None)
+    constant.cache_clear()
 
 
 def has(thing: Any, *names: str) -> bool:
