@@ -87,6 +87,9 @@ def test_one_file_gives_the_assignment_and_its_rules():
     text = Path("lab.yaml").read_text()
     assert "rules: {ace: high}" in text and "hand_in: [lab2.py]" in text
     assert "# rules:" not in text
+    rubric = yaml.safe_load(text)
+    worth = sum(each["points"] for each in rubric["criteria"])
+    assert worth < 25 and {"id": "slip", "points": worth / 10} in rubric["penalties"]
     assert "A-2-3 and K-A-2 do not" in text and "id: program" not in text
 
 

@@ -13,6 +13,7 @@ EDIT = "the_line_put_right"
 DIFF = f"--- project2.py\n+++ project2.py\n@@ -7 +7 @@\n-wrong\n+{EDIT}\n"
 BOTH = ("flush", "straight")
 EXAMPLE = Finding(message="Wrong.", frames=(SLIP.at,), diagnosis="off_by_one")
+UNGRADED = Doubt(reason="A file was not graded.", advice="")
 CAUSE = Diagnosis(
     id="off_by_one", message="A bound is off.", criteria=BOTH, example=EXAMPLE, confirmed=True
 )
@@ -35,10 +36,10 @@ def slipped(straight=2, **more):
     return found(0, 0, "It does not load.", mended=run)
 
 
-def mistaken():
+def mistaken(**more):
     run = EditedRun(edits=(), diff=DIFF, found=found(4, 2, f"See `{EDIT}`."))
     causes = {CAUSE.id: Doubt(reason="It cost much.", advice="", criteria=BOTH)}
-    return found(0, 0, "Wrong.", cured=run, causes=causes, diagnoses=(CAUSE,))
+    return found(0, 0, "Wrong.", cured=run, causes=causes, diagnoses=(CAUSE,), **more)
 
 
 @pytest.fixture
@@ -114,7 +115,8 @@ def test_a_mark_given_by_hand_stands(graded):
     ("assessment", "left"),
     [
         (slipped(None), "To be marked: "),
-        (slipped(doubts=(Doubt(reason="A file was not graded.", advice=""),)), "A file was not"),
+        (slipped(doubts=(UNGRADED,)), UNGRADED.reason),
+        (mistaken(doubts=(UNGRADED,)), UNGRADED.reason),
     ],
 )
 def test_what_the_edit_does_not_settle_stays_in_the_queue(graded, assessment, left):

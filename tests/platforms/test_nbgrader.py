@@ -21,6 +21,7 @@ from pokergrade.platforms.nbgrader.export import export
 from pokergrade.platforms.nbgrader.release import release
 from pokergrade.result import CriterionResult, Finding, Penalty, Result
 from pokergrade.rubric.late import LatePolicy
+from report.examples import SLIP
 from samples import reference
 
 BY_HAND = {"id": "design", "check": "manual", "points": 4}
@@ -218,6 +219,14 @@ def test_the_instructor_s_comments_and_a_waiting_penalty_arrive(course):
         assert said == "On the whole submission: Well done.\nTry a spade.\nSpades are missed."
         assert book.find_comment("penalties", *where).comment == "Late. How late?"
         assert book.find_grade("penalties", *where).needs_manual_grade
+
+
+def test_a_slip_opens_the_first_comment(course):
+    send(course, result(penalty=0.25, slips=(SLIP,), mended=True, comment="Well done."))
+    with open_course(course).gradebook() as book:
+        said = book.find_comment("flush", "ps1", "ps1", "ada").comment
+        assert said.startswith("Your code does not run") and SLIP.after in said
+        assert book.find_submission("ps1", "ada").score == 0.75
 
 
 def test_a_late_policy_alone_releases_the_penalties_cell(tmp_path, monkeypatch):

@@ -76,6 +76,14 @@ def _offering(result: Result, run: EditedRun, mended: Result) -> Result:
     )
 
 
+def _curing(run: EditedRun, cured: Result, result: Result, doubts: Sequence[Doubt]) -> Offer:
+    """A cure settles no doubt but those about the marks that it changes."""
+    offer = _offer(run, cured)
+    changed = {each.id for each in result.criteria if offer.scores[each.id] != each.score}
+    left = (each for each in doubts if changed.isdisjoint(each.criteria))
+    return offer.model_copy(update={"doubts": tuple(dict.fromkeys((*offer.doubts, *left)))})
+
+
 def _offer(run: EditedRun, edited: Result) -> Offer:
     scores = {each.id: each.score for each in edited.criteria}
     return Offer(diff=run.diff, score=edited.score, scores=scores, doubts=edited.doubts)
@@ -118,7 +126,7 @@ def _scored(assessment: Assessment, rubric: Rubric, *charged: Penalty) -> Result
     doubts, offer = _doubts(assessment, result), None
     if doubts and (run := assessment.cured):
         cured = _scored(run.found, rubric, *charged)
-        offer = _offer(run, cured) if cured.score > result.score else None
+        offer = _curing(run, cured, result, doubts) if cured.score > result.score else None
     attention = tuple(each.reason for each in doubts)
     return result.model_copy(update={"doubts": doubts, "attention": attention, "offer": offer})
 
