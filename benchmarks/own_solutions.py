@@ -12,6 +12,7 @@ import yaml
 from measuring import POKERGRADE, ROOT
 
 import pokergrade
+from pokergrade.assignments.rubrics import load_rubric
 
 COURSES = ROOT / "fixtures" / "courses"
 
@@ -39,7 +40,7 @@ def try_course(course: Path, folder: Path) -> Trial:
     seconds, said = time.perf_counter() - start, done.stdout + done.stderr
     if done.returncode:
         return Trial(said, seconds)
-    rules = pokergrade.load_rubric(file).rules
+    rules = load_rubric(file).rules
     faulty = shutil.copytree(course / "solution", folder / "faulty") / about["fault"]["file"]
     text = faulty.read_text(encoding="utf-8").replace(about["fault"]["old"], about["fault"]["new"])
     faulty.write_text(text, encoding="utf-8")

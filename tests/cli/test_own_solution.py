@@ -1,5 +1,6 @@
 """`rubric new --solution` and `rubric validate`, on small courses."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -9,9 +10,12 @@ import yaml
 from course.classroom import NO_FLUSH, in_process
 from grader import copy_of, rubric_file
 from pokergrade.authoring import new_rubric
+from pokergrade.authoring.rubric_text import rubric_text
 from pokergrade.authoring.solution.discovery import Discovery
+from pokergrade.authoring.solution_files import HandIn
 from pokergrade.errors import GraderError
 from pokergrade.poker.assignments import Assignment
+from pokergrade.poker.rules import Rules
 from samples import ROOT
 
 EXAMPLE = ROOT / "docs" / "own-interface"
@@ -164,3 +168,20 @@ def test_validate_points_a_solution_with_other_names_to_the_command(tmp_path):
     done = in_process("rubric", "validate", rubric, "--solution", "mine")
     assert done.returncode == 1
     assert "rubric new new-rubric.yaml --solution mine" in " ".join(done.stdout.split())
+
+
+def test_a_program_that_the_starter_supplies_whole_has_no_criterion():
+    shutil.copy("mine/game.py", "given")
+    status, said = new("hw4.yaml", "--solution", "mine", "--starter", "given")
+    ids = {each["id"] for each in yaml.safe_load(Path("hw4.yaml").read_text())["criteria"]}
+    assert status == 0 and "flush" in ids and "program" not in ids, said
+
+
+@pytest.mark.parametrize("assignment", Assignment)
+@pytest.mark.parametrize("ace", ["high", "low"])
+def test_the_hints_of_each_rule_can_be_written_into_a_rubric(assignment, ace):
+    found = Discovery(assignment=assignment, language="python", rules=Rules(ace=ace, royal=False))
+    files = HandIn(names=(), program=None, has_program=False, has_tests=False, left_out=())
+    rubric = yaml.safe_load(rubric_text(found, {"straight"}, files, binding=None, starter=None))
+    counted = "K-A" if ace == "high" else "A-2-3(-4-5)?"
+    assert re.search(f"{counted} counts", rubric["criteria"][0]["hint"])

@@ -67,6 +67,7 @@ def write_rubric(file: Path, solution: Path, starter: Path | None, settings: Set
         tests="own_tests" in ASSIGNMENTS[found.assignment].checks,
     )
     criteria = {*found.criteria} - {"own_tests"} | ({"own_tests"} if files.has_tests else set())
+    criteria -= set() if files.has_program else {"program"}
     binding = _binding_path(file, found.language)
     text = rubric_text(
         found,

@@ -7,7 +7,7 @@ from posixpath import basename
 
 from pokergrade.intake import Source, Submission, match_file, plain_name
 from pokergrade.intake.formats import is_header
-from pokergrade.intake.matching import is_set_aside, is_test, uncommented
+from pokergrade.intake.matching import is_set_aside, is_test, stripped_code, uncommented
 from pokergrade.intake.relations import classes_in, is_about_cards, names_used, spelling
 from pokergrade.intake.scratch import plays
 from pokergrade.intake.starter import CLASS_NAME, program_of
@@ -24,7 +24,9 @@ class HandIn:
 
     names: tuple[str, ...]
     program: str | None
+    has_program: bool
     has_tests: bool
+    """Whether students write these. One that the starter supplies whole earns them nothing."""
     left_out: tuple[str, ...]
     """The paths of the solution's other files of code."""
 
@@ -65,10 +67,12 @@ def files_to_hand_in(
         kept |= more
     asked = {basename(each.path) for each in starter}
     asked |= {names.get(each, basename(each.path)) for each in kept}
+    supplied = set(map(stripped_code, starter))
     return HandIn(
         names=tuple(sorted(filter(_FILE_NAME.fullmatch, asked), key=str.lower)),
         program=names.get(main, basename(main.path)) if main else None,
-        has_tests=bool(test_files),
+        has_program=bool(main and stripped_code(main) not in supplied),
+        has_tests=any(stripped_code(each) not in supplied for each in test_files),
         left_out=tuple(each.path for each in solution if each not in kept),
     )
 

@@ -8,8 +8,8 @@ from pokergrade.poker.rules import Rules
 _ON_THE_ACE = (
     {
         "both": "The ace is low or high, never in between.",
-        "high": "The ace is high only: 10-J-Q-K-A counts, and A-2-3-4-5 does not.",
-        "low": "The ace is low only: A-2-3-4-5 counts, and 10-J-Q-K-A does not.",
+        "high": "The ace is high only, so 10-J-Q-K-A counts, and A-2-3-4-5 does not.",
+        "low": "The ace is low only, so A-2-3-4-5 counts, and 10-J-Q-K-A does not.",
     },
     {
         "both": "A-2-3 and Q-K-A count, and K-A-2 does not.",
