@@ -1,6 +1,7 @@
 """Assesses one submission: as it was handed in, and then with any slips mended."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.grading.causes import with_causes
@@ -14,7 +15,7 @@ from pokergrade.grading.starter_fit import confirm_binding_after, confirm_defaul
 from pokergrade.intake import Layout, Submission, lay_out
 from pokergrade.intake.edits import diff_between, edited
 from pokergrade.poker.tiers import first_tier
-from pokergrade.result import Assessment, EditedRun, Standing, Verdict, listed
+from pokergrade.result import Assessment, EditedRun, Finding, Standing, Verdict, listed
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.slips import MOST_SLIPS, mend_slips
 
@@ -53,8 +54,8 @@ def assess_visible(
     with open_exam(submission, layout, rubric, criteria, settings) as exam:
         found = examine(exam, submission)
         confirm_binding_after(found, rubric, settings)
-        findings = [each for verdict in found.verdicts.values() for each in verdict.findings]
-        mend = mend_slips(submission, exam.student.job, findings, most_slips)
+        trial = partial(_findings_in, rubric, settings)
+        mend = mend_slips(submission, exam.student.job, _findings(found), most_slips, trial)
         if mend is None:
             found = with_likeliest_lines(with_causes(found, exam, submission, settings), exam)
     if mend is None:
@@ -67,6 +68,17 @@ def assess_visible(
     diff = diff_between(submission, edited(submission, edits))
     run = EditedRun(edits=edits, diff=diff, found=again, slips=slips)
     return _finished(found, layout, rubric).model_copy(update={"mended": run})
+
+
+def _findings(found: Assessment) -> list[Finding]:
+    return [each for verdict in found.verdicts.values() for each in verdict.findings]
+
+
+def _findings_in(rubric: Rubric, settings: Settings, copy: Submission) -> list[Finding]:
+    """What the visible checks find in an edited copy, with each line of a notebook in its cell."""
+    criteria, layout = criteria_of(rubric, hidden=False), lay_out(copy, starters(rubric))
+    with open_exam(copy, layout, rubric, criteria, settings) as exam:
+        return _findings(name_cells(examine(exam, copy), layout))
 
 
 def assess_hidden(

@@ -13,10 +13,16 @@ def edits_for(submission: Submission, source: Source, text: str) -> tuple[Edit, 
     if not source.places:
         return (Edit(file=source.path, text=text),)
     cells = {place: whole.split("\n") for place, whole in _texts(submission).items()}
-    changed = set()
-    for number, line in _changed_lines(source.text.split("\n"), text.split("\n")):
-        place = source.places[min(number, len(source.places) - 1)]
-        cells[place.notebook, place.cell][place.line - 1] = line
+    old, changed = source.text.split("\n"), set()
+    if len(old) > len(source.places):
+        old, text = old[:-1], text.removesuffix("\n")
+    for number, line in _changed_lines(old, text.split("\n")):
+        place = source.places[number]
+        cell = cells[place.notebook, place.cell]
+        # What was cut from the start of the line stays: a `%time`, or the whole cell's margin.
+        typed, cut = cell[place.line - 1], old[number]
+        lead = typed.removesuffix(cut) if cut.strip() and typed.endswith(cut) else ""
+        cell[place.line - 1] = lead + line.replace("\n", "\n" + lead * lead.isspace())
         changed.add((place.notebook, place.cell))
     return tuple(
         Edit(file=file, cell=cell, text="\n".join(cells[file, cell]))

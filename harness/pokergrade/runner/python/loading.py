@@ -17,6 +17,7 @@ Statement = tuple[str, int, int]
 
 _GUARD = 'Code that plays a game belongs under `if __name__ == "__main__":`.'
 _SIGNS_OF_A_GAME = {"Prompted": "waits for input", "SystemExit": "ends the program"}
+_NOT_FOUND = ("NameError", "AttributeError", "ImportError", "ModuleNotFoundError")
 _SYNTAX_ERRORS = {
     "Missing parentheses in call to": "This is Python 2. In Python 3, write `print(...)`.",
     "multiple exception types": "This is Python 2. In Python 3, write `except Kind as name:`.",
@@ -143,7 +144,8 @@ def _cause(
         kind = Kind.ADVICE
         if not is_cut_from_cells(at.file):
             message = joined(message, _GUARD)
-    return Finding(message=message, kind=kind, frames=frames)
+    given = f"{raised}: {text}" if raised in _NOT_FOUND and kind is not Kind.NOT_DONE else None
+    return Finding(message=message, kind=kind, frames=frames, given=given)
 
 
 def _lack(event: Any, raised: str, text: str) -> tuple[Kind, Sentence] | None:
