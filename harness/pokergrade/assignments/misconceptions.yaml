@@ -46,6 +46,12 @@ always_true:
     {method} claims {category} for every hand that reaches it. Look for a test that is always
     true, or a method that is named but not called.
 
+ends_without_return:
+  title: A test can end without a `return`
+  message: >-
+    Your test for {category} can reach the end of its function without a `return`, and then gives
+    no answer of its own. Follow this hand through it. Every path must return a yes or a no.
+
 assumes_sorted:
   title: The cards are assumed to be in order
   message: >-
@@ -79,6 +85,13 @@ royal_any_straight_flush:
   message: >-
     You call other straight flushes royal. Only the very highest is: the one that ends with the
     king and then the ace.
+
+royal_wrong_ranks:
+  title: The wrong ranks are called royal
+  message: >-
+    Your test for a royal hand looks for the wrong ranks, so it takes a lower straight flush and
+    misses the real one. A royal hand ends with the king and then the ace. Check which number each
+    rank has.
 
 group_position:
   title: Matching ranks are sought in only some places

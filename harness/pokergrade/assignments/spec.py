@@ -10,7 +10,7 @@ from pokergrade.assignments.messages import misconceptions
 from pokergrade.checks.exam import Check, Exam, stopped
 from pokergrade.checks.files import check_files
 from pokergrade.checks.instructor import check_tests
-from pokergrade.checks.misconceptions import FailingCategory, Fit
+from pokergrade.checks.misconceptions import FailingCategory, Fit, HandAnswers
 from pokergrade.checks.style import STYLE_CHECKS
 from pokergrade.checks.symptoms import Symptom
 from pokergrade.intake import Submission
@@ -21,6 +21,7 @@ from pokergrade.poker.oracle import Category
 from pokergrade.result import Finding, Kind, Location, Verdict
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.options import PytestOptions
+from pokergrade.runner.student import Student
 
 Verdicts = Mapping[str, Verdict]
 
@@ -46,6 +47,10 @@ class Diagnoser:
     """What a message calls the code that decides a category."""
     blames_shared_state: Callable[[Exam, Category, Hand], bool]
     """Whether a failing hand is put down to state, once some is known to be shared."""
+    answers: Callable[[Exam, str | None], HandAnswers | None]
+    """What the method of a finding answered on each hand. A program's findings name no method."""
+    marks: Callable[[Exam, Student, str | None, Sequence[Hand]], Iterable[Sequence[str]]]
+    """The marks that a marked copy reports as it gives that answer, for each hand in turn."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from pokergrade.checks.environment import FILES, SANDBOX, outside_cause
 from pokergrade.poker.cards import Card, codes
 from pokergrade.poker.five_card import QUESTIONS
 from pokergrade.result import Finding, Kind, Location, Sentence, joined
-from pokergrade.runner.calls import DEALT, DUPLICATE, OPERANDS, Call
+from pokergrade.runner.calls import DEALT, DOINGS, DUPLICATE, OPERANDS, Call
 from pokergrade.runner.project import Inspection
 from pokergrade.runner.replies import (
     FORBIDDEN,
@@ -22,6 +22,7 @@ from pokergrade.runner.replies import (
 from pokergrade.runner.student import Run, Student
 
 _QUESTIONS = {question.id for question in QUESTIONS}
+_WORKED_OUT_FROM = {"equal": ("rank", "suit"), "is_empty": ("size",)}
 # What the common exceptions mean, in a beginner's words. Each pattern is matched against
 # "Kind: text", and the first that fits is told.
 _MEANINGS = {
@@ -85,8 +86,28 @@ def name_of(student: Student, op: str) -> str:
     return student.project.name(_as_written(student, op))
 
 
+def _in_words(student: Student, op: str) -> str | None:
+    """What an operation does, if the binding does it and the student has no name for it."""
+    op = _as_written(student, op)
+    if op not in student.job.binding.functions or op not in DOINGS:
+        return None
+    name, layout = student.project.name(op), student.job.layout
+    if name in map(student.project.name, _WORKED_OUT_FROM.get(op, ())):
+        return DOINGS[op]
+    written = (re.search(rf"\b{op} ?\(", each.text) for each in (*layout.sources, *layout.starter))
+    return DOINGS[op] if name == f"{op}()" and not any(written) else None
+
+
+def subject_for(student: Student, op: str) -> str:
+    """How a sentence about an operation begins, such as "`deal()`" or "Making a hand"."""
+    words = _in_words(student, op)
+    return words.capitalize() if words else f"`{name_of(student, op)}`"
+
+
 def spell(student: Student, call: Call) -> str:
-    """The call as a line of the student's language."""
+    """The call as a line of the student's language, or else in words."""
+    if words := _in_words(student, call.op):
+        return f"[{words}]"
     if call.op == "add" and student.job.binding.hand_from != "add":
         return name_of(student, call.op)
     call = call._replace(op=_as_written(student, call.op))
@@ -120,7 +141,7 @@ def finding_of(student: Student, run: Run, cards: Sequence[Card] = (), about: st
     finding = describe(
         student,
         run.failure,
-        f"`{name_of(student, last.op)}`",
+        subject_for(student, last.op),
         about,
         written_at(student, last.op),
         lambda: student.inspect(run.calls),

@@ -1,20 +1,24 @@
 """Finds the fewest misconceptions that together predict a pattern of wrong answers."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from math import comb
 
 import numpy as np
 
+from pokergrade.checks.code import Code, lacks_return
+from pokergrade.checks.exam import Exam
+from pokergrade.checks.failures import written_at
 from pokergrade.checks.hands import TierAnswers
 from pokergrade.poker.cards import Hand
 from pokergrade.poker.oracle import Category, Hands, Mask, Numbers, Traits, equal_pairs
-from pokergrade.poker.rules import wrapping_runs
+from pokergrade.poker.rules import ace_high_run, wrapping_runs
 from pokergrade.poker.tiers import plainness
 from pokergrade.rubric import Rubric
 
 SHARED_STATE, NEVER_TRUE = "shared_state", "never_true"
+NO_RETURN, _ALWAYS_TRUE = "ends_without_return", "always_true"
 MistakenTests = Iterator[tuple[str, Mask]]
 """A misconception's id, and the hands that pass a test as that misconception has it."""
 
@@ -113,6 +117,27 @@ def fit(answers: HandAnswers, predictions: Iterable[Prediction], explained: Mask
     return [each for each in chosen if _stands_out(answers, each.hands, covered)]
 
 
+def with_missing_returns(exam: Exam, fits: Iterable[Fit]) -> list[Fit]:
+    """A function that ends without a `return` only seems to test the same thing every time."""
+    return [replace(each, id=NO_RETURN) if _never_returns(exam, each) else each for each in fits]
+
+
+def _never_returns(exam: Exam, found: Fit) -> bool:
+    if found.id not in (NEVER_TRUE, _ALWAYS_TRUE) or found.about is None:
+        return False
+    code = exam.once(Code)
+    if exam.student.job.interface.makers:
+        places = written_at(exam.student, found.about.id)
+        own = list(filter(None, map(code.function_at, places)))
+    else:
+        own = code.functions_for(found.about)
+    if exam.layout.language == "python":
+        return any(map(lacks_return, own))
+    # A test that is never true has a fault of its own, unless it has no `return` at all.
+    lacking = [it for each in own for it in code.reached_from(each) if lacks_return(it)]
+    return any(found.id == _ALWAYS_TRUE or not each.find("return") for each in lacking)
+
+
 def _stands_out(answers: HandAnswers, hands: Mask, covered: Mask) -> bool:
     """Whether the hands beside the predicted ones are right."""
     for right, given in set(
@@ -147,7 +172,7 @@ def _orders(hands: Hands) -> list[Mask]:
 def constant_tests(traits: Traits) -> MistakenTests:
     """Tests that do not look at the hand."""
     yield NEVER_TRUE, np.zeros(len(traits.hands), bool)
-    yield "always_true", np.ones(len(traits.hands), bool)
+    yield _ALWAYS_TRUE, np.ones(len(traits.hands), bool)
 
 
 def mistaken_straights(traits: Traits) -> MistakenTests:
@@ -188,6 +213,8 @@ def mistaken_royals(traits: Traits) -> MistakenTests:
     ace_low, king_high = traits.ace_low, traits.king_high
     for others in (traits.straight, ace_low, king_high, ace_low | king_high):
         yield "royal_any_straight_flush", traits.flush & (traits.royal_ranks | others)
+    for others in (king_high, ace_low, traits.runs_from(ace_high_run(traits.size) - 2)):
+        yield "royal_wrong_ranks", traits.flush & others
 
 
 def mistaken_positions(traits: Traits, own: Mask, missed: Mask) -> MistakenTests:

@@ -34,6 +34,21 @@ CLASS_OF = {
     op: {"result": "card", "number": op}.get(kinds[0], kinds[0]) for op, kinds in OPERANDS.items()
 }
 """The operation that makes the object which each operation works on."""
+DOINGS = {
+    **dict.fromkeys(("card", "default_card"), "making a card"),
+    "rank": "reading a card's rank",
+    "suit": "reading a card's suit",
+    "text": "printing a card",
+    "equal": "comparing two cards",
+    "deck": "making a deck",
+    "shuffle": "shuffling",
+    "deal": "dealing",
+    "size": "counting the cards in a deck",
+    "is_empty": "testing for an empty deck",
+    "hand": "making a hand",
+    "add": "adding a card to a hand",
+}
+"""What a message calls an operation that a binding does without a function of the student's."""
 MAKERS = ("card", "deck", "hand")
 """The operations that each make an object of one class."""
 CONSTRUCTORS = (*MAKERS, "default_card")

@@ -56,6 +56,7 @@ class Piece(NamedTuple):
     | `draw`, `more` | It drew one of our numbers; it drew beyond them. |
     | `enter`, `threw` | It called the operation `text`; that call raised an exception. |
     | `added`, `shuffled` | A hand was given a card; one operation called the shuffle. |
+    | `mark` | A marked copy worked out one of its tests. |
     | `test` | A test of pytest or unittest came out as `text`. |
     """
 

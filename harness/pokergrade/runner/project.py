@@ -77,6 +77,8 @@ class Inspection:
     meaning: Sentence | str
     """A sentence on the undefined behaviour that was found, or nothing."""
     frames: tuple[Location, ...]
+    answered: int = 0
+    """How many calls were answered before the one in which it was found."""
 
 
 @dataclass(frozen=True)

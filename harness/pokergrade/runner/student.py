@@ -1,13 +1,14 @@
 """The student's code as an object that answers questions, in any language."""
 
+import re
 import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from pokergrade.result import Output
-from pokergrade.runner.calls import Call, line_of
+from pokergrade.result import Output, Sentence, joined
+from pokergrade.runner.calls import OPERANDS, Call, line_of
 from pokergrade.runner.project import Inspection, Job, Project
 from pokergrade.runner.replies import (
     GARBLED,
@@ -26,6 +27,7 @@ from pokergrade.runner.workspace import Workspace, scratch_folder
 _MOST_INSPECTED = 40
 _CALLS_IN_A_SCRIPT = 10
 """A whole script may take as long as this many calls at their limit."""
+_MARK = re.compile(r"\x1emark (\d+ \d)\x1f")
 Item = TypeVar("Item")
 Product = TypeVar("Product")
 
@@ -85,7 +87,22 @@ class Student:
         return self.session().exchange(request, self.limits.call_seconds, pace)
 
     def inspect(self, calls: Sequence[Call]) -> Inspection | None:
-        """Repeat calls under closer watch, for the line of a crash or of undefined behaviour."""
+        """Repeat calls under closer watch, for the line of a crash or of undefined behaviour.
+
+        A fault of an earlier question is no part of the last call's, so that question is left out.
+        One in making an object is told under the name of the function that has it.
+        """
+        seen = self._inspect(calls)
+        if not seen or seen.answered >= len(calls) - 1:
+            return seen
+        if OPERANDS[calls[seen.answered].op] == ("hand",) and calls[seen.answered].op != "hand":
+            return self.inspect([*calls[: seen.answered], *calls[seen.answered + 1 :]])
+        if not (seen.meaning and (name := seen.frames[0].function)):
+            return None
+        before = Sentence("The fault may be in `{name}()`, which ran before.", name=name)
+        return replace(seen, meaning=joined(before, seen.meaning))
+
+    def _inspect(self, calls: Sequence[Call]) -> Inspection | None:
         if (key := tuple(calls)) not in self._inspected and len(self._inspected) < _MOST_INSPECTED:
             self.job.workspace.budget.spend()
             self.restart()
@@ -137,6 +154,14 @@ class Student:
         """Make calls that do not depend on one another, carrying on past exceptions."""
         exchange = self.exchange(_request("each", calls), pace)
         return self._replies(exchange, len(calls)), exchange
+
+    def marks(self, calls: Sequence[Call]) -> list[str]:
+        """What a marked copy reports during the last of some calls, or nothing if one fails."""
+        if self.run(calls[:-1]).failure:
+            return []
+        exchange = self.exchange(_request("run", calls[-1:]))
+        answered = any(isinstance(each, Answered) for each in self._replies(exchange, 1))
+        return _MARK.findall(self.text(exchange.output)) if answered else []
 
     def output(self, text: str, label: str = "Your code printed") -> Output | None:
         """As much of some output as a report shows."""

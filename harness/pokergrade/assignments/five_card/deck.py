@@ -12,7 +12,7 @@ from pokergrade.assignments.five_card.dealing import (
     ways_to_read,
 )
 from pokergrade.checks.exam import Exam, Trial, judge, stopped
-from pokergrade.checks.failures import finding_of, shown, spell, written_at
+from pokergrade.checks.failures import finding_of, shown, spell, subject_for, written_at
 from pokergrade.checks.misconceptions import SHARED_STATE
 from pokergrade.poker.cards import FULL_DECK, DeckStep, codes, show
 from pokergrade.result import Finding, Sentence, Verdict, joined
@@ -67,8 +67,8 @@ def failed_deal(student: Student, deck: NewDeck) -> Finding | None:
     if op not in ("deck", "deal") and run.values[-1] is False:
         after = Sentence(" after {count} have been dealt", count=count) if count else ""
         message = Sentence(
-            "`{name}` does not return a card{after}.",
-            name=student.project.name("deal"),
+            "{name} does not return a card{after}.",
+            name=subject_for(student, "deal"),
             after=after,
         )
         return Finding(message=message, method="deal", frames=written_at(student, "deal"))
@@ -170,7 +170,7 @@ def is_empty_at_the_end(exam: Exam) -> Iterator[Finding]:
         said = "yes while cards are left" if early else "no after the last card is dealt"
         yield Finding(
             message=Sentence(
-                "`{name}` says {said}.", name=exam.student.project.name("is_empty"), said=said
+                "{name} says {said}.", name=subject_for(exam.student, "is_empty"), said=said
             ),
             steps=_steps(exam.student, [("new", 0, 0), ("deal", 0, wrong[0])]),
             call=spell(exam.student, call("is_empty", 0)),
@@ -241,7 +241,7 @@ def _steps(student: Student, game: list[DeckStep]) -> tuple[str, ...]:
     lines = []
     for kind, slot, count in game:
         if kind == "new":
-            lines.append(f"{'other_deck' if slot else 'deck'} = {student.project.name('deck')}")
+            lines.append(f"{'other_deck' if slot else 'deck'} = {spell(student, call('deck', 0))}")
         elif kind == "shuffle":
             lines.append(spell(student, call("shuffle", slot)))
         elif count:

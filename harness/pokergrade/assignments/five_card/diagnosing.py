@@ -28,8 +28,8 @@ def _gather(exam: Exam, failing: set[Category]) -> list[FailingCategory]:
     """A faulty test for a flush costs the pairs that it takes, so each fit follows its charges."""
     if not exam.student.job.binding.has_classifier:
         return list(OF_QUESTIONS.gather(exam, failing))
-    hands, categories, rows = diagnosed_hands(exam.once(question_answers).tiers)
-    claims = rows[:, CLAIM]
+    answers = _claims(exam)
+    categories, claims = answers.right, answers.given
     charged = charges(exam.rubric.oracle, categories, claims)
     first = np.unique(np.minimum(categories, claims)[categories != claims]).tolist()
     mistaken: set[Category] = {
@@ -40,12 +40,21 @@ def _gather(exam: Exam, failing: set[Category]) -> list[FailingCategory]:
         for each in OF_QUESTIONS.gather(exam, mistaken)
         for fit in each.fits
     ]
-    answers = HandAnswers(hands, categories, claims, claims < UNREAD, claims == NO_NAME)
     found = []
     for category in sorted(failing):
         own = [replace(fit, hands=fit.hands & (charged == category)) for fit in fits]
         found.append(FailingCategory(category, answers, [it for it in own if it.hands.any()]))
     return found
+
+
+def _claims(exam: Exam) -> HandAnswers:
+    hands, categories, rows = diagnosed_hands(exam.once(question_answers).tiers)
+    claims = rows[:, CLAIM]
+    return HandAnswers(hands, categories, claims, claims < UNREAD, claims == NO_NAME)
+
+
+def _answers(exam: Exam, method: str | None) -> HandAnswers | None:
+    return _claims(exam) if method == "category" else OF_QUESTIONS.answers(exam, method)
 
 
 def _example(exam: Exam, failing: FailingCategory, found: Fit) -> Finding:
@@ -68,4 +77,6 @@ DIAGNOSER = Diagnoser(
     example=_example,
     culprit=lambda exam, category: f"`{name_of(exam.student, category.id)}`",
     blames_shared_state=_is_right_alone,
+    answers=_answers,
+    marks=OF_QUESTIONS.marks,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pokergrade.assignments.five_card.dealing import new_deck
 from pokergrade.checks.exam import Exam, Trial, judge, stopped
-from pokergrade.checks.failures import finding_of, name_of, written_at
+from pokergrade.checks.failures import finding_of, subject_for, written_at
 from pokergrade.poker.cards import FULL_DECK, parse_hand
 from pokergrade.result import Finding, Kind, Sentence, Verdict
 from pokergrade.rubric import Criterion
@@ -76,8 +76,8 @@ def _refuses(what: str, proper: Sequence[Call], misuse: Call) -> Trial:
         if run.failure is None:
             yield Finding(
                 message=Sentence(
-                    "`{name}` accepts {what}. It must refuse with an exception.",
-                    name=name_of(student, misuse.op),
+                    "{name} accepts {what}. It must refuse with an exception.",
+                    name=subject_for(student, misuse.op),
                     what=what,
                 ),
                 method=misuse.op,

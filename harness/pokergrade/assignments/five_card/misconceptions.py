@@ -1,10 +1,11 @@
 """What each misconception predicts of the nine five-card questions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 
-from pokergrade.assignments.five_card.questions import question_answers
+from pokergrade.assignments.five_card.questions import question_answers, unanswering
 from pokergrade.assignments.spec import Diagnoser
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.failures import spell, written_at
@@ -25,13 +26,15 @@ from pokergrade.checks.misconceptions import (
     mistaken_straight_flushes,
     mistaken_straights,
     mistakes,
+    with_missing_returns,
 )
 from pokergrade.poker.cards import Hand, codes
-from pokergrade.poker.five_card import FiveCard
+from pokergrade.poker.five_card import QUESTIONS, FiveCard
 from pokergrade.poker.oracle import Category, Mask, Traits
 from pokergrade.result import Finding
 from pokergrade.runner.batches import NO, YES
 from pokergrade.runner.calls import building, call
+from pokergrade.runner.student import Student
 
 _MATCHING = (
     FiveCard.FOUR_OF_A_KIND,
@@ -51,22 +54,44 @@ _ROOTS_FIRST = (
 
 
 def _gather(exam: Exam, failing: set[Category]) -> list[FailingCategory]:
-    found = exam.once(question_answers)
-    hands, categories, replies = diagnosed_hands(found.tiers)
-    answers = {}
-    for question in _ROOTS_FIRST:
-        if question in failing and question + 1 not in found.halted:
-            answered = np.isin(replies[:, question + 1], (YES, NO))
-            answers[question] = HandAnswers(
-                hands,
-                right=(categories == question).astype(np.uint8),
-                given=(replies[:, question + 1] == YES).astype(np.uint8),
-                answered=answered,
-                failed=(categories >= question) & ~answered,
-            )
+    asked = {each: _answers(exam, each.id) for each in _ROOTS_FIRST if each in failing}
+    answers = {question: own for question, own in asked.items() if own}
+    hands = diagnosed_hands(exam.once(question_answers).tiers)[0]
     swept = len(hands) > MOST_NAMED_HANDS
     fits = _fits(Traits(hands, exam.rubric.oracle), answers) if swept else {}
-    return [FailingCategory(each, answers[each], fits.get(each, ())) for each in answers]
+    return [
+        FailingCategory(each, answers[each], with_missing_returns(exam, fits.get(each, ())))
+        for each in answers
+    ]
+
+
+def _answers(exam: Exam, method: str | None) -> HandAnswers | None:
+    found = exam.once(question_answers)
+    question = next((each for each in QUESTIONS if each.id == method), None)
+    if question is None or question + 1 in found.halted:
+        return None
+    hands, categories, replies = diagnosed_hands(found.tiers)
+    answered = np.isin(replies[:, question + 1], (YES, NO))
+    return HandAnswers(
+        hands,
+        right=(categories == question).astype(np.uint8),
+        given=(replies[:, question + 1] == YES).astype(np.uint8),
+        answered=answered,
+        failed=(categories >= question) & ~answered,
+    )
+
+
+def _marks(
+    exam: Exam, copy: Student, method: str | None, hands: Sequence[Hand]
+) -> Iterator[list[str]]:
+    """The better questions are asked first, as one of them may sort the hand."""
+    if method == "category":
+        asked = [method]
+    else:
+        failing = unanswering(exam)
+        earlier = takewhile(lambda each: each.id != method, QUESTIONS)
+        asked = [*(each.id for each in earlier if each not in failing), str(method)]
+    return (copy.marks([*building(hand), *(call(op, 0) for op in asked)]) for hand in hands)
 
 
 def _fits(traits: Traits, answers: dict[FiveCard, HandAnswers]) -> dict[FiveCard, list[Fit]]:
@@ -174,4 +199,6 @@ DIAGNOSER = Diagnoser(
     example=_example,
     culprit=lambda exam, question: f"`{exam.student.project.name(question.id)}`",
     blames_shared_state=_is_right_alone,
+    answers=_answers,
+    marks=_marks,
 )

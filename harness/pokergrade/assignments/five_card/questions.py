@@ -16,7 +16,7 @@ from pokergrade.assignments.five_card.naming import CLAIM
 from pokergrade.assignments.five_card.properties import broken_properties
 from pokergrade.assignments.five_card.unwritten import placeholder
 from pokergrade.checks.exam import Exam, stopped
-from pokergrade.checks.failures import depends_on_case, finding_of, name_of, spell, written_at
+from pokergrade.checks.failures import depends_on_case, finding_of, spell, subject_for, written_at
 from pokergrade.checks.hands import (
     FAILED,
     RIGHT,
@@ -219,10 +219,10 @@ def _miss_finding(student: Student, question: FiveCard, miss: Miss, replies: Num
 def halt_finding(exam: Exam, halted: HaltedStep) -> Finding:
     student, last = exam.student, halted.calls[-1]
     about = exam.rubric.oracle.category_of(halted.hand).phrase
-    name, here = name_of(student, last.op), written_at(student, last.op)
+    name, here = subject_for(student, last.op), written_at(student, last.op)
     if halted.halt.too_slow:
         message = Sentence(
-            "`{name}` is too slow to be judged: each hand took a large part of a second.", name=name
+            "{name} is too slow to be judged: each hand took a large part of a second.", name=name
         )
         return Finding(message=message, kind=Kind.OVERRAN, method=last.op, frames=here)
     student.restart()
@@ -232,7 +232,7 @@ def halt_finding(exam: Exam, halted: HaltedStep) -> Finding:
         run = student.run(halted.calls)
     if run.failure:
         return finding_of(student, run, halted.hand, about)
-    message = Sentence("`{name}` stopped the program on {about}.", name=name, about=about)
+    message = Sentence("{name} stopped the program on {about}.", name=name, about=about)
     return Finding(
         message=joined(message, CARRIED_OVER),
         kind=Kind.CRASHED,

@@ -16,7 +16,7 @@ from pokergrade.assignments.five_card.dealing import (
 from pokergrade.assignments.five_card.deck import failed_deal
 from pokergrade.assignments.five_card.unwritten import placeholder, unwritten
 from pokergrade.checks.exam import Exam, stopped
-from pokergrade.checks.failures import finding_of, written_at
+from pokergrade.checks.failures import finding_of, subject_for, written_at
 from pokergrade.poker.cards import codes
 from pokergrade.poker.fairness import Bias, bias_of
 from pokergrade.poker.oracle import Numbers
@@ -102,7 +102,7 @@ def shuffle_verdict(exam: Exam) -> Verdict:
 
 def _fault(student: Student, does: Sentence | str) -> Finding:
     """A finding that says what `shuffle` does."""
-    message = Sentence("`{name}` {does}", name=student.project.name("shuffle"), does=does)
+    message = Sentence("{name} {does}", name=subject_for(student, "shuffle"), does=does)
     return Finding(message=message, method="shuffle", frames=written_at(student, "shuffle"))
 
 

@@ -45,3 +45,15 @@ seeded_for_each_card:
     Your program seeds the generator again before each card. The same seed starts the same numbers,
     and the clock does not move on between two cards, so one card is dealt over and over. Seed once,
     when the program starts.
+
+pair_ends_missed:
+  title: The first and third cards are never compared
+  message: >-
+    Your test for a pair never compares the ranks of the first and the third card. Any two of the
+    three cards may be the pair.
+
+pair_not_compared:
+  title: Only some cards are compared for a pair
+  message: >-
+    Your test for a pair never compares the two cards that match in this hand. Three cards make
+    three pairs, and any of them may share a rank.

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from pokergrade.errors import UsageError
 from pokergrade.result import Finding, Kind, Sentence
-from pokergrade.runner.calls import CONSTRUCTORS
+from pokergrade.runner.calls import CONSTRUCTORS, DOINGS
 from pokergrade.runner.cpp.binding import OWN, Binding
 from pokergrade.runner.cpp.diagnostics import Diagnostic, compiler_said
 from pokergrade.runner.cpp.outline import parse, words
@@ -40,6 +40,13 @@ def mismatch(binding: Binding, sources: Sources, op: str, said: str = "") -> Fin
     """What the student is told: the one name that is missing, or that differs."""
     callee, owner = binding.callee(op), binding.class_name(op)
     name, lacking = binding.name(op), _undeclared(binding, op)
+    if name == op and op in DOINGS and not (callee or lacking):
+        message = Sentence(
+            "Your code does not fit the course's way of {doing}. Check that its types are declared "
+            "as the assignment asks.",
+            doing=DOINGS[op],
+        )
+        return Finding(message=message, kind=Kind.UNBUILT, method=op)
     if lacking and name not in lacking and binding.is_own(op):
         whole = lacking[0]
     else:

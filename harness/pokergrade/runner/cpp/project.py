@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -134,9 +135,10 @@ class CppProject:
                     if program
                     else exchange.output
                 )
-                return sanitizer.read_report(
+                seen = sanitizer.read_report(
                     said.decode(errors="replace"), executable, self._sanitized.builder
                 )
+                return seen and replace(seen, answered=exchange.replies.count(b"\n"))
         return None
 
     def spell(self, call: Call, operands: Sequence[str]) -> str:

@@ -52,13 +52,20 @@ def read_report(output: str, executable: Path, builder: Builder) -> Inspection |
         r"([^/\s:]+):(\d{1,7})\b", f"{start[0] if 'runtime' in start[1] else ''}\n{lines}"
     )
     files = builder.sources.by_name
-    frames = [
-        place_in(files[name], int(line)) for name, line in places if name in files and int(line)
-    ]
+    stack = [(files[name], int(line)) for name, line in places if name in files and int(line)]
     found = ((re.search(sign, report), template) for sign, template in _MEANINGS.items())
-    meanings = (Sentence(template, **match.groupdict()) for match, template in found if match)
-    meaning: Sentence | str = next(meanings, "")
+    match, template = next((each for each in found if each[0]), (None, ""))
+    meaning = Sentence(template, **match.groupdict()) if match else ""
+    if template is _OUTSIDE:
+        # In `cards[5].getRank()` the getter does the reading, but the index is at fault.
+        indexing = (depth for depth, place in enumerate(stack) if _has_index(*place))
+        stack = stack[next(indexing, 0) :]
+    frames = [place_in(*each) for each in stack]
     return Inspection(meaning, tuple(dict.fromkeys(frames))[:10][::-1]) if frames else None
+
+
+def _has_index(file: CppFile, line: int) -> bool:
+    return any("[" in text for text in file.text.split("\n")[line - 1 : line])
 
 
 def place_in(file: CppFile, line: int) -> Location:

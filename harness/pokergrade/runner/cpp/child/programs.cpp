@@ -106,6 +106,9 @@ bool muted(int op) { return muted_ops >> op & 1; }
 long printed() { return lseek(1, 0, SEEK_END); }
 void failed(int line) { event("test failed %d", line); }
 
+// A marked copy declares this itself. See grading/traces.py.
+bool marked(int test, bool held) { return event("mark %d %d", test, held), held; }
+
 void saw_answer(bool answer, long length) {
     static long lengths[2] = {-1, -1};
     if (lengths[answer] < 0) lengths[answer] = length;

@@ -177,6 +177,12 @@ def _leave_at_once(status: int) -> None:
     _exit(status)
 
 
+def _marked(test: int, value: Any) -> Any:
+    """What a marked copy calls with the value of each test. See `grading/traces.py`."""
+    _write(2, b"\x1emark %d %d\x1f" % (test, value if type(value) is bool else 2))
+    return value
+
+
 def main() -> None:
     begin, done = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -195,7 +201,7 @@ def main() -> None:
     sys.path[:] = [path for path in sys.path if path != HERE] + [os.getcwd()]
     sys.meta_path.insert(0, Packages(plan["packages"]))
     sys.argv[:] = [plan["program"] or "main.py"]
-    vars(builtins).update(exit=_leave, quit=_leave)
+    vars(builtins).update(exit=_leave, quit=_leave, __marked__=_marked)
     vars(os).update(_exit=_leave_at_once)
     if os.name == "nt":  # There `abort` exits with 3, as any program may.
         vars(os).update(abort=lambda: _leave_at_once(_ABORTED_ON_WINDOWS))
