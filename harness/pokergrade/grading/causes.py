@@ -27,9 +27,9 @@ def with_causes(
     for cause in causes:
         found = _told(found, exam, cause)
     queued = (each for each in causes if settings.hidden and _may_queue(exam, found, each))
-    if cause := next(queued, None):
-        diff = diff_between(submission, edited(submission, cause.edits))
-        run = EditedRun(edits=cause.edits, diff=diff, found=cause.after)
+    if offered := next(queued, None):
+        diff = diff_between(submission, edited(submission, offered.edits))
+        run = EditedRun(edits=offered.edits, diff=diff, found=offered.after)
         found = found.model_copy(update={"cured": run})
     return found.model_copy(update={"timed_out": found.timed_out or experiments.timed_out})
 

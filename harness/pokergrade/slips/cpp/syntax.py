@@ -67,10 +67,10 @@ def punctuation_guesses(
     known = {each.text for code in reach.values() for each in tokens_of(code, "cpp")}
     damage, plain = _damage(parse(text)), [e for e in tokens if e.text not in ("{", "}")]
     # With a bracket open, a `;` would pass for part of an `if (init; test)`.
-    if sum(each.depth for each in code_tokens(text) if each.text not in ("{", "}")):
-        if guesses := list(bracket_guesses(plain, known)):
-            yield path, best_parsed(text, guesses, damage)
-            return
+    is_open = sum(each.depth for each in code_tokens(text) if each.text not in ("{", "}"))
+    if is_open and (guesses := list(bracket_guesses(plain, known))):
+        yield path, best_parsed(text, guesses, damage)
+        return
     # The commonest slip by far is tried by itself.
     ends = [a for a, b in pairwise([*tokens, None]) if a and not (b and b.line == a.line)]
     semicolons = [Change(each.end, each.end, ";") for each in ends if each.text not in ";{"]
