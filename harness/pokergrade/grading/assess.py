@@ -15,7 +15,7 @@ from pokergrade.grading.starter_fit import confirm_binding_after, confirm_defaul
 from pokergrade.intake import Layout, Submission, lay_out
 from pokergrade.intake.edits import diff_between, edited
 from pokergrade.poker.tiers import first_tier
-from pokergrade.result import Assessment, EditedRun, Finding, Standing, Verdict, listed
+from pokergrade.result import Assessment, EditedRun, Finding, Kind, Slip, Standing, Verdict, listed
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.slips import MOST_SLIPS, mend_slips
 
@@ -67,7 +67,26 @@ def assess_visible(
         edits, slips, again = edits + more.edits, slips + more.slips, more.found
     diff = diff_between(submission, edited(submission, edits))
     run = EditedRun(edits=edits, diff=diff, found=again, slips=slips)
+    found = _traced_to(slips, found)
     return _finished(found, layout, rubric).model_copy(update={"mended": run})
+
+
+def _traced_to(slips: Sequence[Slip], found: Assessment) -> Assessment:
+    """An error that only echoes a slip on another line would send the student the wrong way."""
+
+    def traced(finding: Finding) -> Finding:
+        at = finding.frames[-1] if finding.kind is Kind.UNBUILT and finding.frames else None
+        own = [each for each in slips if at and each.at.file == at.file]
+        if not at or not own or any(each.at.line == at.line for each in own):
+            return finding
+        told = finding.saying(f"A slip stops the code at {own[0].at}. {own[0].change}")
+        return told.model_copy(update={"frames": (own[0].at,)})
+
+    verdicts = {
+        name: each.model_copy(update={"findings": tuple(map(traced, each.findings))})
+        for name, each in found.verdicts.items()
+    }
+    return found.model_copy(update={"verdicts": verdicts})
 
 
 def _findings(found: Assessment) -> list[Finding]:
