@@ -38,6 +38,9 @@ bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/regrading.py
 	$(BIN)/python benchmarks/fair_marks.py
+	$(BIN)/python benchmarks/own_solutions.py
+	$(BIN)/python benchmarks/slips_and_causes.py slips
+	$(BIN)/python benchmarks/slips_and_causes.py errors
 
 clean:
 	rm -rf build $(VENV)

@@ -231,7 +231,7 @@ def test_a_slip_in_a_test_is_no_zero_and_only_the_named_tests_count(tmp_path):
 
 def test_a_file_that_does_not_load_blocks_the_criterion(tmp_path):
     work = copy_of("three_card", tmp_path / "work")
-    append(work / "project2.py", "print 'hello'")
+    append(work / "project2.py", "x = = 1")
     tests = "def test_it(student):\n    assert student.classify(1, 2, 3)"
     assert judged(work, tests, "three_card").status == "blocked"
 

@@ -36,7 +36,7 @@ LISTS = """class Card:
     def get_suit(self): return self.suit
 class Pile:
     def __add__(self, card): raise ValueError("full")
-    def is_flush(self): return True
+    def is_flush(self): return len(self.cards) == 5
 """
 BINDING = """import student
 def equal(a, b): return a.get_rank() == b.get_rank() and a.get_suit() == b.get_suit()

@@ -25,7 +25,7 @@ IN_PYTHON = {
     ),
     "list of the class": ("shared_state", "cards = []", SHARED),
     "bound": ("loop_bound", "for rank in", ("deck.py", "KING + 1", "KING")),
-    "division": ("division_for_remainder", "return card //", (PY, "card % 13\n", "card // 13\n")),
+    "division": ("rank_suit_swapped", "return card //", (PY, "card % 13\n", "card // 13\n")),
     "royal of J-Q-K": (
         "wrong_royal",
         "if flush and low == 10",

@@ -70,7 +70,7 @@ def test_a_third_is_counted_for_each_cause_apart(causes, queued):
 
 
 def test_a_student_is_told_the_doubt_and_what_to_do(tmp_path):
-    folder = copy_of("five_card", tmp_path / "work", ("deck.py", "class Deck:", "class Deck"))
+    folder = copy_of("five_card", tmp_path / "work", ("deck.py", "class Deck:", "class = Deck:"))
     done = in_process("check", folder, "--rubric", rubric_file(tmp_path, "five_card", {"deck"}))
     told = " ".join(done.stdout.split())
     assert "In doubt: Deck could not be judged" in told and "Mend what stops it" in told

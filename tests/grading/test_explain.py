@@ -19,9 +19,12 @@ def with_faults(tmp_path, assignment, *names, **keys):
 
 
 def test_every_misconception_has_a_faulty_solution():
-    assert {each.diagnosis for each in faults() + faults(kind="biased")} == {
-        *misconceptions(),
-        None,
+    """Those that only other rules allow have theirs in `test_course_rules.py`."""
+    sampled = {each.diagnosis for each in faults() + faults(kind="biased")} - {None}
+    assert sampled == misconceptions().keys() - {
+        "ace_taken_high",
+        "ace_taken_low",
+        "royal_left_out",
     }
 
 

@@ -74,7 +74,7 @@ def test_a_rare_fault_costs_a_part_and_names_its_hands(tmp_path):
     assert finding.cards == ("AC", "2D", "3H", "4S", "5C")
     assert (finding.call, finding.expected, finding.given) == ("hand.is_straight()", "yes", "no")
     assert finding.failed == finding.tried > 100
-    assert finding.frames[0].function == "is_straight"
+    assert (finding.definition.function, finding.frames[0].function) == ("is_straight", "is_run")
     assert "all 7,462 kinds" in straight.tried
 
 

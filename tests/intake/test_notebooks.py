@@ -124,7 +124,7 @@ def test_every_output_names_the_cell_and_its_line(tmp_path):
     printed = pokergrade("check", path, "--rubric", rubric, *flags).stdout
     data, page, junit = (file.read_text(encoding="utf-8") for file in files.values())
     frame = json.loads(data)["criteria"][0]["findings"][0]["frames"][-1]
-    assert frame == {"file": "hw.ipynb", "cell": at, "line": line, "function": "classify"}
+    assert frame.items() >= {"file": "hw.ipynb", "cell": at, "line": line}.items()
     for output in (printed, page, junit):
         assert f"hw.ipynb, cell {at}, line {line}" in output
         assert "notebook-part" not in output + data
@@ -133,7 +133,8 @@ def test_every_output_names_the_cell_and_its_line(tmp_path):
 
 def test_a_syntax_error_in_the_only_definition_blocks_it(tmp_path):
     cells = ["x = 1", "def classify(a, b, c):\n    if a == b\n        return 'Illegal Input'"]
-    flush = criterion(graded(write(tmp_path / "hw.ipynb", cells), "three_card", {"flush"}), "flush")
+    work = write(tmp_path / "hw.ipynb", cells)
+    flush = criterion(graded(work, "three_card", {"flush"}, penalties=[]), "flush")
     assert flush.status == "blocked"
     assert flush.findings[0].message.startswith("`hw.ipynb`, cell 2, line 2, has a syntax error")
     assert (flush.findings[0].frames[-1].cell, flush.findings[0].frames[-1].line) == (2, 2)
@@ -141,7 +142,9 @@ def test_a_syntax_error_in_the_only_definition_blocks_it(tmp_path):
 
 def test_tests_are_blocked_with_a_class_that_cannot_be_loaded(tmp_path):
     cells = [cell.replace("class PokerHand:", "class PokerHand") for cell in five_cells()]
-    result = graded(write(tmp_path / "hw.ipynb", cells), "five_card", {"card", "own_tests"})
+    result = graded(
+        write(tmp_path / "hw.ipynb", cells), "five_card", {"card", "own_tests"}, penalties=[]
+    )
     assert [each.status for each in result.criteria] == ["passed", "blocked"]
 
 

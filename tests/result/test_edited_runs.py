@@ -23,9 +23,10 @@ CRITERIA = [{"id": name, "title": name, "check": "manual", "points": 5} for name
 
 def found(passed, **more):
     groups = {name: (Group(name="all", failed=name not in passed),) for name in "abcd"}
-    return Assessment(
-        student="", verdicts={n: Verdict(groups=g) for n, g in groups.items()}, **more
-    )
+    verdicts = {name: Verdict(groups=each) for name, each in groups.items()}
+    if "mended" in more:
+        verdicts |= {name: Verdict(standing="blocked") for name in "abcd" if name not in passed}
+    return Assessment(student="", verdicts=verdicts, **more)
 
 
 def run(passed, *slips, **more):

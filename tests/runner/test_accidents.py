@@ -155,7 +155,7 @@ def test_a_file_that_cannot_load_is_told_at_its_line(old, new, said, student_of,
 def test_a_file_that_cannot_load_blocks_only_what_needs_it(tmp_path):
     folder = copy_of("five_card", tmp_path / "work", ("deck.py", *UNLOADABLE["colon"][:2]))
     append(folder / "poker_hand.py", "from deck import Deck")
-    result = graded(folder, "five_card", CLASSES)
+    result = graded(folder, "five_card", CLASSES, penalties=[])
     assert lost(result) == {"deck", "shuffle"}
     assert result.max_score == 68
     for name in ("deck", "shuffle"):
@@ -166,7 +166,7 @@ def test_a_file_that_cannot_load_blocks_only_what_needs_it(tmp_path):
 
 def test_a_syntax_error_in_card_blocks_everything_for_one_reason(tmp_path):
     folder = copy_of("five_card", tmp_path / "work", ("card.py", "class Card:", "class Card"))
-    result = graded(folder, "five_card", CLASSES)
+    result = graded(folder, "five_card", CLASSES, penalties=[])
     assert {each.status for each in result.criteria} == {"blocked"}
     assert len({finding for each in result.criteria for finding in each.findings}) == 1
 

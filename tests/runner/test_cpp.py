@@ -163,9 +163,8 @@ PARTLY_BUILT = [
 
 @pytest.mark.parametrize(("edit", "loses", "said"), PARTLY_BUILT)
 def test_what_does_not_build_blocks_only_what_needs_it(edit, loses, said, tmp_path):
-    result = graded(
-        five(tmp_path, edit), "five_card", {"card", "deck", "shuffle", "flush", "program"}
-    )
+    only = {"card", "deck", "shuffle", "flush", "program"}
+    result = graded(five(tmp_path, edit), "five_card", only, penalties=[])
     assert lost(result) == loses
     for name in loses:
         assert criterion(result, name).status == "blocked"

@@ -81,7 +81,11 @@ def test_a_slip_is_mended_and_costs_the_penalty_alone(file, old, new, tmp_path):
                 "suit_of(card2) == suit_of(card3)",
                 "suit_of(card2) == suit_of(card)",
             ),
-            "two places for a bracket": (PY, "low + 1 and", "(low + 1 * 1 + 0 and"),
+            "two places for a bracket": (
+                PY,
+                "= run or queen_to_ace",
+                "= (run or queen_to_ace and flush",
+            ),
             "an unknown name": (PY, "    if flush:", "    if all_alike:"),
             "a missing operand": (CPP, "return card / 13;", "return card / ;"),
         },
@@ -107,6 +111,12 @@ def test_a_fault_beside_a_slip_still_costs_its_points(tmp_path):
     alone, both = graded_with(tmp_path, fault), graded_with(tmp_path, fault, NO_COLON)
     assert lost(both) == {"straight"} and both.score == alone.score - 2.5
     assert [each.id for each in both.diagnoses] == ["ace_not_high"]
+
+
+def test_a_misspelling_that_spoils_less_than_the_penalty_is_an_ordinary_fault(tmp_path):
+    rare = (PY, 'return "Flush"', 'return "Flush" if high < KING else srt("Flush")')
+    result = graded_with(tmp_path, rare)
+    assert (result.slips, lost(result)) == ((), {"flush"})
 
 
 def test_without_the_penalty_the_score_stands_and_the_mend_is_offered(tmp_path):

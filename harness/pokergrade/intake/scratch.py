@@ -77,4 +77,8 @@ def _holds_work(source: Source, starter: Sequence[Source]) -> bool:
         return True
     asked = {name for each in files for name in top_level_names(each.text)} - {"main"}
     defined = set(re.findall(r"^def (\w+)", source.text, re.M))
-    return bool(asked & defined or replacements([source.path], (each.path for each in starter)))
+    # An instructor's own tests may call any of a Python module's definitions.
+    is_module = defined - {"main"} and not _is_trial(source)
+    return bool(
+        is_module or asked & defined or replacements([source.path], (each.path for each in starter))
+    )

@@ -35,12 +35,18 @@ def score(assessment: Assessment, rubric: Rubric) -> Result:
     as_it_is = _scored(assessment, rubric)
     if (run := assessment.mended) is None:
         return as_it_is
-    as_it_is, mended = as_it_is.model_copy(update={"slips": run.slips}), _scored(run.found, rubric)
+    mended, visible = _scored(run.found, rubric), [it for it in rubric.criteria if not it.hidden]
     rule = next((rule for rule in rubric.penalties if rule.id == SLIP), None)
+    # Python meets a misspelt name only as it runs. One that spoils little is an ordinary fault.
+    usual = Fraction(rule.points) if rule else Fraction(sum(each.points for each in visible)) / 10
+    blocked = {name for name, each in assessment.verdicts.items() if each.standing == "blocked"}
+    ran = blocked.isdisjoint(each.id for each in visible)
+    if ran and _sum(mended, visible) - _sum(as_it_is, visible) <= usual:
+        return as_it_is
+    as_it_is = as_it_is.model_copy(update={"slips": run.slips})
     if rule is None:
         return _offering(as_it_is, run, mended) if mended.score > as_it_is.score else as_it_is
     # Mending never leaves a student worse off, on the criteria that they can check or on all.
-    visible = [each for each in rubric.criteria if not each.hidden]
     gain = min(_sum(mended, part) - _sum(as_it_is, part) for part in (visible, rubric.criteria))
     if gain < 0:
         return as_it_is

@@ -192,11 +192,12 @@ class BoundNames:
             homes = {name: home or next(iter(self._sources), None) for name, home in homes.items()}
         # A hand may accept only the cards of the class beside it, and a card only its constants.
         card = makers.get("card", "")
-        if (beside := homes.get(makers.get("hand", ""))) and defines(beside, card):
+        if (beside := homes.get(makers.get("hand", ""))) and defines(beside, card, always=True):
             homes[card] = beside
         beside = homes.get(makers.get(function or "card", ""))
         for name in self._text.students_names():
-            near = beside and beside.path not in layout.untouched and defines(beside, name)
+            is_own = beside and beside.path not in layout.untouched
+            near = beside and is_own and defines(beside, name, always=True)
             homes.setdefault(name, beside if near else home_of(name, layout))
         return {name: home.path for name, home in homes.items() if home}
 

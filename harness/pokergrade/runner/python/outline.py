@@ -64,8 +64,11 @@ def definitions(source: Source) -> Iterator[Definition]:
             yield from (Definition(source.path, node.name, member) for member in members)
 
 
-def defines(source: Source, name: str) -> bool:
-    """Whether a file defines this name as it is loaded, or would but for a syntax error."""
+def defines(source: Source, name: str, *, always: bool = False) -> bool:
+    """Whether a file defines this name as it is loaded, or would but for a syntax error.
+
+    With `always`, what stands under an `if`, such as the main guard, does not count.
+    """
     if (tree := parse(source.text)) is None:
         return bool(
             re.search(rf"^(class +{name} *[:(\n]|def +{name}\b|{name} *=)", source.text, re.M)
@@ -75,7 +78,7 @@ def defines(source: Source, name: str) -> bool:
         match node:
             case ast.ClassDef(name=found) | ast.FunctionDef(name=found) if found == name:
                 return True
-            case ast.If() | ast.Try():
+            case ast.If() | ast.Try() if not always:
                 statements += [*node.body, *node.orelse]
             case ast.Assign(value=ast.Attribute(attr=found)) if found == name:
                 pass  # `Card = card.Card` only passes on another file's class.
@@ -119,6 +122,7 @@ def home_of(name: str, layout: Layout) -> Source | None:
     """The file to take a definition from: the student's own work, best in a file of its name."""
     named = [source for source in layout.sources if plain_name(source.path) == plain_name(name)]
     defining = [source for source in (*named, *layout.sources) if defines(source, name)]
+    defining.sort(key=lambda source: not defines(source, name, always=True))
     return min(defining or named, key=lambda source: source.path in layout.untouched, default=None)
 
 
