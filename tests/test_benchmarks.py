@@ -30,3 +30,13 @@ def test_no_two_students_hand_in_the_same_files(language, tmp_path, monkeypatch)
     contents = {frozenset(path.read_bytes() for path in each.iterdir()) for each in students}
     assert len({each.name for each in handed_in}) < len(contents) == 30
     assert sum(each.faulty for each in handed_in) == 15
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "course", sorted((ROOT / "fixtures" / "courses").iterdir()), ids=lambda it: it.name
+)
+def test_a_course_is_set_up_with_no_edit_and_its_fault_is_caught(course, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    trial = importlib.import_module("own_solutions").try_course(course, tmp_path)
+    assert trial.ready and trial.caught, trial.said

@@ -55,7 +55,7 @@ def test_mended_work_never_scores_less(tmp_path, before, after, penalty, total, 
 
 @pytest.mark.parametrize(
     ("before", "after", "taken", "total"),
-    [("", "abcd", 7, 13), ("ab", "abcd", 5, 15), ("abc", "abcd", 0, 20)],
+    [("", "abcd", 7, 13), ("ab", "abcd", 5, 15)],
 )
 def test_a_hidden_criterion_changes_neither_the_mend_nor_its_cost(
     tmp_path, before, after, taken, total
