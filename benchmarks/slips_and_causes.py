@@ -91,28 +91,36 @@ def try_error(planted: Planted) -> Outcome | None:
     return Outcome(planted, fate, f"{places} {told}", seconds / usual)
 
 
-def trial(part: str, seed: int, number: int) -> Outcome:
-    chance, language = random.Random(f"{part} {seed} {number}"), LANGUAGES[number % 2]
-    assignment = "five_card" if number // 2 % 2 else "three_card"
-    solutions = [e for e in sorted((CORRECT / assignment / language).iterdir()) if e.name != "slow"]
+def trials(part: str, seed: int, count: int, folder: Path) -> list[Outcome]:
+    """So many distinct changes, in the samples of one assignment and language."""
+    chance = random.Random(f"{part} {seed} {folder.relative_to(CORRECT).as_posix()}")
+    solutions = [each for each in sorted(folder.iterdir()) if each.name != "slow"]
     kinds, attempt = (SLIPS, try_slip) if part == "slips" else (ERRORS, try_error)
-    while not (outcome := attempt(plant(solutions, kinds[language], chance))):
-        pass
-    return outcome
+    tried, outcomes = set(), []
+    while len(outcomes) < count:
+        planted = plant(solutions, kinds[folder.name], chance)
+        if planted not in tried and (found := attempt(planted)):
+            outcomes.append(found)
+            print(f"{found.fate}, x{found.ratio:.1f}: {planted}\n    {found.told}", flush=True)
+        tried.add(planted)
+    return outcomes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=("slips", "errors"))
-    parser.add_argument("--count", type=int, default=100, help="half in each language")
+    parser.add_argument(
+        "--count", type=int, default=100, help="shared among assignments and languages"
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=2, help="graded at once")
     options = parser.parse_args()
-    outcomes = []
+    folders = [
+        each for language in LANGUAGES[::-1] for each in sorted(CORRECT.glob(f"*/{language}"))
+    ]
+    run = partial(trials, options.part, options.seed, options.count // len(folders))
     with ProcessPoolExecutor(options.jobs) as pool:
-        for each in pool.map(partial(trial, options.part, options.seed), range(options.count)):
-            outcomes.append(each)
-            print(f"{each.fate}, x{each.ratio:.1f}: {each.planted}\n    {each.told}", flush=True)
+        outcomes = [each for some in pool.map(run, folders) for each in some]
     for language in LANGUAGES:
         own = [each for each in outcomes if each.planted.solution.parent.name == language]
         ratios = [each.ratio for each in own]

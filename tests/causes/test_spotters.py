@@ -51,6 +51,7 @@ PYTHON = [
     ("swap_loses_value", "j = pick()\n«a[i] = a[j]|a[i], a[j] = a[j], a[i]»"),
     ("result_dropped", "«|a = »sorted(a)\nreturn a"),
     ("result_dropped", "a +«|=» 1\nreturn a"),
+    ("not_sorted", "ranks = «[a, b, c]|sorted([a, b, c])»\nreturn ranks[0]"),
     ("result_is_none", "a = «a.sort()|sorted(a)»"),
     ("result_is_none", "«a = |»random.shuffle(a)"),
     ("mistyped_increase", "a «=+|+=» 1"),

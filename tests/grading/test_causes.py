@@ -100,8 +100,7 @@ def test_a_marker_is_offered_the_cure_of_a_costly_cause_and_the_student_is_not(t
 def test_an_overrun_in_the_shuffle_of_a_new_deck_is_charged_to_the_shuffle(tmp_path):
     edits = [
         ("deck.py", "Card(rank, suit))\n", "Card(rank, suit))\n        self.shuffle()\n"),
-        ("deck.py", "last = len(self.cards) - 1", "last = len(self.cards) - 1\n        other = 0"),
-        ("deck.py", "in range(last):", "in range(last + 1, 0, -1):"),
+        ("deck.py", "in range(last):", "in range(len(self.cards), 0, -1):"),
         ("deck.py", "random.randint(position, last)", "random.randint(0, position)"),
     ]
     result = graded(
@@ -109,3 +108,17 @@ def test_an_overrun_in_the_shuffle_of_a_new_deck_is_charged_to_the_shuffle(tmp_p
     )
     [diagnosis] = result.diagnoses
     assert lost(result) == {"shuffle"} and diagnosis.at.function == "shuffle"
+
+
+def test_a_program_that_cannot_be_followed_waits_for_a_person_with_its_cause(tmp_path):
+    (work := tmp_path / "work").mkdir()
+    (work / PY).write_text(
+        "a, b, c = (int(input('Card? ')) for _ in range(3))\n"
+        "if a == b or c or b == c: print('Illegal Input')\n"
+        "elif a // 13 == b // 13 == c // 13: print('Flush')\n"
+        "else: print('Nothing')\n"
+    )
+    rubric = load_rubric(rubric_file(tmp_path, "three_card", {"illegal_input"}))
+    result = score(assess(read_submission(work), rubric, Settings(hidden=True)), rubric)
+    assert [(each.id, each.at.line) for each in result.diagnoses] == [("bare_alternative", 2)]
+    assert result.provisional and result.offer.score == result.max_score

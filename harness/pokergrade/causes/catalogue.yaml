@@ -340,6 +340,17 @@ missing_brackets:
     `{code}` is not worked out in the order that you meant. Check which of its operators is applied
     first.
 
+not_sorted:
+  title: The ranks are not put in order
+  languages: [python]
+  suspicion: 2
+  looks_at: [assign]
+  spotter: copies.not_sorted
+  same_as: [assumes_sorted]
+  idea: >-
+    `{name}` keeps the cards in the order in which they came, but the code that uses it expects
+    them in order of rank.
+
 identity_for_equality:
   title: "`is` is used for `==`"
   languages: [python]

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import partial
+from itertools import takewhile
 
 from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.causes import Candidate, candidates
@@ -59,8 +61,9 @@ class Experiments:
                 self.timed_out |= after.timed_out
                 if cured := _cured(exam, found, after):
                     first = Confirmed(candidate, candidate.at, edits, found, after, cured)
-                    later = self.causes(after, again, copy)
-                    return [first, *(_following(first, each) for each in later)]
+                    later = (_following(first, each) for each in self.causes(after, again, copy))
+                    # Another cause on the edited line would quote the edit.
+                    return [first, *takewhile(partial(_is_elsewhere, first), later)]
         return []
 
     def _promising(self, found: Assessment, exam: Exam) -> Iterator[Candidate]:
@@ -77,10 +80,11 @@ class Experiments:
 
 
 def is_faulty(exam: Exam, criterion: Criterion, found: Assessment) -> bool:
-    """Whether code was run for it and went wrong. What is unwritten or unbuilt has no cause."""
+    """Whether code was run for it, and went wrong or could not be followed."""
     check = ASSIGNMENTS[exam.rubric.assignment].checks[criterion.check]
     verdict = found.verdicts[criterion.id]
-    went_wrong = any(each.kind in _FAULTS for each in verdict.findings)
+    kinds = _FAULTS if found.timed_out else (*_FAULTS, Kind.UNCLEAR)
+    went_wrong = any(each.kind in kinds for each in verdict.findings)
     return (
         check.runs_code and not check.judges_tests and went_wrong and verdict.standing != "blocked"
     )
@@ -109,9 +113,10 @@ def _suspects(exam: Exam, found: Assessment, symptom: Symptom) -> list[Candidate
         )
 
     called = None if symptom.ops is None else _names(exam, symptom.ops)
-    return sorted(candidates(exam.layout, called, _names(exam, symptom.sound)), key=rank)[
-        : symptom.most
-    ]
+    # A program that could not be followed may be right, so no mere variation is held against it.
+    least = 2 if all(each.kind is Kind.UNCLEAR for each in findings) else 1
+    spotted = candidates(exam.layout, called, _names(exam, symptom.sound))
+    return sorted((each for each in spotted if each.suspicion >= least), key=rank)[: symptom.most]
 
 
 def _names(exam: Exam, ops: Collection[str]) -> set[str]:
@@ -135,10 +140,15 @@ def _unrivalled(cures: Sequence[Cure]) -> Iterator[Candidate]:
 
 
 def _blamed(rivals: Sequence[Candidate]) -> Candidate | None:
-    """None if edits to different lines do equally well, since either line may be the right one."""
+    """None if edits to different lines are as likely, since either line may be the right one."""
     least = [it for it in rivals if not any(other.changes < it.changes for other in rivals)]
-    best = max(least, key=lambda each: each.suspicion)
-    others = [it for it in least if it.suspicion == CERTAIN or best.suspicion < CERTAIN]
+
+    def likelihood(each: Candidate) -> tuple[int, bool]:
+        """A function may lack its last `return` only because of another error in it."""
+        return each.suspicion, each.cause != "missing_return"
+
+    best = max(least, key=likelihood)
+    others = [each for each in least if likelihood(each) == likelihood(best)]
     return best if all(each.at == best.at for each in others) else None
 
 
@@ -149,7 +159,15 @@ def _cured(exam: Exam, before: Assessment, after: Assessment) -> frozenset[str]:
     passed, passes = ({n for n in run if has_passed(it.verdicts[n])} for it in (before, after))
     tests = {name for name, check in run.items() if check.judges_tests}
     is_cure = passes - passed - tests and not passed - passes - tests
+    # Many an edit lets a program be followed. Only one that leaves it right shows what was wrong.
+    unclear = {name for name in run.keys() - tests if before.verdicts[name].standing == "manual"}
+    if passes - passed - tests <= unclear and not unclear <= passes:
+        return frozenset()
     return frozenset(passes - passed if is_cure else ())
+
+
+def _is_elsewhere(first: Confirmed, later: Confirmed) -> bool:
+    return (first.at.file, first.at.line) != (later.at.file, later.at.line)
 
 
 def _following(first: Confirmed, later: Confirmed) -> Confirmed:

@@ -130,7 +130,8 @@ def _scored(assessment: Assessment, rubric: Rubric, *charged: Penalty) -> Result
     in_order = sorted(result.diagnoses, key=lambda each: result.step_of(each.criteria))
     result = result.model_copy(update={"diagnoses": tuple(in_order)})
     doubts, offer = _doubts(assessment, result), None
-    if doubts and (run := assessment.cured):
+    undecided = any(each.automatic and each.score is None for each in result.criteria)
+    if (doubts or undecided) and (run := assessment.cured):
         cured = _scored(run.found, rubric, *charged)
         offer = _curing(run, cured, result, doubts) if cured.score > result.score else None
     attention = tuple(each.reason for each in doubts)

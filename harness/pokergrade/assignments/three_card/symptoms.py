@@ -39,7 +39,7 @@ def symptoms(exam: Exam, failing: Sequence[Criterion]) -> Iterator[Symptom]:
     if isinstance(answers, ResultAnswers):
         yield from filter(None, [_on_hands(exam, results, answers)])
     elif results:
-        yield on_check(exam, results[0], check_result, 6)
+        yield on_check(exam, results[0], check_result, 12)
     for program in (each for each in failing if each.check == "program"):
         yield on_check(
             exam,

@@ -101,3 +101,11 @@ def mistyped_increase(assign: Node) -> Spots:
             yield rewrite(assign, value.text)
     elif typed in ("=+", "=-") and not target.type:
         yield Spot(assign, [(sign.start, sign.end + 1, typed[::-1])])
+
+
+def not_sorted(assign: Node) -> Spots:
+    """A new list of ranks, in a function that sorts nothing."""
+    target, value = assign.parts[0], assign.parts[-1]
+    is_list = value.text.startswith(("[", "list(")) and value.text != "[]"
+    if is_list and "rank" in assign.text.lower() and "sort" not in assign.scope.text:
+        yield Spot(target, [put(value, f"sorted({value.text})")])

@@ -113,6 +113,8 @@ def wrong_number(node: Node) -> Spots:
         return
     if parent.kind == "list" and len(parent.parts) > 13:
         return
-    for by in (1, -1) if number else (1,):
+    # `KING = 13` and `DECK_SIZE = 52` are right, whatever a change to them would hide.
+    is_constant = parent.kind == "assign" and parent.parts[0].name.isupper()
+    for by in {13: (-1,), 52: ()}.get(number * is_constant, (1, -1)) if number else (1,):
         is_whole = parent.kind in ("case", "if", "loop")
         yield Spot(node if is_whole else parent, [nudge(node, by)])
