@@ -14,9 +14,12 @@ import pytest
 
 from grader import append, copy_of, rubric_file
 from pokergrade.cli import main
+from pokergrade.course import marking
+from pokergrade.course.gradebook import open_gradebook
 
 FLUSH = 'return "Flush"'
 NO_FLUSH = ("project2.py", FLUSH, 'return "High Card"')
+_OF_ONE_RUN = (".lock", "gradebook.sqlite", "changes.csv")
 VIVA = {"id": "viva", "check": "manual", "points": 5}
 
 
@@ -47,7 +50,9 @@ class Classroom:
         self.ask(**keys)
 
     def hand_in(self, student, *edits):
-        append(copy_of("three_card", self.source / student, *edits) / "project2.py", f"# {student}")
+        """A line of their own keeps the work from being taken for a copy."""
+        work = copy_of("three_card", self.source / student, *edits)
+        append(work / "project2.py", f"AUTHOR = {student!r}")
 
     def ask(self, flush=2, more=(), quick=False, **keys):
         """A `quick` rubric runs no code, and gives everyone its 5 points."""
@@ -80,5 +85,13 @@ class Classroom:
 
     def published(self):
         paths = (path for path in self.out.rglob("*") if path.is_file())
-        own = (path for path in paths if path.name not in (".lock", "gradebook.sqlite"))
+        own = (path for path in paths if path.name not in _OF_ONE_RUN)
         return {path.relative_to(self.out).as_posix(): path.read_bytes() for path in own}
+
+
+def save_marks(out, student, changes, by="tess"):
+    """The student's result once these changes are stored."""
+    with open_gradebook(out, write=True) as book:
+        record = marking.find_record(book, student)
+        marking.save_marks(book, {record.student: changes}, by)
+        return marking.final_result(book, record)

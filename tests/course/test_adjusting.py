@@ -4,14 +4,14 @@ import shutil
 
 import pytest
 
-from course.classroom import FLUSH, VIVA, Classroom, in_process
+from course.classroom import FLUSH, VIVA, Classroom, in_process, save_marks
 from grader import copy_of
 from pokergrade import UsageError
 from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.course.changes import Change
 from pokergrade.course.class_list import Receipt
 from pokergrade.course.gradebook import open_gradebook
 from pokergrade.course.late import load_deadlines
-from pokergrade.course.marking import Change, save_marks
 from pokergrade.course.staleness import outdated
 
 
@@ -154,4 +154,8 @@ def test_an_extension_under_another_kind_of_id_is_not_guessed(tmp_path):
     policy = {"deadline": "2026-03-04 12:00 UTC", "per_day": 1, "extensions": "more.csv"}
     rubric = load_rubric(Classroom(tmp_path, late=policy).rubric)
     with pytest.raises(UsageError, match="could be any of `102`, `103`"):
-        load_deadlines(rubric, [Receipt(student="102", aliases=("103",)), Receipt(student="103")])
+        load_deadlines(
+            rubric,
+            [Receipt(student="102", aliases=("103",)), Receipt(student="103")],
+            tmp_path / "times.csv",
+        )

@@ -135,7 +135,7 @@ def test_one_student_is_regraded_alone_unless_the_questions_changed(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "said"),
     [
-        ("PRAGMA user_version = 2", "format 2"),
+        ("PRAGMA user_version = 3", "format 3"),
         ("PRAGMA application_id = 1", "another"),
         ("", "dam"),
     ],

@@ -45,9 +45,11 @@ def written(tmp_path):
 
 
 @pytest.fixture
-def deadlines(written):
+def deadlines(tmp_path, written):
     def deadlines(extensions=None, receipts=CLASS, **changes):
-        return load_deadlines(load_rubric(written(extensions, **changes)), receipts)
+        return load_deadlines(
+            load_rubric(written(extensions, **changes)), receipts, tmp_path / "times.csv"
+        )
 
     return deadlines
 

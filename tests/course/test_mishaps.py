@@ -10,10 +10,10 @@ from contextlib import closing
 
 import pytest
 
-from course.classroom import NO_FLUSH, VIVA, Classroom, in_process
+from course.classroom import NO_FLUSH, VIVA, Classroom, in_process, save_marks
 from grader import COMMAND, pokergrade
+from pokergrade.course.changes import Change
 from pokergrade.course.gradebook import open_gradebook
-from pokergrade.course.marking import Change, save_marks
 
 
 def start(room, *more):

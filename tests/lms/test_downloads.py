@@ -87,7 +87,21 @@ def test_a_download_is_recognised(tmp_path, system, form, enclosed):
             (f"5-8 - Ada - {day} 105 PM/a.py", "5", "a.py", {"submitted": AFTERNOON})
             for day in ("4 September, 2026", "Fri, Sept. 4, 2026", "2026-09-04")
         ),
-        ("5-8 - Ada Quill - 4 mars 2026 13h05/a.py", "5", "a.py", {"submitted": None}),
+        *(
+            (f"5-8 - {who} {time}/a.py", "5", "a.py", {"submitted": AFTERNOON, **more})
+            for who, time, more in (
+                ("Ada Quill -", "4 septembre 2026 13h05", {}),
+                ("Ada Quill -", "Sep. 4, 2026 105 p.m.", {}),
+                (
+                    "Quill Ada 1011-",
+                    "Sep 4, 2026 105 PM",
+                    {"name": "Quill Ada", "aliases": ("1011",)},
+                ),
+                ("aq Ada Quill -", "Sep 4, 2026 105 PM", {"name": "Ada Quill", "aliases": ("aq",)}),
+                ("N09 - Ada Quill-", "4 September, 2026 105 PM", {"name": "Ada Quill"}),
+            )
+        ),
+        ("5-8 - Ada - 4 wrz 2026 1305/a.py", "5", "a.py", {"written_time": "4 wrz 2026 1305"}),
     ],
 )
 def test_every_form_of_name(tmp_path, name, student, file, facts):

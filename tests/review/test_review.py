@@ -1,19 +1,13 @@
 """`pokergrade review`: the real command, in a real browser and by plain requests."""
 
-import csv
-import http.client
 import json
 import os
-import re
 import shutil
 import signal
 import socket
 import subprocess
 import sys
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import parse_qs, urlencode, urlsplit
 
 import psutil
 import pytest
@@ -21,16 +15,17 @@ from playwright.sync_api import expect
 
 from course.classroom import Classroom
 from course.test_offers import EDIT, mistaken
-from grader import COMMAND, append, copy_of, pokergrade, rubric_file
+from grader import append, copy_of, pokergrade, rubric_file
 from pokergrade.course import job
-from pokergrade.course.gradebook import OFFER, OVERALL, open_gradebook
+from pokergrade.course.gradebook import open_gradebook
+from pokergrade.course.history import OFFER, OVERALL
 from pokergrade.errors import UsageError
 from pokergrade.review.server import serve
+from review.served import arrives, enter, row, serving
 
 HOSTILE = "</textarea><script>window.ran=1</script><img src=x onerror=window.ran=1>{{7*7}}"
 ODD = "zoë o'n&id=ann #1 %2F+"
 DESIGN = {"id": "design", "title": "Design", "check": "manual", "points": 4}
-expect.set_options(timeout=15_000)
 
 
 def grade(folder: Path, design=DESIGN) -> None:
@@ -47,7 +42,7 @@ def graded(tmp_path_factory) -> Path:
     right = (copy_of("three_card", folder / "class/ann") / "project2.py").read_text()
     append(copy_of("three_card", folder / "class/bob") / "project2.py", "typo(")
     copy_of("three_card", folder / "out/fixes/bob")
-    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "source": right}
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "source": f"{right}\nBY = 1"}
     files = {
         "nell/project2.ipynb": json.dumps({"nbformat": 4, "metadata": {}, "cells": [cell]}),
         f"{ODD}/it's &amp; b.py": f"print({HOSTILE!r})\n# {'long ' * 99}end\nraise KeyError(1)\n",
@@ -57,74 +52,6 @@ def graded(tmp_path_factory) -> Path:
         (folder / "class" / name).write_text(text, encoding="utf-8")
     grade(folder)
     return folder
-
-
-@dataclass
-class Review:
-    folder: Path
-    process: subprocess.Popen
-    address: str
-
-    @property
-    def out(self):
-        return self.folder / "out"
-
-    @property
-    def port(self):
-        return urlsplit(self.address).port
-
-    def path(self, path="/", **query):
-        token = parse_qs(urlsplit(self.address).query)["token"][0]
-        return f"{path}?{urlencode({'token': token, **query})}"
-
-    def page_of(self, student):
-        return f"http://127.0.0.1:{self.port}{self.path('/student', id=student)}"
-
-    def ask(self, path, body=None, **headers):
-        with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
-            named = {name.replace("_", "-"): value for name, value in headers.items()}
-            connection.request("GET" if body is None else "POST", path, body, named)
-            answer = connection.getresponse()
-            return answer.status, answer.read().decode(), answer.headers
-
-    def edit(self, student, criterion, **fields):
-        basis = re.search(r'data-basis="(\w+)"', self.ask(self.path("/student", id=student))[1])[1]
-        return json.dumps({"basis": basis, "criterion": criterion, **fields})
-
-    def save(self, student, criterion, **fields):
-        return self.ask(self.path("/student", id=student), self.edit(student, criterion, **fields))
-
-    def history(self, student):
-        with open_gradebook(self.out) as book:
-            made = book.history(student)
-        return [
-            (m.criterion, m.points if m.points is None else float(m.points), m.comment)
-            for m in made
-        ]
-
-    def grades(self, student):
-        with (self.out / "grades.csv").open(encoding="utf-8-sig", newline="") as sheet:
-            return next(row for row in csv.DictReader(sheet) if row["student"] == student)
-
-
-@contextmanager
-def serving(folder: Path, *options, env=None):
-    with subprocess.Popen(
-        [*COMMAND, "review", "out", *options],
-        cwd=folder,
-        env={**os.environ, **(env or {})},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        # A shell starts a job in the background with Ctrl-C ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            address = re.search(r"http://\S+", process.stdout.readline())
-            assert address, process.stderr.read()
-            yield Review(folder, process, address[0])
-        finally:
-            process.kill()
 
 
 @pytest.fixture(scope="module")
@@ -142,32 +69,6 @@ def review(unchanged, graded, tmp_path):
     shutil.copytree(before, graded, dirs_exist_ok=True)
 
 
-@pytest.fixture
-def page(browser):
-    """No script may fail, and nothing may be blocked by the page's own policy."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
-    page.on("dialog", lambda dialog: dialog.accept())
-    yield page
-    page.close()
-    assert not faults
-
-
-def row(page, criterion):
-    return page.locator(f'.mark[data-id="{criterion}"]')
-
-
-def enter(page, criterion, points):
-    row(page, criterion).locator("input").fill(points)
-    page.keyboard.press("Enter")
-
-
-def arrives(page, student):
-    expect(page.locator("h1")).to_have_text(student)
-    page.wait_for_load_state()
-
-
 def test_an_offer_is_accepted_and_undone(tmp_path, monkeypatch, page):
     monkeypatch.setattr(job, "assess", lambda *_: mistaken())
     Classroom(tmp_path).grade()
@@ -178,6 +79,7 @@ def test_an_offer_is_accepted_and_undone(tmp_path, monkeypatch, page):
         expect(offer.locator("ins")).to_have_text(EDIT)
         page.keyboard.type("a9\n")
         expect(offer.locator(".save-error")).to_contain_text("from 0 to the 3.5")
+        page.keyboard.press("Escape")
         page.keyboard.type("a1\t")
         assert review.history("ben") == []
         offer.get_by_role("button", name="Accept").click()
@@ -208,7 +110,9 @@ def test_the_queue_is_worked_through_by_key(review, page):
     assert "8.5" in (review.out / "students/ann/report.html").read_text(encoding="utf-8")
 
     expect(page.locator("#fix del").last).to_have_text("typo(")
-    page.keyboard.type("m4\ncNeat and plain.")
+    page.keyboard.type("m4\n")
+    page.keyboard.press("Escape")
+    page.keyboard.type("cNeat and plain.")
     page.click("#next")
     arrives(page, "nell")
     assert review.history("bob") == [("design", 4, ""), (OVERALL, None, "Neat and plain.")]

@@ -81,7 +81,7 @@ def test_other_times(text, meant):
         ("Friday 4 March 2026", "falls on a Wednesday"),
         *(
             (text, "not a date")
-            for text in ("2026-02-30", "2026-03-04 25:00", "March 2026", "46085", "soon", "")
+            for text in ("2026-02-30", "2026-03-04 25:00", "March 2026", "460850", "soon", "")
         ),
         ("before 4 March 2026", "not a date"),
     ],

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from pokergrade.cli import authoring, check, export, grade
+from pokergrade.cli import authoring, check, export, grade, marking
 from pokergrade.errors import GraderError, UsageError
 
 app = typer.Typer(
@@ -22,8 +22,9 @@ app = typer.Typer(
 app.command()(check.check)
 app.command()(check.pack)
 app.command()(grade.grade)
-app.command(context_settings={"ignore_unknown_options": True})(grade.adjust)
-app.command()(grade.review)
+app.command(context_settings={"ignore_unknown_options": True})(marking.adjust)
+app.command()(marking.review)
+app.command()(marking.similar)
 app.command()(authoring.release)
 app.command()(export.export)
 app.add_typer(authoring.rubric_app, name="rubric")

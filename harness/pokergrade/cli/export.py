@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _OTHER_FLAGS = {"nbgrader": {"--course", "--assignment"}, "folders": {"--out"}}
 """The flags that apply to each destination which is not an LMS."""
-_LMS_FLAGS = {"--out", "--roster", "--skip-waiting", "--zero-missing"}
+_LMS_FLAGS = {"--out", "--roster", "--skip-waiting", "--zero-missing", "--changed"}
 _CHOICES = [*(name for name, each in SYSTEMS.items() if each.takes_grades), *_OTHER_FLAGS]
 
 Destination = Enum("Destination", {name: name for name in _CHOICES}, type=str)  # type: ignore[misc]
@@ -41,6 +41,9 @@ def export(
     zero_missing: Annotated[
         bool, typer.Option("--zero-missing", help="Give 0 to those who handed in nothing.")
     ] = False,
+    changed: Annotated[
+        bool, typer.Option("--changed", help="Only the totals that DIR/changes.csv lists.")
+    ] = False,
     course: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The folder of the nbgrader course.")
     ] = None,
@@ -53,7 +56,7 @@ def export(
     from pokergrade.course.gradebook import open_gradebook
     from pokergrade.course.roster.reading import read_roster
     from pokergrade.course.staleness import outdated
-    from pokergrade.lms.export import ExportOptions, export_folders, export_grades
+    from pokergrade.lms.export import ExportOptions, export_folders, export_grades, note_export
     from pokergrade.lms.upload import ExportWarnings
     from pokergrade.result import visible
 
@@ -63,6 +66,7 @@ def export(
         "--column": column,
         "--skip-waiting": skip_waiting,
         "--zero-missing": zero_missing,
+        "--changed": changed,
         "--course": course,
         "--assignment": assignment,
     }
@@ -72,11 +76,12 @@ def export(
     if to.value == "nbgrader" and course is None:
         raise UsageError("`--to nbgrader` needs `--course`, the folder that holds `submitted`.")
     warnings = ExportWarnings()
-    with open_gradebook(results) as book:
+    with open_gradebook(results, write=to.value != "folders") as book:
         if why := outdated(book):
             raise UsageError(why)
         if course:
             lines = [_to_nbgrader(book, course, assignment)]
+            note_export(book, (each.student for each in book.records()), warnings)
         elif to.value == "folders":
             lines = export_folders(book, out, warnings)
         else:
@@ -86,6 +91,7 @@ def export(
                 column=column,
                 skip_waiting=skip_waiting,
                 zero_missing=zero_missing,
+                changed=changed,
             )
             lines = export_grades(book, to.value, options, warnings)
     print(visible("\n".join(lines)))

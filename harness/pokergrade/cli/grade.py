@@ -1,16 +1,15 @@
-"""The commands that grade and mark a class: `grade`, `adjust` and `review`."""
+"""`pokergrade grade`."""
 
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pokergrade.cli.options import RUBRIC_HELP, Exhaustive, Results, Seed
+from pokergrade.cli.options import RUBRIC_HELP, Exhaustive, Seed
 from pokergrade.errors import UsageError
 
 if TYPE_CHECKING:
@@ -108,6 +107,8 @@ def _print_run(run: "ClassRun", out: Path) -> int:
 
     print(visible(describe_run(run)))
     print(f"Reports: {(out / 'index.html').absolute()}\nGrades:  {(out / 'grades.csv').absolute()}")
+    if run.changes:
+        print(visible(run.changes))
     for warning in run.warnings:
         typer.echo(f"Warning: {visible(warning)}", err=True)
     failed = [r for r in run.results if any(c.status is Status.ERROR for c in r.criteria)]
@@ -117,79 +118,3 @@ def _print_run(run: "ClassRun", out: Path) -> int:
     why = (ours or failed[0]).problem or f"The report of `{failed[0].student}` says why."
     typer.echo(f"Error: {len(failed)} could not be graded in full. {why}", err=True)
     return 3 if ours else 2
-
-
-def adjust(
-    results: Results,
-    student: Annotated[str, typer.Argument(help="Their id, login, address or name.")],
-    criterion: Annotated[
-        str | None, typer.Argument(help="The id of a criterion, or of a penalty such as `late`.")
-    ] = None,
-    points: Annotated[
-        str | None, typer.Argument(help="The new mark, or `auto` for the automatic one.")
-    ] = None,
-    comment: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Shown in the student's report.")
-    ] = None,
-    accept: Annotated[
-        bool | None,
-        typer.Option(
-            help="Give the marks that the work earns with the offered edit, or undo that."
-        ),
-    ] = None,
-    less: Annotated[
-        str | None, typer.Option(metavar="N", help="With --accept, the points to take off.")
-    ] = None,
-) -> None:
-    """Set a mark, add a comment or accept an edit. With none, show the marks and their history."""
-    from pokergrade.course.gradebook import OFFER, OVERALL, open_gradebook
-    from pokergrade.course.marking import (
-        AUTOMATIC,
-        Change,
-        describe_marks,
-        describe_offer,
-        final_result,
-        find_record,
-        save_marks,
-    )
-    from pokergrade.course.staleness import outdated
-    from pokergrade.result import visible
-
-    if less is not None and not accept:
-        raise UsageError("`--less` needs `--accept`. To change one mark, give its id and points.")
-    if criterion and accept is not None:
-        raise UsageError(f"Accepting concerns the whole submission. Leave out `{criterion}`.")
-    if criterion and points is None:
-        raise UsageError(f"Give the points of `{criterion}` too, or `auto` for the automatic mark.")
-    if accept is not None:
-        criterion, points = OFFER, (less or "0") if accept else AUTOMATIC
-    if changing := bool(criterion) or comment is not None:
-        save_marks(results, student, [Change(criterion or OVERALL, points or AUTOMATIC, comment)])
-    with open_gradebook(results) as book:
-        record = find_record(book, student)
-        result, history = final_result(book, record), book.history(record.student)
-        print(visible(describe_marks(result, history, whole=not changing)))
-        if (accept or not changing) and (offer := describe_offer(book, record)):
-            print(visible(offer))
-        if why := outdated(book):
-            typer.echo(f"Warning: {visible(why)}", err=True)
-
-
-def review(
-    results: Results,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="By default, any free one.")
-    ] = 0,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the page's address.")
-    ] = False,
-) -> None:
-    """Read submissions and adjust their marks, in a page that only this computer can open."""
-    if find_spec("flask") is None:
-        raise UsageError(
-            "`review` needs Flask. Install pokergrade with its `review` extra, or run "
-            "`pip install flask`."
-        )
-    from pokergrade.review.server import serve
-
-    serve(results, port, browse=not no_browser)

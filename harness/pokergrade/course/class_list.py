@@ -26,6 +26,10 @@ class Receipt(Record):
     """Whatever else identifies them: a login, an address, other ids."""
     submitted: datetime | None = None
     """When the graded code came. Without a time zone when the download gives none."""
+    written_time: Text = ""
+    """In its place, a time that is not plain, such as one in the zone `PST` or one unreadable."""
+    extension: Text = ""
+    """Their own deadline, as the LMS wrote it."""
     earlier: tuple[datetime, ...] = ()
     """When each earlier attempt came, unless it is known to hold no code or the same."""
     marked_late: bool = False
@@ -34,6 +38,8 @@ class Receipt(Record):
     """Which attempt was taken, as a sentence, when there is something to say."""
     group: Text = ""
     """The group that the work was handed in for."""
+    section: Text = ""
+    """The roster's cell, which may name several."""
     origin: dict[str, str] = Field(default_factory=dict)
     """What the LMS needs in order to take back a grade or feedback."""
     row: int | None = None
@@ -45,6 +51,10 @@ class Receipt(Record):
     passed_over: tuple[Prose, ...] = ()
     """A sentence for each attempt or file of other work that was not graded. It is a reason to
     look only if points were lost."""
+
+    def updated(self, **changes: object) -> "Receipt":
+        """Unlike `model_copy`, this makes a roster's text safe to show."""
+        return Receipt.model_validate(dict(self) | changes)
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,7 @@ class ClassList:
     """Sorted by id."""
     skipped: tuple[str, ...] = ()
     """A sentence for each thing that was not taken for a student, and is not among `files`."""
+    warnings: tuple[str, ...] = ()
     system: str = "folder"
     """Or `nbgrader`, or the name of the LMS that the download came from."""
     files: tuple[FileFate, ...] = ()

@@ -6,14 +6,13 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
-from datetime import datetime
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from pokergrade.course.class_list import Receipt
+from pokergrade.course.history import DEDUCTION, Adjustment, Deduction
 from pokergrade.course.roster.reading import Roster
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source
@@ -23,17 +22,14 @@ from pokergrade.result import Assessment, Result
 from pokergrade.result.file_fate import FileFate
 from pokergrade.result.record import Record, Text
 
-OVERALL = "(overall)"
-"""In place of a criterion: the submission as a whole."""
-OFFER = "(offer)"
-"""In place of a criterion: the marks that a small edit earns."""
 FILE = "gradebook.sqlite"
-FORMAT = 1
+FORMAT = 2
 _APPLICATION = int.from_bytes(b"poke", "big")
 _LOCK = ".lock"
 _LOCK_WAIT_SECONDS = 5
 _STAGED_AT_ONCE = 100
-_SCHEMA = Path(__file__).with_name("gradebook.sql")
+_SCHEMAS = ("gradebook.sql", "gradebook_2.sql")
+"""Each takes a gradebook to the next format."""
 _FREE_SPACE = "Free some space, or check that you may write there. Nothing stored is lost."
 
 
@@ -54,6 +50,8 @@ class Course(Record):
     skipped: tuple[Text, ...] = ()
     hides: bool = False
     """Whether students are shown less than the instructor is."""
+    starter: str = ""
+    """The digest of the starter's files, in every language."""
 
 
 class StudentRecord(Record):
@@ -72,6 +70,10 @@ class StudentRecord(Record):
     """What a person should look at in the fix."""
     grader_failed: bool = False
     """Whether the grader's own fault left them without a score."""
+    likeness: str = ""
+    """The same for all who handed in the same work, comments and spacing aside."""
+    same_as: tuple[str, ...] = ()
+    """Some of those, teammates aside."""
 
     @property
     def student(self) -> str:
@@ -79,38 +81,11 @@ class StudentRecord(Record):
         return self.receipt.student
 
 
-class Acceptance(Record):
-    """The marks of an offer, as they were when it was accepted."""
-
-    scores: dict[str, float | None]
-    out_of: dict[str, float]
-    """Both by criterion, for those that the edit changes."""
-    of_slip: bool
-    """Whether the edit mends a slip, and not a cause."""
-
-
-class Adjustment(Record):
-    """One entry of a student's history. The last about a criterion stands."""
-
-    criterion: str
-    """The id of a criterion or of a penalty, or `OVERALL` or `OFFER`."""
-    points: Decimal | None
-    """None leaves the automatic mark."""
-    comment: Text = ""
-    out_of: float | None = None
-    """What the criterion was worth at the time."""
-    charge: Text = ""
-    """For a penalty, the automatic reason at the time."""
-    work: str
-    """The digest of the code that it was made on."""
-    made: datetime
-    by: Text = ""
-    accepted: Acceptance | None = None
-    """For `OFFER`, whose `points` are those taken off."""
-
-
 class Gradebook:
-    """Each method that writes is one transaction. The class changes only when a run finishes."""
+    """The class changes only when a run finishes.
+
+    Each method that writes is one transaction, but for those that come after `transaction`.
+    """
 
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
@@ -150,10 +125,55 @@ class Gradebook:
         return Assessment.model_validate_json(zlib.decompress(packed)) if packed else None
 
     def history(self, student: str) -> list[Adjustment]:
-        """Every adjustment of a student's, the oldest first."""
+        """Every adjustment of a student's, the oldest first, with each deduction as it now is."""
         query = "SELECT record FROM adjustments WHERE student = ? ORDER BY number"
         rows = self._database.execute(query, [folded(student)])
-        return [Adjustment.model_validate_json(row) for (row,) in rows]
+        history = [Adjustment.model_validate_json(row) for (row,) in rows]
+        for number, each in enumerate(history):
+            if each.criterion.startswith(DEDUCTION) and each.points is not None:
+                now = self.deductions()[each.criterion.removeprefix(DEDUCTION)]
+                given = {"points": now.points, "comment": now.text}
+                history[number] = each.model_copy(update=given)
+        return history
+
+    def deduction_history(self) -> list[Deduction]:
+        """Every version of every deduction, the oldest first."""
+        rows = self._database.execute("SELECT record FROM deductions ORDER BY number")
+        return [Deduction.model_validate_json(row) for (row,) in rows]
+
+    def deductions(self) -> dict[str, Deduction]:
+        """Each as it now is, by its id, in the order in which they were made."""
+        return {each.id: each for each in self.deduction_history() if not each.superseded}
+
+    def naming(self, name: str) -> list[str]:
+        """The folded id of everyone whose history has this deduction's or batch's id."""
+        query = "SELECT DISTINCT student FROM adjustments WHERE instr(record, ?)"
+        return [row for (row,) in self._database.execute(query, [name])]
+
+    def compared(self) -> dict[str, tuple[StudentRecord, Result]]:
+        """Each student as last exported or, before any export, as the previous run left them."""
+        rows = self._database.execute("SELECT student, enrolment, summary FROM compared")
+        return {
+            student: (
+                StudentRecord.model_validate_json(record),
+                Result.model_validate_json(summary),
+            )
+            for student, record, summary in rows
+        }
+
+    def has_exported(self) -> bool:
+        """Whether any grade has been."""
+        return bool(self._one("SELECT 1 FROM compared WHERE exported"))
+
+    def note_export(self, students: Iterable[str]) -> None:
+        """Remember these students as they now are."""
+        with self._database:
+            self._database.execute("DELETE FROM compared WHERE NOT exported")
+            self._database.executemany(
+                "INSERT OR REPLACE INTO compared "
+                "SELECT student, enrolment, summary, 1 FROM students WHERE student = ?",
+                [(each,) for each in students],
+            )
 
     def adjusted_students(self) -> set[str]:
         """The folded id of everyone who has an adjustment."""
@@ -197,29 +217,46 @@ class Gradebook:
         """Whether a run began to replace the results, and has not finished."""
         return bool(self._one("SELECT 1 FROM staged"))
 
-    def finish(self, course: Course) -> None:
-        """Make those set aside the class."""
-        self._flush()
-        with self._database:
-            self._database.execute("DELETE FROM students")
-            self._database.execute("INSERT INTO students SELECT * FROM staged")
-            self._database.execute("DELETE FROM staged")
-            row = [course.model_dump_json()]
-            self._database.execute("INSERT OR REPLACE INTO course VALUES (1, ?)", row)
-
-    def adjust(self, student: str, adjustments: Iterable[Adjustment], summary: Result) -> None:
-        """Add to a student's history, with the result that follows."""
-        rows = [(folded(student), each.model_dump_json()) for each in adjustments]
-        with self._database:
-            self._database.executemany("INSERT INTO adjustments VALUES (NULL, ?, ?)", rows)
-            update = "UPDATE students SET summary = ? WHERE student = ?"
-            self._database.execute(update, [_brief(summary), student])
-
     def rename(self, student: str, new: str) -> None:
         """Give a student's history to their new id."""
         with self._database:
             update = "UPDATE adjustments SET student = ? WHERE student = ?"
             self._database.execute(update, [folded(new), folded(student)])
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that the next four methods write within it is stored, or none of it."""
+        self._flush()
+        with self._database:
+            yield
+
+    def finish(self, course: Course) -> None:
+        """Make those set aside the class."""
+        if not self.has_exported():
+            self._database.execute("DELETE FROM compared")
+            self._database.execute(
+                "INSERT INTO compared SELECT student, enrolment, summary, 0 FROM students"
+            )
+        self._database.execute("DELETE FROM students")
+        self._database.execute("INSERT INTO students SELECT * FROM staged")
+        self._database.execute("DELETE FROM staged")
+        row = [course.model_dump_json()]
+        self._database.execute("INSERT OR REPLACE INTO course VALUES (1, ?)", row)
+
+    def add_adjustments(self, student: str, adjustments: Iterable[Adjustment]) -> None:
+        """Add to a student's history."""
+        rows = [(folded(student), each.model_dump_json()) for each in adjustments]
+        self._database.executemany("INSERT INTO adjustments VALUES (NULL, ?, ?)", rows)
+
+    def add_deductions(self, deductions: Iterable[Deduction]) -> None:
+        """Add new deductions, or new versions."""
+        rows = [(each.model_dump_json(),) for each in deductions]
+        self._database.executemany("INSERT INTO deductions VALUES (NULL, ?)", rows)
+
+    def set_summary(self, record: StudentRecord, summary: Result) -> None:
+        """Keep what follows from a student's record and history."""
+        update = "UPDATE students SET enrolment = ?, summary = ? WHERE student = ?"
+        self._database.execute(update, [record.model_dump_json(), _brief(summary), record.student])
 
     def _flush(self) -> None:
         with self._database:
@@ -281,18 +318,20 @@ def _write_lock(folder: Path, write: bool) -> Iterator[None]:
 
 
 def _confirm_format(database: sqlite3.Connection, path: Path, new: bool) -> None:
-    if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        if not new:
-            raise UsageError(f"`{path}` is empty. Run `pokergrade grade` again.")
-        marks = f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT};"
-        database.executescript(f"BEGIN; {marks} {_SCHEMA.read_text(encoding='utf-8')} COMMIT;")
-    if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+    """A gradebook of an earlier format is brought up to this one."""
+    is_empty = not database.execute("SELECT 1 FROM sqlite_master").fetchone()
+    if is_empty and not new:
+        raise UsageError(f"`{path}` is empty. Run `pokergrade grade` again.")
+    if not is_empty and database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
         raise UsageError(f"`{path}` is another program's database. Choose another folder.")
-    if (found := database.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+    if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
         raise UsageError(
             f"`{path}` is in format {found}, and this pokergrade reads format {FORMAT}. "
             "Upgrade pokergrade."
         )
+    if steps := [Path(__file__).with_name(each).read_text("utf-8") for each in _SCHEMAS[found:]]:
+        marks = f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT};"
+        database.executescript(f"BEGIN; {marks} {''.join(steps)} COMMIT;")
 
 
 def _brief(summary: Result) -> str:

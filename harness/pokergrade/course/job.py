@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pokergrade.course.adjustments import adjusted, summary
-from pokergrade.course.gradebook import Adjustment, StudentRecord
+from pokergrade.course.gradebook import StudentRecord
+from pokergrade.course.history import Adjustment
 from pokergrade.course.late import Lateness
 from pokergrade.course.output import student_files
 from pokergrade.errors import MissingCompiler, UsageError

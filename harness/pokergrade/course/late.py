@@ -1,12 +1,16 @@
 """Works out the penalty for lateness, always from the current policy."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 
+from pokergrade.course import late_table
 from pokergrade.course.class_list import Receipt
 from pokergrade.course.extensions import Extension, read_extensions
 from pokergrade.course.roster.lookup import StudentIndex, normalised
@@ -14,7 +18,7 @@ from pokergrade.errors import UsageError
 from pokergrade.result import Penalty, listed, visible
 from pokergrade.result.model import LATE
 from pokergrade.rubric import Rubric
-from pokergrade.rubric.dates import format_date
+from pokergrade.rubric.dates import DateError, format_date, read_date
 from pokergrade.rubric.late import LatePolicy
 
 _MOST_NAMED = 8
@@ -47,12 +51,11 @@ class Deadlines:
             return Lateness(None, False, None)
         if (policy := self.policy) is None:
             return Lateness(receipt.submitted, receipt.marked_late, None)
-        own, due = self.extensions.get(receipt.student), policy.due()
-        was_due = f"It was due on {format_date(due)}"
-        if own and own.due and own.due > due:
-            due, was_due = own.due, f"With an extension, it was due on {format_date(own.due)}"
-
-        submitted = (own and own.submitted) or receipt.submitted
+        due, submitted = self._due(receipt, policy), None
+        extended = "With an extension, it" if due > policy.due() else "It"
+        was_due = f"{extended} was due on {format_date(due)}"
+        with suppress(DateError):
+            submitted = self._submitted(receipt, policy)
         if submitted is None:
             message = (
                 f"This work is marked late. {was_due}. The instructor has yet to see when it "
@@ -72,8 +75,40 @@ class Deadlines:
         )
         return Lateness(submitted, True, Penalty(id=LATE, points=float(cost), message=message))
 
+    def _due(self, receipt: Receipt, policy: LatePolicy) -> datetime:
+        """The latest of the class's deadline, the instructor's extension and the LMS's."""
+        own, granted = self.extensions.get(receipt.student), [policy.due()]
+        with suppress(DateError):
+            granted.append(read_date(receipt.extension).last_second(granted[0].tzinfo))
+        return max([*granted, own.due] if own and own.due else granted)
+
+    def _submitted(self, receipt: Receipt, policy: LatePolicy) -> datetime | None:
+        """Raises `DateError` if a time was given, and does not show how late the work is."""
+        own = self.extensions.get(receipt.student)
+        if (plain := (own and own.submitted) or receipt.submitted) or not receipt.written_time:
+            return plain
+        due = self._due(receipt, policy)
+        assert due.tzinfo
+        readings = read_date(receipt.written_time).readings(due.tzinfo)
+        if len({_days_late(each, due, policy.grace_minutes) for each in readings}) > 1:
+            first, last = map(format_date, (readings[0], readings[-1]))
+            raise DateError(f"could be {first} or {last}.")
+        return readings[0]
+
     def doubts(self, receipt: Receipt) -> Iterator[str]:
-        """Only a person can say whether late work counts in place of work that was on time."""
+        """A time that cannot be read, or late work in place of work that was on time."""
+        if self.policy is None or receipt.missing:
+            return
+        cure = f"Give it in `{late_table.FILE}` and grade again, or set the penalty `late`."
+        try:
+            self._submitted(receipt, self.policy)
+        except DateError as why:
+            yield f"It may be late: its time, `{receipt.written_time}`, {_cause(why)} {cure}"
+        try:
+            if receipt.extension and self.lateness(receipt).late:
+                read_date(receipt.extension).last_second(self.policy.due().tzinfo)
+        except DateError as why:
+            yield f"It has an extension whose end, `{receipt.extension}`, {_cause(why)} {cure}"
         earlier = (
             self.lateness(receipt.model_copy(update={"submitted": t})) for t in receipt.earlier
         )
@@ -83,6 +118,11 @@ class Deadlines:
                 "A late attempt was graded, but an earlier one came on time, on "
                 f"{format_date(max(on_time))}. Decide which counts."
             )
+
+
+def _cause(why: DateError) -> str:
+    """Its own cure is for a text that the instructor wrote."""
+    return re.split(r"(?<=\.) ", str(why))[0]
 
 
 def _days_late(submitted: datetime, due: datetime, grace_minutes: int) -> int:
@@ -100,16 +140,29 @@ def _days_late(submitted: datetime, due: datetime, grace_minutes: int) -> int:
     return days
 
 
-def load_deadlines(rubric: Rubric, receipts: Sequence[Receipt]) -> Deadlines:
-    """Read the rubric's late policy and its extensions."""
+def load_deadlines(rubric: Rubric, receipts: Sequence[Receipt], table: Path) -> Deadlines:
+    """Read the rubric's late policy, its extensions, and the `table` of times that were lacking.
+
+    Whoever may be late by an unknown time is given a row in that table.
+    """
     if (policy := rubric.late) is None:
         return Deadlines()
     rows = read_extensions(policy)
     filled = [each for each in rows if not each.blank]
     granted, unknown = _by_student(filled, receipts, policy.extensions or "")
-    warnings = [*unknown, *odd_extensions(rows, policy), *_missing_times(receipts, granted)]
+    if table.exists():
+        typed = read_extensions(policy.model_copy(update={"extensions": str(table)}))
+        times, nobodys = _by_student([it for it in typed if not it.blank], receipts, str(table))
+        unknown += nobodys
+        for student, row in times.items():
+            where = f"`{table}`, line {row.line}"
+            granted[student] = _merged(granted.get(student, row), row, student, where)
     maximum = sum((each.points for each in rubric.criteria), Decimal(0))
-    return Deadlines(policy, maximum, granted, list(map(visible, warnings)))
+    deadlines = Deadlines(policy, maximum, granted)
+    untimed = [it for it in receipts if not (it.missing or deadlines.lateness(it).submitted)]
+    late_table.add_rows(table, [each for each in untimed if each.marked_late or each.written_time])
+    warnings = [*unknown, *odd_extensions(rows, policy), *_missing_times(receipts, untimed, table)]
+    return replace(deadlines, warnings=list(map(visible, warnings)))
 
 
 def odd_extensions(rows: Sequence[Extension], policy: LatePolicy) -> Iterator[str]:
@@ -186,21 +239,23 @@ def _merged(first: Extension, second: Extension, student: str, where: str) -> Ex
     )
 
 
-def _missing_times(receipts: Sequence[Receipt], granted: Mapping[str, Extension]) -> Iterator[str]:
-    timed = {student for student, each in granted.items() if each.submitted}
+def _missing_times(
+    receipts: Sequence[Receipt], untimed: Sequence[Receipt], table: Path
+) -> Iterator[str]:
     handed_in = [each for each in receipts if not each.missing]
-    untimed = [each for each in handed_in if not (each.submitted or each.student in timed)]
-    cure = "Give each time in a column `submitted` of the extensions file"
+    cure = (
+        f"Give each time in `{table}` and grade again, or run "
+        "`pokergrade adjust DIR STUDENT late POINTS`."
+    )
+    if unread := [each.student for each in untimed if each.written_time]:
+        yield f"The time of {_listed(unread)} cannot be read, so they wait for a person. {cure}"
     if any(each.marked_late for each in handed_in):
         if marked := [each.student for each in untimed if each.marked_late]:
-            yield (
-                f"The download marks {_listed(marked)} as late, but not by how much. {cure}, or "
-                "run `pokergrade adjust DIR STUDENT late POINTS`."
-            )
-    elif untimed:
-        who = "any work" if len(untimed) == len(handed_in) else None
-        who = who or f"the work of {_listed([each.student for each in untimed])}"
+            yield f"The download marks {_listed(marked)} as late, but not by how much. {cure}"
+    elif silent := [each.student for each in untimed if not each.written_time]:
+        who = "any work" if len(silent) == len(handed_in) else f"the work of {_listed(silent)}"
         yield (
             f"The rubric has a deadline, but nothing says when {who} came, so it is taken to be "
-            f"on time. {cure}, or give Moodle's grading worksheet as `--roster`."
+            "on time. Give each time in a column `submitted` of the extensions file, or give "
+            "Moodle's grading worksheet as `--roster`."
         )

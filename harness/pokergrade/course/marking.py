@@ -1,47 +1,30 @@
-"""Records a person's marks and comments, and shows them with their history."""
+"""Stores a person's marks, for one student or for many, and undoes what was given to many."""
 
-import getpass
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timezone
-from decimal import Decimal
-from pathlib import Path
-from textwrap import indent
 
-from pokergrade.course.adjustments import adjusted, charge_of, standing, summary
-from pokergrade.course.gradebook import (
-    OFFER,
-    OVERALL,
-    Acceptance,
-    Adjustment,
-    Gradebook,
-    StudentRecord,
-    finished_course,
-    open_gradebook,
-)
-from pokergrade.course.offers import acceptance_of, gain
-from pokergrade.course.output import publish_class, publish_student, student_files
+from pokergrade.course.adjustments import adjusted, summary
+from pokergrade.course.changes import Change, Standing, entry_for, new_id, stamp, standing_of
+from pokergrade.course.gradebook import Gradebook, StudentRecord, finished_course
+from pokergrade.course.history import OFFER, Adjustment, Deduction, latest
+from pokergrade.course.offers import acceptance_of
+from pokergrade.course.output import class_files, publish_student, student_files
 from pokergrade.course.roster.lookup import find_student
 from pokergrade.errors import UsageError
-from pokergrade.result import CriterionResult, Result, points
-from pokergrade.result.model import LATE
-from pokergrade.rubric.section import suggest
+from pokergrade.intake.names import folded
+from pokergrade.result import Result
+from pokergrade.user_files import save
 
-AUTOMATIC = "auto"
-MOST_COMMENT_CHARACTERS = 10_000
+_NOTHING = {"points": None, "comment": "", "level": "", "accepted": None, "looked": False}
 
 
 @dataclass(frozen=True)
-class Change:
-    """A mark, as a person typed it."""
+class Saved:
+    """What came of storing some marks."""
 
-    criterion: str
-    """The id of a criterion or of a penalty, or `OVERALL`, which says that it was looked at, or
-    `OFFER`, which is accepted less these points."""
-    points: str = AUTOMATIC
-    comment: str | None = None
-    """None keeps the comment that a mark has, unless the mark is withdrawn."""
+    warnings: Sequence[str]
+    """About files that could not be written. The marks are stored all the same."""
+    batch: str = ""
 
 
 def find_record(book: Gradebook, student: str) -> StudentRecord:
@@ -56,159 +39,79 @@ def final_result(book: Gradebook, record: StudentRecord) -> Result:
     return adjusted(book.automatic(record.student), record, book.history(record.student))
 
 
-def total_if_accepted(
-    automatic: Result, record: StudentRecord, history: Sequence[Adjustment]
-) -> float | None:
+def total_if_accepted(marks: Standing) -> float | None:
     """With the offer accepted and nothing taken off, if there is one. Marks given by hand stand."""
-    if automatic.offer is None:
+    if (accepted := acceptance_of(marks.automatic)) is None:
         return None
-    made = _adjustment(Change(OFFER, "0"), automatic, record, history)
-    return adjusted(automatic, record, [*history, made]).score
+    fields = {"criterion": OFFER, "points": 0, "accepted": accepted, "work": marks.record.work}
+    made = Adjustment.model_validate(fields | stamp(""))
+    return adjusted(marks.automatic, marks.record, [*marks.history, made]).score
 
 
-def save_marks(out: Path, student: str, changes: Sequence[Change]) -> Result:
-    """Store all the changes or none. The reports and `grades.csv` follow at once."""
-    with open_gradebook(out, write=True) as book:
-        return save_marks_in(book, find_record(book, student), changes)
+def save_marks(
+    book: Gradebook,
+    changes: Mapping[str, Sequence[Change]],
+    by: str,
+    deductions: Sequence[Deduction] = (),
+) -> Saved:
+    """Store all the changes, by student, or none. A change may give one of these deductions."""
+    records, batch = {each.student: each for each in book.records()}, new_id()
+    with book.transaction():
+        book.add_deductions(deductions)
+        for student, own in changes.items():
+            marks = standing_of(book, records[student])
+            try:
+                made = [entry_for(each, marks, book, by) for each in own]
+            except UsageError as error:
+                whose = f"For `{student}`: " if len(changes) > 1 else ""
+                raise UsageError(f"{whose}{error}") from None
+            book.add_adjustments(student, [it.model_copy(update={"batch": batch}) for it in made])
+        results = rescore(book, [*changes, *(s for it in deductions for s in book.naming(it.id))])
+    return Saved(publish(book, results), batch)
 
 
-def save_marks_in(book: Gradebook, record: StudentRecord, changes: Sequence[Change]) -> Result:
-    """The same, for a caller who holds the gradebook open for writing."""
-    automatic = book.automatic(record.student)
-    history = book.history(record.student)
-    made = [_adjustment(change, automatic, record, history) for change in changes]
-    result = adjusted(automatic, record, [*history, *made])
-    book.adjust(record.student, made, summary(result))
-    files = student_files(result, book.sources(record.work))
-    publish_student(book.folder, record.student, files)
-    publish_class(book)
-    return result
-
-
-def _adjustment(
-    change: Change, automatic: Result, record: StudentRecord, history: Sequence[Adjustment]
-) -> Adjustment:
-    worth = {each.id: each.max_score for each in automatic.criteria}
-    known = [*worth, *(each.id for each in automatic.penalties), LATE, OVERALL, OFFER]
-    name = next((each for each in known if each.lower() == change.criterion.lower()), None)
-    # An adjustment of a criterion that the rubric has lost must still be possible to withdraw.
-    withdrawn = change.points == AUTOMATIC and change.criterion in standing(history)
-    if name is None and not withdrawn:
-        cure = suggest(change.criterion, dict.fromkeys(known[:-2]))
-        raise UsageError(f"There is no criterion `{change.criterion}`. {cure}")
-    name, comment = name or change.criterion, change.comment or ""
-    if change.comment is None and change.points != AUTOMATIC and name in standing(history):
-        comment = standing(history)[name].comment
-    if len(comment) > MOST_COMMENT_CHARACTERS:
-        raise UsageError(f"A comment may have {MOST_COMMENT_CHARACTERS:,} characters. Shorten it.")
-    accepted, given = None, None
-    if name == OFFER:
-        accepted, given = _accepting(change, automatic, standing(history).get(OFFER))
-    elif name != OVERALL:
-        given = _points(change, worth.get(name, automatic.max_score))
-    return Adjustment(
-        criterion=name,
-        points=given,
-        accepted=accepted,
-        comment=comment.replace("\r\n", "\n").strip(),
-        out_of=worth.get(name),
-        charge=charge_of(automatic, name),
-        work=record.work,
-        made=datetime.now(timezone.utc).replace(microsecond=0),
-        by=_user(),
-    )
-
-
-def _accepting(
-    change: Change, automatic: Result, before: Adjustment | None
-) -> tuple[Acceptance | None, Decimal | None]:
-    """The marks and the points taken off. Accepted marks can be confirmed after the offer went."""
-    earlier = before.accepted if before else None
-    if change.points.strip().lower() == AUTOMATIC:
-        if earlier is None:
-            raise UsageError("No edit has been accepted for this student, so none can be undone.")
-        return None, None
-    if (accepted := acceptance_of(automatic)) is None:
-        if earlier is None:
-            raise UsageError(
-                "There is no edit to accept for this student. One is offered for a slip under a "
-                "rubric without the penalty `slip`, and for one mistake that cost many points."
+def undo(book: Gradebook, batch: str, by: str) -> Saved:
+    """Put back what one action replaced, except where somebody has changed it again since."""
+    students = book.naming(batch)
+    with book.transaction():
+        for student in students:
+            history = book.history(student)
+            first = next((n for n, each in enumerate(history) if each.batch == batch), 0)
+            before = latest(history[:first])
+            restored = (
+                before.get(name, each.model_copy(update=_NOTHING))
+                for name, each in latest(history).items()
+                if each.batch == batch
             )
-        worth = {each.id: each.max_score for each in automatic.criteria}
-        accepted = earlier.model_copy(update={"out_of": worth})
-    most = gain(accepted, automatic)
-    if (less := _number(change.points, most)) is None:
-        raise UsageError(
-            f"`{change.points}` cannot be taken off. Write a number with at most two decimal "
-            f"places, from 0 to the {points(most)} that the edit gains."
-        )
-    return accepted, less
+            entries = [each.model_copy(update={**stamp(by), "batch": ""}) for each in restored]
+            book.add_adjustments(student, entries)
+        results = rescore(book, students)
+    return Saved(publish(book, results))
 
 
-def _number(typed: str, most: float) -> Decimal | None:
-    with suppress(ArithmeticError):
-        given = Decimal(typed.replace(",", "."))
-        if 0 <= given <= Decimal(str(most)) and given == round(given, 2):
-            return abs(given)
-    return None
+def rescore(book: Gradebook, students: Sequence[str]) -> list[tuple[StudentRecord, Result]]:
+    """Bring the stored summaries of those who are in the class up to date with their histories."""
+    wanted = set(map(folded, students))
+    records = [each for each in book.records() if folded(each.student) in wanted]
+    results = [(each, final_result(book, each)) for each in records]
+    for record, result in results:
+        book.set_summary(record, summary(result))
+    return results
 
 
-def _points(change: Change, most: float) -> Decimal | None:
-    if change.points.strip().lower() == AUTOMATIC:
-        return None
-    if (given := _number(change.points, most)) is not None:
-        return given
-    raise UsageError(
-        f"`{change.points}` cannot be the points of `{change.criterion}`. Write a number from 0 to "
-        f"{points(most)} with at most two decimal places, or `{AUTOMATIC}` for the automatic mark."
-    )
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
-        return ""
-
-
-def describe_marks(result: Result, history: Sequence[Adjustment], *, whole: bool) -> str:
-    """The total and the last entry of the history, or for the `whole` every mark and entry."""
-    who = f"{result.name} ({result.student})" if result.name else result.student
-    total = f"{points(result.score)} / {points(result.max_score)}"
-    lines = [f"{who}: {total}{', provisional' if result.provisional else ''}"]
-    if whole:
-        width = max(map(len, [*(c.id for c in result.criteria), *(p.id for p in result.penalties)]))
-        lines += [f"  {each.id:{width}}  {_mark(each)}" for each in result.criteria]
-        lines += [f"  {each.id:{width}}  -{points(each.points)}" for each in result.penalties]
-        lines.append("History:" if history else "Nothing has been adjusted.")
-    lines += [f"  {history_line(each)}" for each in (history if whole else history[-1:])]
-    return "\n".join([*lines, *(f"Needs a person: {why}" for why in result.attention)])
-
-
-def describe_offer(book: Gradebook, record: StudentRecord) -> str:
-    """The edit that a marker may accept, and the total with it. Otherwise nothing."""
-    automatic, history = book.automatic(record.student), book.history(record.student)
-    if automatic.offer is None:
-        return ""
-    total = points(total_if_accepted(automatic, record, history) or 0)
-    if (made := standing(history).get(OFFER)) and made.accepted:
-        how = "It is accepted, which --no-accept undoes"
-    else:
-        how = "To accept it, add --accept, with --less N to take points off"
-    heading = f"With this edit the work earns {total} / {points(automatic.max_score)}. {how}."
-    return f"{heading}\n{indent(automatic.offer.diff.rstrip(), '  ')}"
-
-
-def history_line(made: Adjustment) -> str:
-    """One line of a history."""
-    mark = "automatic" if made.points is None else points(float(made.points))
-    what = "looked at" if made.criterion == OVERALL else f"{made.criterion}: {mark}"
-    if made.criterion == OFFER:
-        what = f"edit accepted, less {mark}" if made.accepted else "acceptance undone"
-    said = f', "{" ".join(made.comment.split())}"' if made.comment else ""
-    return f"{made.made.astimezone():%Y-%m-%d %H:%M} {made.by}  {what}{said}"
-
-
-def _mark(criterion: CriterionResult) -> str:
-    earned = criterion.status.value if criterion.score is None else points(criterion.score)
-    return f"{earned} / {points(criterion.max_score)}{', adjusted' if criterion.adjusted else ''}"
+def publish(book: Gradebook, results: Sequence[tuple[StudentRecord, Result]]) -> list[str]:
+    """Write these students' reports and the class's files, and warn of any that cannot be."""
+    problems = []
+    for record, result in results:
+        files = student_files(result, book.sources(record.work))
+        try:
+            publish_student(book.folder, record.student, files)
+        except UsageError as error:
+            problems.append(str(error))
+    for name, text in class_files(book).items():
+        try:
+            save(book.folder / name, text)
+        except UsageError as error:
+            problems.append(str(error))
+    after = "The marks are stored, and the next save or `grade` writes it."
+    return [f"{each} {after}" for each in problems[:3]]

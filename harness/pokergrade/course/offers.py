@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from pokergrade.course.gradebook import Acceptance, Adjustment
+from pokergrade.course.history import Acceptance, Adjustment
 from pokergrade.result import CriterionResult, Offer, Penalty, Result, Status, points
 from pokergrade.result.model import ACCEPTED, SLIP
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from pokergrade.course import totals
 from pokergrade.course.gradebook import Gradebook, finished_course
 from pokergrade.intake import Source
 from pokergrade.report.class_report import render_class_report
@@ -36,10 +37,9 @@ def publish_student(out: Path, student: str, files: Mapping[str, str]) -> None:
             path.parent.rmdir()
 
 
-def publish_class(book: Gradebook) -> list[Result]:
-    """Write the class report and the sheet of grades, and return the results in them."""
+def class_files(book: Gradebook) -> dict[str, str]:
+    """The sheet of grades, the totals that have changed and the class report, by name."""
     course, results = finished_course(book), book.summaries()
-    save(book.folder / "grades.csv", render_grades(results))
     index = render_class_report(
         results,
         title=course.title,
@@ -47,5 +47,5 @@ def publish_class(book: Gradebook) -> list[Result]:
         files=course.files,
         instructor_reports=course.hides,
     )
-    save(book.folder / "index.html", index)
-    return results
+    changes = totals.render_changes(totals.changed_totals(book, results))
+    return {"grades.csv": render_grades(results), totals.FILE: changes, "index.html": index}

@@ -7,7 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from pokergrade.course import late_table
+from pokergrade.course.adjustments import summary
 from pokergrade.course.class_list import ClassList, Entry, Receipt
+from pokergrade.course.copies import code_of, likeness, with_copies
 from pokergrade.course.fixes import apply_fix, find_fixes, read_fix
 from pokergrade.course.gradebook import Course, Gradebook, StudentRecord, open_gradebook
 from pokergrade.course.job import (
@@ -20,14 +23,18 @@ from pokergrade.course.job import (
     perform,
 )
 from pokergrade.course.late import Deadlines, load_deadlines
-from pokergrade.course.output import publish_class, publish_student
+from pokergrade.course.marking import final_result
+from pokergrade.course.output import class_files, publish_student
 from pokergrade.course.roster.lookup import StudentIndex, find_student
 from pokergrade.course.roster.matching import enrol
 from pokergrade.course.roster.reading import Roster
-from pokergrade.course.staleness import relative_to, rubric_digests
+from pokergrade.course.staleness import digests_of, relative_to, rubric_paths
+from pokergrade.course.teams import with_teams
+from pokergrade.course.totals import describe_changes
 from pokergrade.errors import UsageError
 from pokergrade.grading import Settings, prepare
 from pokergrade.grading.keys import asked_digest, assessment_key, digest, work_digest
+from pokergrade.grading.rubric_files import starters
 from pokergrade.grading.starter_fit import confirm_bindings
 from pokergrade.intake import Submission
 from pokergrade.intake.names import folded
@@ -37,6 +44,7 @@ from pokergrade.rubric import Rubric
 from pokergrade.runner.workspace import scratch_folder
 from pokergrade.sandbox import sandbox_available
 from pokergrade.sandbox.workers import run_all
+from pokergrade.user_files import save
 
 _listed = partial(listed, most=8)
 _FEWEST_ALIKE = 3
@@ -74,6 +82,8 @@ class ClassRun:
     warnings: list[str]
     grader_failed: set[str]
     """The students on whom the grader itself failed."""
+    changes: str
+    """Whose totals have changed, and why."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,8 @@ class Planner:
     asked: str
     deadlines: Deadlines
     fixes: Mapping[str, Path]
+    supplied: Collection[str]
+    """The code of each file of the starter."""
 
     def task(self, entry: Entry, *, afresh: bool = False) -> Task:
         """The task for what a student has now handed in."""
@@ -98,6 +110,7 @@ class Planner:
             record = StudentRecord(receipt=entry.receipt, handed_in=nothing, work=nothing, key="")
             return self._failed(record, Submission(student), why)
         receipt, handed_in, diff, doubts = entry.receipt, self._keep(submission), "", []
+        alike = likeness(submission.sources, self.supplied)
         if student in self.fixes and (fix := read_fix(self.fixes[student])):
             submission, diff = apply_fix(submission, fix)
             receipt = receipt.model_copy(update={"missing": False})
@@ -110,6 +123,7 @@ class Planner:
             key=assessment_key(submission, self.rubric, self.asked),
             fix=visible(diff),
             doubts=tuple(doubts),
+            likeness=alike,
         )
         found = None if afresh else self.book.assessment(record.key)
         return self._task(record, submission, found)
@@ -156,7 +170,9 @@ def grade_class(options: GradeOptions, out: Path, progress: Callable[[int, int],
     with open_gradebook(out, write=True, new=True) as book, scratch_folder() as scratch:
         last, before = book.course(), book.records()
         roster = options.roster or (last.roster if last else None)
-        students = enrol(options.students, roster) if roster else options.students
+        students = (
+            with_teams(enrol(options.students, roster), roster) if roster else options.students
+        )
         entries, kept = _chosen(students.entries, options.only, before)
         if options.only and not (last and last.asked == asked):
             raise UsageError(
@@ -164,11 +180,14 @@ def grade_class(options: GradeOptions, out: Path, progress: Callable[[int, int],
                 "versions of the tools. Leave out `--student`, to grade the whole class alike."
             )
         receipts = [each.receipt for each in entries] + [each.receipt for each in kept]
-        deadlines = load_deadlines(rubric, receipts)
+        deadlines = load_deadlines(rubric, receipts, out / late_table.FILE)
         _follow_new_ids(book, before, receipts)
         fixes, warnings = find_fixes(out, receipts)
-        planner = Planner(book, rubric, settings, asked, deadlines, fixes)
-        digests = rubric_digests(rubric, options.rubric_file)
+        starter = [file for files in starters(rubric).values() for file in files]
+        book.keep_sources(work_digest(starter), starter)
+        supplied = set(map(code_of, starter))
+        planner = Planner(book, rubric, settings, asked, deadlines, fixes, supplied)
+        digests = digests_of([*rubric_paths(rubric, options.rubric_file), out / late_table.FILE])
         course = Course(
             title=rubric.title,
             system=students.system,
@@ -180,6 +199,7 @@ def grade_class(options: GradeOptions, out: Path, progress: Callable[[int, int],
             skipped=students.skipped,
             hides=rubric.feedback != "full"
             or any(each.hidden and not each.reveal for each in rubric.criteria),
+            starter=work_digest(starter),
         )
         job = ClassJob(rubric, replace(settings, scratch=scratch))
         with closing(_run_tasks(options, job, planner, entries, kept)) as finished:
@@ -187,13 +207,20 @@ def grade_class(options: GradeOptions, out: Path, progress: Callable[[int, int],
                 book, job, finished, lambda done: progress(done, len(receipts))
             )
         warnings += [
+            *students.warnings,
             *deadlines.warnings,
             *_remove_departed(book, before, [r.student for r in receipts]),
         ]
-        book.finish(course)
-        results = publish_class(book)
+        with book.transaction():
+            book.finish(course)
+            for record in with_copies(book.records()):
+                book.set_summary(record, summary(final_result(book, record)))
+        for name, text in class_files(book).items():
+            save(out / name, text)
+        results = book.summaries()
         warnings += _lost_by_all(rubric, results)
-        return ClassRun(results, ran, course, warnings, grader_failed)
+        changes = describe_changes(book, results)
+        return ClassRun(results, ran, course, warnings, grader_failed, changes)
 
 
 def _lost_by_all(rubric: Rubric, results: Sequence[Result]) -> Iterator[str]:
@@ -227,7 +254,7 @@ def _chosen(
     for entry in entries:
         old = stored.get(entry.receipt.student)
         if old and _attempt_of(old.receipt) == _attempt_of(entry.receipt):
-            kept.append(old.model_copy(update={"receipt": entry.receipt}))
+            kept.append(old.model_copy(update={"receipt": entry.receipt, "same_as": ()}))
         else:
             read.append(entry)
     return read, kept

@@ -1,7 +1,7 @@
 """Notices when stored grades no longer follow from the rubric and the files that it names."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,10 +12,15 @@ from pokergrade.intake import read_submission
 from pokergrade.rubric import Rubric
 
 
-def rubric_digests(rubric: Rubric, file: Path | None) -> dict[str, str]:
-    """The digest of a rubric's file and of all that it names. A built-in rubric has no file."""
+def rubric_paths(rubric: Rubric, file: Path | None) -> list[Path]:
+    """A rubric's file and all that it names. A built-in rubric has no file."""
+    return [file, *named_paths(rubric, file)] if file else []
+
+
+def digests_of(paths: Iterable[Path]) -> dict[str, str]:
+    """By absolute path, for those that are there."""
     digests = {}
-    for path in [file, *named_paths(rubric, file)] if file else ():
+    for path in paths:
         # A path such as `out/../hw.yaml` leads nowhere once `out` has been moved.
         whole = _direct(path) if ".." in path.parts else path.absolute()
         if found := _digest(whole):

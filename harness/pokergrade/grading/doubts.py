@@ -38,6 +38,7 @@ def _passed_over(layout: Layout) -> Iterator[Doubt]:
             reason=f"Points were lost, and this was handed in but not graded: {names}.",
             advice=f"This was not graded: {names}. If your work is there, hand it in as plain "
             "files under the names that the assignment asks for, and leave out older copies.",
+            heading="Something was handed in but not graded",
         )
 
 
@@ -52,12 +53,14 @@ def _stopped(verdicts: Mapping[str, Verdict], notes: Sequence[Finding]) -> Itera
             "only the standard library and the files in your folder. If it is right as it is, "
             "ask your instructor to look at it.",
             criteria=tuple(dict.fromkeys(name for name, _ in stopped)),
+            heading="The code may work on the student's own computer",
         )
     if verdicts and (unsure := [note for note in notes if note.kind is Kind.UNCLEAR]):
         yield Doubt(
             reason=f"Some of the work may have been missed. {_evidence(unsure[0])}",
             advice=f"Some of your work may have been missed. {unsure[0].message}",
             criteria=tuple(verdicts),
+            heading="Some of the work may have been missed",
         )
 
 
@@ -74,6 +77,7 @@ def _blocked(verdicts: Mapping[str, Verdict], titles: Mapping[str, str]) -> Iter
             advice=f"{what} could not be judged, so the work may be worth more than this score. "
             "Mend what stops it, and check again.",
             criteria=tuple(blocked),
+            heading="The code does not build or load",
         )
 
 
@@ -95,6 +99,7 @@ def _causes(assessment: Assessment, verdicts: Mapping[str, Verdict]) -> Iterator
             advice=f"{one} cost more than a third of the points, so the work may be closer than "
             "this score suggests. Mend the first problem, and check again.",
             criteria=tuple(evidence),
+            heading=f"{one} cost more than a third of the points",
         )
         yield cause, doubt
 

@@ -21,7 +21,7 @@ from pokergrade.runner.python.interpreter import package_files
 
 # Whatever a rubric gains is taken to matter, until it is listed here.
 _ONLY_SCORED = {"title", "penalties", "feedback", "graded_later", "late"}
-_ONLY_SHOWN = {"points", "title", "group", "hint", "reveal"}
+_ONLY_SHOWN = {"points", "title", "group", "hint", "reveal", "levels"}
 _BY_CONTENT = {"criteria", "starter", "binding", "hand_files", "compiler"}
 _LIBRARIES = ("hypothesis", "numpy", "pytest", "tree-sitter", "tree-sitter-cpp")
 

@@ -74,7 +74,7 @@ def latest_attempts(
             # Another member of a group may still be graded on it.
             fates.setdefault(name, download.fates(name, "superseded", student, why))
         notes = " ".join(filter(None, [receipt.attempt, *own[-1].lms_files.values()]))
-        receipt = Receipt.model_validate(dict(receipt) | {"student": student, "attempt": notes})
+        receipt = receipt.updated(student=student, attempt=notes)
         entries.append(Entry(receipt, partial(_read_pieces, download, graded, student)))
     return entries, [each for group in fates.values() for each in group]
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 
 from pokergrade.course.class_list import Receipt
@@ -33,7 +34,14 @@ _SECTIONS = {
 """The heading of each, and what follows it. Only the first such heading is tried."""
 _STOCK = re.compile(r"\s*There (is|are) no (student )?(submission|comments?|text)\b[^.]*\.\s*")
 _GRADE = re.compile(
-    r"(?P<title>.+?)\s*(?:\[[^\[\]]*:\D*(?P<most>[\d.,]*)[^\[\]]*\])?\s*\|(?P<id>\d+)"
+    r"(?P<title>.+?)\s*(?:\[[^\[\]]*:\D*(?P<most>[\d.,]*)(?P<shown>[^\[\]]*)\])?"
+    r"\s*\|(?P<id>\d+)"
+)
+_PERCENTAGE = re.compile(r"p(er|or|our|ro)[cz]ent", re.I)
+_NOT_POINTS = re.compile(r"letter|text|complete", re.I)
+_ULTRA = (
+    "This sheet follows Blackboard's Original view, and we cannot confirm that Ultra reads it "
+    "alike. In Ultra, check the upload's preview: a column with no id becomes a new item worth 100."
 )
 _CALCULATED = re.compile(r"(Weighted )?Total|Overall Grade")
 
@@ -104,12 +112,28 @@ def _quotes(receipt: str) -> Iterator[str]:
 
 def _sheet(upload: Upload) -> Sheet:
     """Students are known by their usernames, and the column by the number after its `|`."""
-    column = _column(upload)
+    column = _as_shown(_column(upload), upload)
+    upload.warnings.add(_ULTRA)
     rows = [(upload.ids(grade)[1], grade) for grade in upload.grades]
     rows = [(username, grade) for username, grade in rows if upload.accepts(grade, username)]
     cells = [[username, upload.score(grade, column)] for username, grade in rows]
     text = as_csv([["Username", column.heading], *cells], quoted=True)
     return Sheet(text, column, [grade for _, grade in rows])
+
+
+def _as_shown(column: GradeColumn, upload: Upload) -> GradeColumn:
+    """A column may show something other than points, and what it then takes is not documented."""
+    found = _GRADE.fullmatch(column.heading)
+    shown = (found["shown"] or "").strip() if found else ""
+    cure = "Check one grade after the upload, or set its primary display to Score and export again"
+    if _PERCENTAGE.match(shown):
+        upload.warnings.add(
+            f"`{column.title}` shows a percentage and not points, so that is written. {cure}."
+        )
+        return replace(column, maximum="100,0" if "," in column.maximum else "100")
+    if _NOT_POINTS.match(shown):
+        upload.warnings.add(f"`{column.title}` shows {shown}, but points are written. {cure}.")
+    return column
 
 
 def _column(upload: Upload) -> GradeColumn:

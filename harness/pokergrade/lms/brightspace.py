@@ -15,13 +15,18 @@ from pokergrade.lms.upload import GradeColumn, Sheet, StudentGrade, Upload, as_c
 from pokergrade.report.grades_csv import spreadsheet_cell
 from pokergrade.rubric.dates import DateError, read_date
 
-_WITHIN = r"(?:(?! - ).)*"
+_WITHIN = r"(?:(?!- ).)*"
 _DATE = rf"{_WITHIN}?\b20\d\d\b{_WITHIN}?\d\d{_WITHIN}"
 _NAME = re.compile(
-    rf"(?P<folder>(?P<user>[0-9]+)-[0-9]+ - (?P<who>.+?) - (?P<date>{_DATE}))(?: - (?P<file>.+))?",
+    rf"(?P<folder>(?P<user>[0-9]+)-[0-9]+ - (?P<who>.+?) ?- (?P<date>{_DATE}))"
+    r"(?: - (?P<file>.+))?",
     re.S,
 )
-_TIME = re.compile(r"(?P<day>.+)\s(?P<hour>\d{1,2}?)[:_]?(?P<minute>\d\d)\s*(?P<half>[AP]M)?", re.I)
+_TIME = re.compile(
+    r"(?P<day>.+)\s(?P<hour>\d{1,2}?)[:_.h]?(?P<minute>\d\d)\s*(?P<half>[AP]\.?\s?M\.?)?", re.I
+)
+_NUMBER_LAST = re.compile(r"(?P<name>.+) (?P<number>[A-Za-z]{0,3}\d{4,})")
+_LOGIN_FIRST = re.compile(r"(?P<login>[a-z][\w.@-]*|\S*\d\S*) (?P<name>\S+ .+)")
 _ITEM = re.compile(
     r"(?P<title>.+) Points Grade(?: <[^<>]*?(?:MaxPoints:(?P<most>[\d.,]+)[^<>]*)?>)?"
 )
@@ -29,26 +34,35 @@ _ITEM = re.compile(
 
 def _attempts(download: Download, expected: Sequence[str]) -> list[Attempt]:
     """Every attempt, each a folder or loose files that share a time."""
+    named = {name: found for name in download.names if (found := _NAME.fullmatch(nfc(name)))}
+    # One `van Dyke Anna` is a name, but a class of them has its usernames in front.
+    people = {found["who"] for found in named.values()}
+    has_logins = 2 * sum(bool(_LOGIN_FIRST.fullmatch(each)) for each in people) > len(people)
     by_folder: dict[str, Attempt] = {}
-    for stored in download.names:
-        if found := _NAME.fullmatch(nfc(stored)):
-            if found["folder"] not in by_folder:
-                by_folder[found["folder"]] = Attempt(_receipt(found))
-            by_folder[found["folder"]].work[stored] = found["file"] or ""
+    for stored, found in named.items():
+        if found["folder"] not in by_folder:
+            by_folder[found["folder"]] = Attempt(_receipt(found, has_logins))
+        by_folder[found["folder"]].work[stored] = found["file"] or ""
     return list(by_folder.values())
 
 
-def _receipt(found: re.Match[str]) -> Receipt:
+def _receipt(found: re.Match[str], has_logins: bool) -> Receipt:
     login, _, name = found["who"].rpartition(" - ")
     group = login if is_group_name(login) else name if is_group_name(name) else ""
-    username = "" if group else login
+    origin = {"folder": found["folder"], "username": "" if group else login}
+    if not group and (split := _NUMBER_LAST.fullmatch(name)):
+        name, origin["number"] = split["name"], split["number"]
+    if has_logins and not (group or login) and (split := _LOGIN_FIRST.fullmatch(name)):
+        name, origin["username"] = split["name"], split["login"]
+    time = _time(found["date"])
     return Receipt(
         student=found["user"],
         name=name,
-        aliases=(username,) if username else (),
-        submitted=_time(found["date"]),
+        aliases=tuple(filter(None, [origin["username"], origin.get("number")])),
+        submitted=time,
+        written_time="" if time else found["date"],
         group=group,
-        origin={"folder": found["folder"], "username": username},
+        origin=origin,
     )
 
 
@@ -57,7 +71,8 @@ def _time(date: str) -> datetime | None:
     found = _TIME.fullmatch(date)
     if found and re.search(r"[A-Za-z]{3}|^\d{4}-", found["day"]):
         with suppress(DateError):
-            return read_date(found.expand(r"\g<day> \g<hour>:\g<minute> \g<half>")).clock
+            half = re.sub(r"\W", "", found["half"] or "")
+            return read_date(f"{found['day']} {found['hour']}:{found['minute']} {half}").clock
     return None
 
 

@@ -210,6 +210,12 @@ def _column(upload: Upload) -> GradeColumn:
         if (found := _ASSIGNMENT.fullmatch(heading))
     ]
     if column := upload.find_column(columns, upload.title):
+        if ignored := _TOTAL.search(column.title):
+            upload.warnings.add(
+                f"Canvas's import ignores a column with `{ignored[0]}` in its heading, so it would "
+                f"take none of these grades. Rename the assignment `{column.title}` in Canvas, "
+                "export its gradebook again, and give that as `--roster`."
+            )
         return column
     title = upload.column or upload.title
     if _TOTAL.search(title):

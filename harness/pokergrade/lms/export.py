@@ -1,15 +1,16 @@
 """Exports a gradebook to an LMS, or as folders of code."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
+from pokergrade.course import totals
 from pokergrade.course.class_list import ClassList, Entry, Receipt, RosterRules
 from pokergrade.course.gradebook import Gradebook, finished_course
 from pokergrade.course.roster.matching import enrol
-from pokergrade.course.roster.reading import Roster
+from pokergrade.course.roster.reading import Roster, ruined_ids
 from pokergrade.errors import UsageError
 from pokergrade.intake import Source, Submission
 from pokergrade.intake.names import FreePaths
@@ -18,8 +19,9 @@ from pokergrade.lms.delivery import deliver
 from pokergrade.lms.feedback import feedback_archive
 from pokergrade.lms.system import systems
 from pokergrade.lms.upload import ExportWarnings, Sheet, StudentGrade, Upload, number
-from pokergrade.report.wording import counted, total
-from pokergrade.result import Result, points
+from pokergrade.report.wording import counted, is_marked_by_hand, total
+from pokergrade.result import points
+from pokergrade.user_files import save
 
 _GRADED_AS = "graded as"
 
@@ -35,13 +37,25 @@ class ExportOptions:
     column: str | None
     skip_waiting: bool
     zero_missing: bool
+    changed: bool = False
+    """Only the totals that `changes.csv` lists."""
 
 
 def export_grades(
     book: Gradebook, to: str, options: ExportOptions, warnings: ExportWarnings
 ) -> list[str]:
     """Write the sheet and any feedback, and say what to do with them."""
-    system, upload = systems()[to], _upload(book, options, warnings)
+    changed = {each.student for each in totals.changed_totals(book, book.summaries())}
+    if options.changed and not changed:
+        since = "the last export" if book.has_exported() else "the previous run"
+        return [f"No total has changed since {since}, so nothing was written."]
+    if options.changed and not book.has_exported():
+        warnings.add(
+            "Nothing was exported before, so these are the changes since the previous run. "
+            "Leave out `--changed` if the LMS does not have the other grades yet."
+        )
+    system = systems()[to]
+    upload = _upload(book, options, warnings, changed if options.changed else None)
     assert system.upload is not None
     sheet = system.upload.sheet(upload)
     if not sheet.grades:
@@ -70,25 +84,56 @@ def export_grades(
         lines += [f"{to.title()} can take no archive of this class's feedback."]
         lines += [f"Each student's report is in {(book.folder / 'students').absolute()}"]
     deliver(book.folder, path.name, path.parent, files)
+    note_export(book, (each.record.student for each in sheet.grades if each.record), warnings)
     return lines
 
 
-def _upload(book: Gradebook, options: ExportOptions, warnings: ExportWarnings) -> Upload:
+def note_export(book: Gradebook, students: Iterable[str], warnings: ExportWarnings) -> None:
+    """From now on, these students' totals are compared with what was exported."""
+    book.note_export(students)
+    changes = totals.render_changes(totals.changed_totals(book, book.summaries()))
+    try:
+        save(book.folder / totals.FILE, changes)
+    except UsageError as error:
+        warnings.add(str(error))
+
+
+def _upload(
+    book: Gradebook, options: ExportOptions, warnings: ExportWarnings, only: Collection[str] | None
+) -> Upload:
     course, receipts = finished_course(book), [each.receipt for each in book.records()]
     source = systems().get(course.system)
     if options.roster and options.roster != course.roster:
         rules = source.roster_rules if source else RosterRules()
         receipts = _on_roster(options.roster, receipts, rules)
+    if roster := options.roster or course.roster:
+        receipts = list(_listed_in(roster, receipts, warnings))
+    if only is not None:
+        receipts = [it for it in receipts if it.origin.get(_GRADED_AS, it.student) in only]
     grades = _choose_grades(book, receipts, options, warnings)
     return Upload(
         grades=sorted(grades, key=lambda each: (each.receipt.row is None, each.receipt.row or 0)),
         out_of=max((each.max_score for each in book.summaries()), default=0),
         title=course.title,
         source=source,
-        roster=options.roster or course.roster,
+        roster=roster,
         column=options.column,
         warnings=warnings,
+        is_repeat=book.has_exported() and roster == course.roster,
     )
+
+
+def _listed_in(
+    roster: Roster, receipts: Sequence[Receipt], warnings: ExportWarnings
+) -> Iterator[Receipt]:
+    """Someone who has withdrawn gets no grade. A group that has no members listed still does."""
+    if ruined := ruined_ids(roster):
+        warnings.add(ruined)
+    for each in receipts:
+        if each.row is not None or each.group:
+            yield each
+        elif not each.missing:
+            warnings.about(each, f"Left out, as they are not on the roster `{roster.file}`")
 
 
 def _on_roster(roster: Roster, receipts: Sequence[Receipt], rules: RosterRules) -> list[Receipt]:
@@ -122,7 +167,7 @@ def _choose_grades(
     for receipt in receipts:
         student = receipt.origin.get(_GRADED_AS, receipt.student)
         result = results.get(student)
-        if result is None or (result.missing and not _was_adjusted(result)):
+        if result is None or (result.missing and not is_marked_by_hand(result)):
             if receipt.doubts:
                 warnings.about(receipt, "Left out, as work that is on no row may be theirs")
             elif options.zero_missing:
@@ -136,10 +181,6 @@ def _choose_grades(
         else:
             grades.append(StudentGrade(receipt, score, records[student], waiting))
     return grades
-
-
-def _was_adjusted(result: Result) -> bool:
-    return any(each.adjusted for each in result.criteria)
 
 
 def _scale(upload: Upload, sheet: Sheet) -> str:

@@ -55,7 +55,7 @@ def _ending(name: str) -> str:
 
 
 def _marking(book: Gradebook, record: StudentRecord) -> str:
-    apart = {"student", "name", "attention"}
+    apart = {"student", "name", "attention", "attention_under"}
     return final_result(book, record).model_dump_json(exclude=apart)
 
 

@@ -20,12 +20,15 @@ from pokergrade.lms.system import System
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _COMMITTED = re.compile(rb"^committer .* (\d+) [-+]\d{4}$", re.M)
+_ENDINGS = ("py", "ipynb", "cpp", "cc", "cxx", "c++", "h", "hpp", "zip", "tgz", "tar", "rtf")
+_CODE = (*(f":(icase)*.{each}{more}" for each in _ENDINGS for more in ("", ".*")), ":(exclude).*")
+"""What may hold graded code. Hidden folders, such as the kit's own, do not."""
 _TIMEOUT_SECONDS = 10
 _FEW = 3
 
 
 def _attempts(download: Download, expected: Sequence[str]) -> list[Attempt]:
-    """The files as they are checked out, with the time of the last commit."""
+    """The files as they are checked out, with the time of the last commit that changed code."""
     folders = sorted(download.top.folders)
     clones = [name for name in folders if ".git" in download.inside(name).top.folders]
     # One clone inside the only folder of a class is that student's repository.
@@ -35,6 +38,7 @@ def _attempts(download: Download, expected: Sequence[str]) -> list[Attempt]:
     found = []
     with tempfile.TemporaryDirectory() as empty:
         Path(empty, "refs").mkdir()
+        Path(empty, "config").write_bytes(b"[core]\nbare = true\n")
         Path(empty, "HEAD").write_bytes(b"ref: refs/heads/main\n")
         for name in folders:
             git = download.inside(name)
@@ -88,21 +92,31 @@ def _head(git: Download) -> str:
 
 
 def _commit_time(git: Path, commit: str, empty: str) -> datetime | None:
+    """That of the last change to code. A shallow clone has no history to show it."""
+    changed = _ask(git, empty, "rev-list", "--max-count=1", commit, "--", *_CODE).decode().strip()
+    shown = _ask(git, empty, "cat-file", "commit", changed or commit)
+    with suppress(OSError, ValueError, OverflowError):
+        if found := _COMMITTED.search(shown):
+            return datetime.fromtimestamp(int(found[1]), timezone.utc)
+    return None
+
+
+def _ask(git: Path, empty: str, *arguments: str) -> bytes:
     """Git is given an empty repository and the clone's objects, so it never sees its settings."""
     settings = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    settings |= {"GIT_DIR": empty, "GIT_OBJECT_DIRECTORY": str(git / "objects")}
-    with suppress(OSError, subprocess.SubprocessError, ValueError, OverflowError):
-        shown = subprocess.run(
-            ["git", "cat-file", "commit", commit],
+    settings |= {"GIT_DIR": empty, "GIT_OBJECT_DIRECTORY": str(git.absolute() / "objects")}
+    try:
+        return subprocess.run(
+            ["git", *arguments],
+            cwd=empty,
             env=settings,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=True,
             timeout=_TIMEOUT_SECONDS,
-        )
-        if found := _COMMITTED.search(shown.stdout):
-            return datetime.fromtimestamp(int(found[1]), timezone.utc)
-    return None
+        ).stdout
+    except (OSError, subprocess.SubprocessError, ValueError):
+        return b""
 
 
 def _id_columns(columns: Sequence[IdColumn]) -> list[IdColumn] | None:

@@ -22,6 +22,11 @@ from pokergrade.result import visible
 from pokergrade.result.file_fate import FileFate
 
 _OUTPUT, _EARLIER = "the results are written there", "it holds the results of an earlier run"
+_UNRECOGNISED = (
+    "This looks like Blackboard's download, but its names are not those of the Original view, and "
+    "Ultra's are not documented. Each file or folder in it was taken for one student. If that is "
+    "wrong, give a folder with one folder for each student, named by their username."
+)
 _MOST_ENCLOSING = 4
 _LONGEST_NAME = 1000
 """No system makes a longer one, and the patterns are slow on the far longer that a zip allows."""
@@ -47,6 +52,8 @@ def list_class(
             f"`{visible(str(source))}` is not an nbgrader course. Leave out `--assignment`, or "
             "give the folder that holds `submitted`."
         )
+    if students.system == "folder" and source.name.startswith("gradebook_"):
+        students = replace(students, warnings=(_UNRECOGNISED,))
     return replace(students, files=tuple(sorted(students.files, key=lambda each: each.path)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pokergrade.course.class_list import Receipt, RosterRules
 from pokergrade.course.roster.lookup import normalised
-from pokergrade.course.roster.reading import IdColumn, Roster
+from pokergrade.course.roster.reading import ColumnKind, IdColumn, Roster
 from pokergrade.errors import UsageError
 from pokergrade.intake.names import safe_name
 from pokergrade.lms.attempts import (
@@ -85,6 +85,11 @@ def _sheet(upload: Upload) -> Sheet:
     """
     if upload.roster is None:
         raise UsageError(f"Moodle takes grades only in its own worksheet. {_CURE}")
+    if upload.is_repeat:
+        upload.warnings.add(
+            "Moodle skips a row that it has graded since the worksheet was downloaded. If you "
+            "uploaded an earlier export, download a fresh worksheet and give it as `--roster`."
+        )
     header, column = upload.header, _column(upload.roster, upload.header)
     times = [place for place, heading in enumerate(header) if _CHANGED.fullmatch(heading)]
     last = max(
@@ -102,9 +107,14 @@ def _sheet(upload: Upload) -> Sheet:
 
 
 def _feedback_names(upload: Upload, grade: StudentGrade) -> list[str]:
-    """Each member of a group gets a folder of their own."""
-    name = safe_name(grade.receipt.name).replace("_", " ").lstrip(".~ ") or "Participant"
-    return [f"{name}_{_participant(upload, grade)}_assignsubmission_file_/report.html"]
+    """A group's work takes feedback under the number in its download, and not under a member's."""
+    who, digits = grade.receipt.name, _participant(upload, grade)
+    origin = grade.receipt.origin if upload.source is SYSTEM else {}
+    if "group" in origin or origin.get("participant", digits) not in (digits, ""):
+        who = grade.receipt.group or upload.cell(grade, ColumnKind.GROUP)
+        digits = origin.get("group", origin.get("participant", ""))
+    name = safe_name(who).replace("_", " ").lstrip(".~ ") or _ANONYMOUS
+    return [f"{name}_{digits}_assignsubmission_file_/report.html"] if digits else []
 
 
 def _identifier(upload: Upload) -> int:

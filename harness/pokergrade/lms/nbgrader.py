@@ -71,26 +71,31 @@ def list_tree(tree: Path, assignment: str | None, fits: Callable[[Submission], b
     collected, ids = found[assignment], student_ids(found[assignment])
     works = {ours: collected[name] for ours, name in ids.items()}
     entries = [
-        Entry(Receipt(student=ours, submitted=submitted_at(work)), partial(read_entry, work, ours))
-        for ours, work in works.items()
+        Entry(_receipt(ours, work), partial(read_entry, work, ours)) for ours, work in works.items()
     ]
     absent = [each.name for each in _folders(tree) if each.name not in collected]
     skipped = [f"`{safe_name(each)}` handed in no `{safe_name(assignment)}`." for each in absent]
-    skipped += [
-        f"The `{TIMESTAMP}` of `{each.student}` was skipped, because it holds no time that can be "
-        "read. Write it like `2026-03-04 21:05:09 UTC`."
-        for each in (entry.receipt for entry in entries)
-        if each.submitted is None and os.path.lexists(works[each.student] / TIMESTAMP)
-    ]
-    return ClassList(tuple(entries), tuple(skipped), "nbgrader")
+    return ClassList(tuple(entries), tuple(skipped), system="nbgrader")
+
+
+def _receipt(student: str, work: Path) -> Receipt:
+    if (time := submitted_at(work)) or not os.path.lexists(work / TIMESTAMP):
+        return Receipt(student=student, submitted=time)
+    return Receipt(student=student, written_time=_timestamp(work) or f"an empty {TIMESTAMP}")
 
 
 def submitted_at(work: Path) -> datetime | None:
     """When a folder was handed in, in UTC. A time without a zone is in UTC already."""
-    with suppress(Unreadable, OSError, DateError):
-        if time := read_timestamp(decode(disk_file(work / TIMESTAMP).read(200)) or "").definite:
+    with suppress(DateError):
+        if time := read_timestamp(_timestamp(work)).definite:
             return time.replace(tzinfo=time.tzinfo or timezone.utc).astimezone(timezone.utc)
     return None
+
+
+def _timestamp(work: Path) -> str:
+    with suppress(Unreadable, OSError):
+        return " ".join((decode(disk_file(work / TIMESTAMP).read(200)) or "").split())
+    return ""
 
 
 def _fits(collected: Collected, fits: Callable[[Submission], bool]) -> bool:

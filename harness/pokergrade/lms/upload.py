@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from pokergrade.course.class_list import Receipt
 from pokergrade.course.gradebook import StudentRecord
 from pokergrade.course.roster.lookup import bare_id, normalised
-from pokergrade.course.roster.reading import ColumnKind, Roster, kind_of
+from pokergrade.course.roster.reading import RUINED_ID, ColumnKind, Roster, kind_of
 from pokergrade.errors import UsageError
 from pokergrade.intake.names import folded
 from pokergrade.report.grades_csv import spreadsheet_cell
@@ -99,6 +99,8 @@ class Upload:
     column: str | None
     """What the instructor called the assignment."""
     warnings: ExportWarnings
+    is_repeat: bool = False
+    """Whether grades have been exported before, and no fresh roster is given."""
 
     @cached_property
     def header(self) -> Sequence[str]:
@@ -120,7 +122,8 @@ class Upload:
         place = key if key is None or isinstance(key, int) else self._places.get(key)
         if self.roster is None or grade.receipt.row is None or place is None:
             return ""
-        return self.roster.rows[grade.receipt.row][place].strip()
+        cell = self.roster.rows[grade.receipt.row][place].strip()
+        return "" if RUINED_ID.fullmatch(cell) else cell
 
     def ids(self, grade: StudentGrade) -> tuple[str, str]:
         """The number and the login by which the school knows a student, or empty texts."""
@@ -130,7 +133,8 @@ class Upload:
             return bare_id(number), bare_id(login)
         # An LMS's own id for a student means nothing to another, unless it is their login.
         if self.source and self.source.internal_ids:
-            return "", "" if grade.receipt.group else grade.receipt.origin.get("username", "")
+            origin = {} if grade.receipt.group else grade.receipt.origin
+            return origin.get("number", ""), origin.get("username", "")
         if self.roster and grade.receipt.row is None:
             return "", ""
         self.warnings.add("The ids of the submissions were taken for those that the LMS knows.")
@@ -153,6 +157,9 @@ class Upload:
         if most and self.out_of:
             score = score * most / Decimal(str(self.out_of))
         score = score.quantize(Decimal("0.01"), ROUND_HALF_UP)
+        if most and score > most:
+            why = "Exported at the column's maximum, which their total passes. Add the rest by hand"
+            self.warnings.about(grade.receipt, why)
         text = points(float(min(score, most) if most else score))
         return text.replace(".", ",") if "," in column.maximum else text
 

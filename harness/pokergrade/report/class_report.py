@@ -14,7 +14,14 @@ from markupsafe import Markup
 
 from pokergrade.assignments.messages import misconceptions
 from pokergrade.report.page import render_page
-from pokergrade.report.wording import ResultState, is_scored, penalty_total, states, total
+from pokergrade.report.wording import (
+    ResultState,
+    is_marked_by_hand,
+    is_scored,
+    penalty_total,
+    states,
+    total,
+)
 from pokergrade.result import CriterionResult, Result, points
 from pokergrade.result.file_fate import FileFate
 
@@ -131,28 +138,33 @@ def distribution(scored: Sequence[Result]) -> ScoreDistribution | None:
         return None
     # Points have two decimal places, so whole hundredths put a score on a border in its own band.
     bands = Counter(
-        10 * round(100 * each.score) // max(round(100 * each.max_score), 1) for each in scored
+        min(10 * round(100 * each.score) // max(round(100 * each.max_score), 1), 10)
+        for each in scored
     )
     counts = [bands[band] for band in range(11)]
     return ScoreDistribution(median(scores), fmean(scores), min(scores), max(scores), counts)
 
 
+def diagnosis_title(name: str) -> str:
+    """What a misconception or a cause is called among those of a class."""
+    if name in (known := misconceptions()):
+        return known[name].title
+    # This loads the readers of source code, which a page seldom needs.
+    from pokergrade import causes
+
+    return causes.title(name) if name in causes.catalogue() else name
+
+
 def _misconceptions(scored: Sequence[Result]) -> list[_HeldMisconception]:
     """The most widely held first."""
-    titles = {name: each.title for name, each in misconceptions().items()}
     confirmed: Counter[str] = Counter()
     holders: dict[str, list[Result]] = {}
     for result in scored:
         for name in {each.id for each in result.diagnoses}:
             holders.setdefault(name, []).append(result)
         confirmed.update({each.id for each in result.diagnoses if each.confirmed})
-    if confirmed:
-        # This loads the readers of source code, which a page seldom needs.
-        from pokergrade import causes
-
-        titles |= {name: causes.title(name) for name in confirmed.keys() & causes.catalogue()}
     return [
-        _HeldMisconception(name, titles.get(name, name), holders[name], confirmed[name])
+        _HeldMisconception(name, diagnosis_title(name), holders[name], confirmed[name])
         for name in sorted(holders, key=lambda name: (-len(holders[name]), name))
     ]
 
@@ -195,8 +207,8 @@ def _label(result: Result, has_namesake: bool) -> str:
 
 
 def _row(result: Result, ids: Sequence[str]) -> _HeatMapRow:
-    absent = result.missing and not any(each.adjusted for each in result.criteria)
-    # A row of zeros for a PDF would draw the eye from what the class did not understand.
+    absent = result.missing and not is_marked_by_hand(result)
+    # Red zeros for a PDF would draw the eye from what the class did not understand.
     shaded = is_scored(result)
     marks = {
         each.id: _square(each.score, each.max_score, each.adjusted, shaded)
@@ -220,7 +232,9 @@ def _square(score: float | None, most: float, adjusted: bool, shaded: bool) -> s
     """The more is lost the stronger the shade. There are too many squares for a template."""
     if score is None:
         return '<td class="open">?</td>'
-    lost = 1 - score / most if most and shaded else 0
+    if not (shaded or adjusted):
+        return f'<td class="void">{points(score)}</td>'
+    lost = 1 - score / most if most else 0
     shade = _SHADES if lost >= 1 else ceil(lost * (_SHADES - 1))
     text = points(score) + "*" * adjusted
     return f'<td class="l{shade}">{text}</td>' if shade else f"<td>{text}</td>"

@@ -10,6 +10,7 @@ from pokergrade.result import Result, points
 
 # Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon.
 _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@－＝＋＠])')
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # A criterion's id has no space, so that none can be taken for one of the last four.
 _AFTER_CRITERIA = (
     "penalties",
@@ -64,4 +65,4 @@ def _number(value: float | None) -> str:
 
 def spreadsheet_cell(text: str) -> str:
     """One line, with an apostrophe before anything a spreadsheet would run as a formula."""
-    return _FORMULA_START.sub("'", re.sub(r"[\t\r\n]", " ", text))
+    return _FORMULA_START.sub("'", _CONTROL.sub(" ", text))

@@ -41,7 +41,8 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
     links = [(slip.at, "slips") for slip in result.slips]
     links += [(at, "summary") for example in examples for at in example.frames]
     links += [(at, section.anchor) for section in (*failures, *notes) for at in section.locations]
-    files = listings(sources, links)
+    commented = [(each.at, each.comment) for each in result.line_comments if each.at]
+    files = listings(sources, [*((at, "instructor") for at, _ in commented), *links])
     return render_page(
         "report",
         result=result,
@@ -59,6 +60,11 @@ def render_report(result: Result, sources: Sequence[Source], *, instructor: bool
         failure_of=_first_sections(failures),
         note_of=_first_sections(notes),
         files=files,
+        comments={
+            (at.file, files[at.file].number_of(at)): said
+            for at, said in commented
+            if at.file in files
+        },
         files_left_out=len(sources) - len(files),
     )
 

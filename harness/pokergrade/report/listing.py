@@ -77,18 +77,19 @@ class Listing:
 
 
 def listings(
-    sources: Sequence[Source], links: Iterable[tuple[Location, str]]
+    sources: Sequence[Source], links: Iterable[tuple[Location, str]], *, whole: bool = True
 ) -> dict[str, Listing]:
     """The files to show, by path, starting with those that have a marked line.
 
     `links` has each line to mark and the anchor that it leads to. A line's first link holds.
+    Without `whole`, a file has only the lines around those.
     """
     marks: dict[str, list[tuple[Location, str]]] = {}
     for place, anchor in links:
         marks.setdefault(place.file, []).append((place, anchor))
     ordered = sorted(sources, key=lambda source: visible(source.path) not in marks)
     found = {}
-    room = _PAGE_BUDGET
+    room = _PAGE_BUDGET if whole else 0
     for index, source in enumerate(ordered[:_MOST_FILES], start=1):
         path = visible(source.path)
         texts = source.text.removesuffix("\n").split("\n") if source.text else []

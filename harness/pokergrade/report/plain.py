@@ -142,6 +142,9 @@ def remarks(result: Result) -> Iterator[str]:
     for notice in notices(result):
         yield "\n".join([f"{notice.title}: {notice.message}", *_comment(notice.comment)])
     yield from _comment(result.comment)
+    for each in result.line_comments:
+        where = each.at or "a line of your earlier code"
+        yield f"Your instructor's comment on {where}: {each.comment}\n  {each.code}"
     if result.fix:
         yield f"{FIXED}\n{indent(clip(result.fix.rstrip(), _DIFF_LIMIT), '  ')}"
     yield from (f"Note: {finding_text(note)}" for note in dict.fromkeys(result.notes))

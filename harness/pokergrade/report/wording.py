@@ -16,7 +16,7 @@ from pokergrade.result import (
     Status,
     points,
 )
-from pokergrade.result.model import ACCEPTED, LATE
+from pokergrade.result.model import ACCEPTED, ADDITION, DEDUCTED, LATE, OVERRIDE
 
 STATUS_LABELS = {
     Status.PASSED: "Passed",
@@ -85,12 +85,18 @@ def total(result: Result) -> float | None:
     return None if undecided else result.score
 
 
+def is_marked_by_hand(result: Result) -> bool:
+    """Whether a person has given points, as they may for work that came some other way."""
+    given = any(each.id == OVERRIDE or each.points < 0 for each in result.penalties)
+    return given or any(each.adjusted for each in result.criteria)
+
+
 def is_scored(result: Result) -> bool:
     """Whether the marks say anything of the work. A zero for nothing to grade does not."""
     if result.missing:
         return False
     if result.problem is not None:
-        return any(each.adjusted for each in result.criteria)
+        return is_marked_by_hand(result)
     return any(each.score is not None for each in result.criteria)
 
 
@@ -186,7 +192,7 @@ def adjustment(criterion: CriterionResult) -> str:
 
 def problem_heading(result: Result) -> str:
     """The heading over a result's `problem`."""
-    if any(criterion.adjusted for criterion in result.criteria):
+    if is_marked_by_hand(result):
         return "Not graded automatically"
     if result.missing:
         return "No submission"
@@ -247,7 +253,15 @@ def _penalty(penalty: Penalty, result: Result) -> Notice:
     kind = "Late penalty" if penalty.id == LATE else "Penalty"
     title = f"{kind} of {counted(penalty.points, 'point')}"
     message = penalty.message or penalty.id
-    if penalty.waiting:
+    size = counted(abs(penalty.points), "point")
+    if penalty.id == OVERRIDE:
+        title = "Total set by your instructor"
+    elif penalty.id in (DEDUCTED, ADDITION):
+        title = f"{size} {'added' if penalty.points < 0 else 'taken off'} by your instructor"
+        title = title if penalty.points else "From your instructor"
+    elif penalty.id == LATE and not (penalty.points or penalty.waiting or penalty.adjusted):
+        title = "No late penalty"
+    elif penalty.waiting:
         title = f"{kind} to be decided"
     elif penalty.id == ACCEPTED and not penalty.points:
         title = "Accepted by your instructor, with nothing taken off"

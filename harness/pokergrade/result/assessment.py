@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pokergrade.result.finding import Finding
+from pokergrade.result.finding import Finding, Output
 from pokergrade.result.model import Diagnosis, Doubt, Group, Slip
 from pokergrade.result.record import Prose, Record, Text
 
@@ -25,6 +25,8 @@ class Verdict(Record):
     findings: tuple[Finding, ...] = ()
     notes: tuple[Finding, ...] = ()
     cut_short: bool = False
+    printed: Output | None = None
+    """One run of the student's program or tests, for a marker to read."""
 
 
 class Edit(Record):

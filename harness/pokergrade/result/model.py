@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pokergrade.result.finding import Finding, Location
+from pokergrade.result.finding import Finding, Location, Output
 from pokergrade.result.record import Prose, Record, Text
 
 LATE = "late"
@@ -16,6 +16,8 @@ SLIP = "slip"
 """The id of the penalty for code that had to be mended before it would run."""
 ACCEPTED = "accepted"
 """The id of the penalty that a marker takes in accepting an offer."""
+DEDUCTED, ADDITION, OVERRIDE = "deduction", "added", "total"
+"""The ids of what a marker gives: a deduction, points with a reason, and a total of their own."""
 
 
 class Group(Record):
@@ -46,6 +48,14 @@ class Status(str, Enum):
     ERROR = "error"
 
 
+class Level(Record):
+    """One of the marks among which a person chooses."""
+
+    name: Text
+    points: float
+    text: Text = ""
+
+
 class CriterionResult(Record):
     """The mark for one criterion, and the reasons for it."""
 
@@ -73,6 +83,13 @@ class CriterionResult(Record):
     automatic_score: float | None = None
     comment: Text = ""
     """The instructor's."""
+    levels: tuple[Level, ...] = ()
+    printed: Output | None = None
+    """What the student's program or tests printed in one run. It is not for the student."""
+
+    def level(self, name: str) -> Level | None:
+        """The level of this name, if it has one."""
+        return next((each for each in self.levels if each.name == name), None)
 
     @property
     def points_lost(self) -> float:
@@ -81,7 +98,7 @@ class CriterionResult(Record):
 
 
 class Penalty(Record):
-    """Points taken from the total."""
+    """Points taken from the total. They are negative where a marker has added some."""
 
     id: Text
     points: float
@@ -128,6 +145,17 @@ class Doubt(Record):
     """The same for the student, with what they can do."""
     criteria: tuple[Text, ...] = ()
     """Those whose losses it concerns. With none named, it concerns every loss."""
+    heading: Prose = ""
+    """What it shares with like doubts about other students."""
+
+
+class LineComment(Record):
+    """What a marker said of one line."""
+
+    at: Location | None
+    """None once other code has been handed in."""
+    code: Text
+    comment: Text
 
 
 class Offer(Record):
@@ -195,8 +223,11 @@ class Result(Record):
     """It is not for the student."""
     comment: Text = ""
     """The instructor's, on the whole submission."""
+    line_comments: tuple[LineComment, ...] = ()
     attention: tuple[Prose, ...] = ()
     """Each reason why a person should look at this. It is not for the student."""
+    attention_under: tuple[Prose, ...] = ()
+    """In a class's results, the heading that each of those shares with other students'."""
     doubts: tuple[Doubt, ...] = ()
     """In a class's results these have become `attention`, and the student is not told of them."""
 
@@ -213,16 +244,19 @@ class Result(Record):
 
     def for_student(self) -> "Result":
         """This result with no more than the rubric reveals."""
-        criteria = tuple(map(self._revealed, self.criteria))
+        unprinted = (each.model_copy(update={"printed": None}) for each in self.criteria)
+        criteria = tuple(map(self._revealed, unprinted))
         diagnoses = self.diagnoses if self.feedback == "full" else ()
         hidden = {each.id for each in criteria if each.hidden}
         doubts = tuple(
-            each.model_copy(update={"reason": ""})
+            each.model_copy(update={"reason": "", "heading": ""})
             for each in self.doubts
             if hidden.isdisjoint(each.criteria)
         )
         shown = {"criteria": criteria, "diagnoses": diagnoses, "doubts": doubts}
-        return self.model_copy(update={**shown, "attention": (), "offer": None})
+        return self.model_copy(
+            update={**shown, "attention": (), "attention_under": (), "offer": None}
+        )
 
     def stands_unreviewed(self, doubt: Doubt) -> bool:
         """Whether points that the doubt concerns are lost, with no person having said so."""
@@ -235,7 +269,7 @@ class Result(Record):
     def _revealed(self, criterion: CriterionResult) -> CriterionResult:
         bare = {"groups": (), "findings": (), "notes": ()}
         if criterion.hidden:
-            return criterion.model_copy(update={**bare, "tried": "", "hint": None})
+            return criterion.model_copy(update={**bare, "tried": "", "hint": None, "levels": ()})
         # Code that does not load or build cannot be mended without being told why.
         if self.feedback == "full" or criterion.status is Status.BLOCKED:
             return criterion

@@ -16,7 +16,7 @@ from pokergrade.result import (
     Status,
     Verdict,
 )
-from pokergrade.result.model import SLIP
+from pokergrade.result.model import SLIP, Level
 from pokergrade.result.text import points as shown_points
 from pokergrade.rubric import Criterion, Rubric
 
@@ -70,6 +70,7 @@ def _offering(result: Result, run: EditedRun, mended: Result) -> Result:
         f"{shown_points(mended.score)} of {shown_points(mended.max_score)}.",
         advice="A slip stops your code, so the work is worth more than this score. Mend it, and "
         "check again.",
+        heading="A slip stops the code, and a mend is offered",
     )
     doubts = (doubt, *mended.doubts)
     found = {"criteria": mended.criteria, "diagnoses": mended.diagnoses, "steps": mended.steps}
@@ -199,4 +200,8 @@ def _marked(criterion: Criterion, verdict: Verdict, earned: Fraction | None) -> 
         groups=verdict.groups,
         findings=verdict.findings,
         notes=verdict.notes,
+        levels=tuple(
+            Level(name=it.name, points=float(it.points), text=it.text) for it in criterion.levels
+        ),
+        printed=verdict.printed,
     )

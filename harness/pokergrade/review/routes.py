@@ -1,53 +1,36 @@
 """What each address of the review page answers. Each request opens the gradebook anew."""
 
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from flask import Flask, Response, abort, request, url_for
+from flask import Flask, Response, abort, jsonify, request, url_for
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from pokergrade.course.gradebook import (
-    OFFER,
-    OVERALL,
-    Gradebook,
-    StudentRecord,
-    finished_course,
-    open_gradebook,
-)
-from pokergrade.course.marking import history_line, save_marks_in
+from pokergrade.course.gradebook import Gradebook, StudentRecord, finished_course, open_gradebook
+from pokergrade.course.history import DEDUCTION, OFFER, OVERALL, entry_text, history_line, place_of
+from pokergrade.course.marking import final_result, save_marks, undo
 from pokergrade.course.staleness import outdated
 from pokergrade.errors import UsageError
+from pokergrade.intake.names import folded
 from pokergrade.report.diff import changed_files
+from pokergrade.report.html import render_report
 from pokergrade.report.page import templates as report_templates
-from pokergrade.result import Result, visible
+from pokergrade.result import visible
+from pokergrade.review.alike import BulkEdit, Topic, card_for, shared_topics, topics_of
 from pokergrade.review.evidence import evidence_of
-from pokergrade.review.marks import MarkEdit, Marks, marks_of
+from pokergrade.review.marks import DEFINITION, Mark, MarkEdit, marks_of
+from pokergrade.review.sections import Share
 
 _STYLES = ("page.css", "report.css", "review.css")
-_REGRADED = "This student was graded again, with other code or weights, since the page was opened."
-
-
-class _ReviewQueue:
-    """Whoever has needed a person keeps their place until the server stops. Newcomers go last."""
-
-    def __init__(self) -> None:
-        self._students: dict[str, None] = {}
-        self._lock = threading.Lock()
-
-    def add(self, results: Sequence[Result]) -> None:
-        """Add those who need a person."""
-        with self._lock:
-            self._students |= {each.student: None for each in results if each.attention}
-
-    def among(self, students: Collection[str]) -> list[str]:
-        """The queue, less any who have left the class."""
-        with self._lock:
-            return [each for each in self._students if each in students]
+_SCRIPTS = ("students.js", "rows.js", "student.js", "alike.js", "pages.js")
+_REGRADED = "was graded again, with other code or weights, since the page was opened."
+_BAD_VALUE, _CHANGED_ELSEWHERE = 422, 412
 
 
 @dataclass(frozen=True)
@@ -60,61 +43,14 @@ class _ListPosition:
     next: str | None
 
 
-def review_app(out: Path, saving: threading.Lock) -> Flask:
+def review_app(out: Path, saving: threading.Lock, section: str | None, marker: str) -> Flask:
     """The pages of a folder of results, open to all. `saving` is held while a mark is stored."""
     app = Flask(__name__, static_folder=None)
-    queue = _ReviewQueue()
     with open_gradebook(out) as book:
         finished_course(book)
-        queue.add(book.summaries())
-
-    @app.get("/")
-    def students() -> str:
-        with open_gradebook(out) as book:
-            results = book.summaries()
-            course, warning = finished_course(book), outdated(book)
-        queue.add(results)
-        everyone = {each.student: each for each in results}
-        queued = [everyone[each] for each in queue.among(everyone)]
-        whole = request.args.get("list") == "class"
-        return _render(
-            "students.html",
-            title=course.title,
-            warning=warning,
-            among="class" if whole else "queue",
-            listed=results if whole else queued,
-            waiting=[each for each in queued if each.attention],
-            class_size=len(results),
-        )
-
-    @app.get("/student")
-    def student() -> str:
-        with open_gradebook(out) as book:
-            everyone = _records(book)
-            marks = marks_of(book, _asked_for(everyone))
-            sources, warning = book.sources(marks.record.work), outdated(book)
-        queued = queue.among(everyone)
-        whole = request.args.get("list") == "class" or marks.record.student not in queued
-        return _render(
-            "student.html",
-            marks=marks,
-            warning=warning,
-            evidence=evidence_of(marks.base, sources),
-            among="class" if whole else "queue",
-            position=_position_in(list(everyone) if whole else queued, marks.record.student),
-        )
-
-    @app.post("/student")
-    def save() -> str:
-        edit = MarkEdit.model_validate_json(request.get_data())
-        with saving:
-            return _render("saved.html", marks=_saved(out, edit))
-
-    @app.get("/source/<int:position>")
-    def source(position: int) -> Response:
-        with open_gradebook(out) as book:
-            sources = book.sources(_asked_for(_records(book)).work)
-        return _plain(sources[position].text) if sources[position:] else abort(404)
+        share = Share(book, section)
+    _add_pages(app, out, share)
+    _add_saving(app, out, share, saving, marker)
 
     @app.get("/review.css")
     def style() -> Response:
@@ -122,12 +58,133 @@ def review_app(out: Path, saving: threading.Lock) -> Flask:
 
     @app.get("/<any(students, student):name>.js")
     def script(name: str) -> Response:
-        with app.open_resource(f"templates/{name}.js") as file:
-            return Response(file.read(), mimetype="text/javascript")
+        """One script serves every page, as it fetches the next in place of the browser."""
+        files = (Path(__file__).with_name("templates") / each for each in _SCRIPTS)
+        return Response(b"\n".join(map(Path.read_bytes, files)), mimetype="text/javascript")
 
     for kind in (HTTPException, UsageError, ValidationError):
         app.register_error_handler(kind, _error_response)
     return app
+
+
+def _add_pages(app: Flask, out: Path, share: Share) -> None:
+    @app.get("/")
+    def students() -> str:
+        with open_gradebook(out) as book:
+            results, unassigned = share.summaries(book), share.unassigned(book)
+            course, warning = finished_course(book), outdated(book)
+        everyone = {each.student: each for each in results}
+        queued = [everyone[each] for each in share.queue(results)]
+        whole = request.args.get("list") == "class"
+        return _render(
+            "students.html",
+            title=course.title,
+            section=share.section,
+            unassigned=unassigned,
+            warning=warning,
+            among="class" if whole else "queue",
+            listed=results if whole else queued,
+            waiting=[each for each in queued if each.attention],
+            class_size=len(results),
+            topics=shared_topics(results),
+        )
+
+    @app.get("/student")
+    def student() -> str:
+        with open_gradebook(out) as book:
+            everyone, results = share.records(book), share.summaries(book)
+            marks = marks_of(book, _asked_for(everyone))
+            sources, warning = book.sources(marks.record.work), outdated(book)
+            files = [it for it in finished_course(book).files if it.student == marks.record.student]
+        queued, shared = share.queue(results), shared_topics(results)
+        whole = request.args.get("list") == "class" or marks.record.student not in queued
+        return _render(
+            "student.html",
+            marks=marks,
+            warning=warning,
+            evidence=evidence_of(marks.base, sources),
+            handed_in=files,
+            topics={each: shared[each] for each in topics_of(marks.result) if each in shared},
+            among="class" if whole else "queue",
+            position=_position_in(list(everyone) if whole else queued, marks.record.student),
+        )
+
+    @app.get("/alike")
+    def alike() -> str:
+        """Those who were just given something stay on the page, though their reason has gone."""
+        topic = Topic(request.args.get("kind", ""), request.args.get("key", ""))
+        with open_gradebook(out) as book:
+            records, batch = share.records(book), request.args.get("batch")
+            given = set(book.naming(batch)) if batch else set()
+            cards = [
+                card_for(book, records[each.student], topic)
+                for each in share.summaries(book)
+                if topic in topics_of(each) or folded(each.student) in given
+            ]
+            warning, deductions = outdated(book), book.deductions()
+        values = {"topic": topic, "cards": cards, "batch": batch, "given": len(given)}
+        return _render("alike.html", warning=warning, deductions=deductions, **values)
+
+    @app.get("/report")
+    def report() -> Response:
+        """The page has a policy of its own, which admits only its own style."""
+        with open_gradebook(out) as book:
+            record = _asked_for(share.records(book))
+            page = render_report(final_result(book, record), book.sources(record.work))
+        return Response(page, headers={"Content-Security-Policy": "frame-ancestors 'none'"})
+
+    @app.get("/source/<int:position>")
+    def source(position: int) -> Response:
+        with open_gradebook(out) as book:
+            sources = book.sources(_asked_for(share.records(book)).work)
+        return _plain(sources[position].text) if sources[position:] else abort(404)
+
+
+def _add_saving(app: Flask, out: Path, share: Share, saving: threading.Lock, by: str) -> None:
+    @contextmanager
+    def writing() -> Iterator[Gradebook]:
+        with saving, open_gradebook(out, write=True) as book:
+            try:
+                yield book
+            except UsageError as error:
+                abort(_BAD_VALUE, str(error))
+
+    @app.post("/student")
+    def save() -> tuple[str, int]:
+        """An edit must have been made on the code, and over the mark, that is stored."""
+        edit = MarkEdit.model_validate_json(request.get_data())
+        with writing() as book:
+            marks = marks_of(book, _asked_for(share.records(book)))
+            if marks.basis != edit.basis:
+                cure = "Nothing was saved. Reload the page: what you typed is kept."
+                abort(409, f"This student {_REGRADED} {cure}")
+            row = marks.rows.get(edit.criterion, Mark(edit.criterion))
+            changes, deductions = marks.changes(edit, by)
+            is_shown = edit.criterion in marks.rows
+            if edit.seen not in (None, row.seen) and is_shown and (changes or deductions):
+                return _render("saved.html", marks=marks, clash=row), _CHANGED_ELSEWHERE
+            # Even with no changes this writes the reports, which an earlier try may have failed to.
+            saved = save_marks(book, {marks.record.student: changes}, by, deductions)
+            marks = marks_of(book, marks.record)
+        return _render("saved.html", marks=marks, unwritten=saved.warnings), 200
+
+    @app.post("/alike")
+    def save_for_many() -> Response:
+        edit = BulkEdit.model_validate_json(request.get_data())
+        with writing() as book:
+            records = share.records(book)
+            everyone = [marks_of(book, records[each]) for each in edit.students if each in records]
+            for each in everyone:
+                if each.basis != edit.students[each.record.student]:
+                    abort(409, f"`{each.record.student}` {_REGRADED} Nothing was saved. Reload it.")
+            changes, deductions = edit.changes(everyone, by)
+            saved = save_marks(book, changes, by, deductions)
+        return jsonify(batch=saved.batch, warnings=saved.warnings)
+
+    @app.post("/undo/<string(minlength=12):batch>")
+    def undo_for_many(batch: str) -> Response:
+        with writing() as book:
+            return jsonify(batch="", warnings=undo(book, batch, by).warnings)
 
 
 def _position_in(order: Sequence[str], student: str) -> _ListPosition:
@@ -137,27 +194,9 @@ def _position_in(order: Sequence[str], student: str) -> _ListPosition:
     return _ListPosition(index + 1, len(order), padded[index], padded[index + 2])
 
 
-def _saved(out: Path, edit: MarkEdit) -> Marks:
-    """The marks after an edit, which must have been made on the code that is stored."""
-    with open_gradebook(out, write=True) as book:
-        marks = marks_of(book, _asked_for(_records(book)))
-        if marks.basis != edit.basis:
-            abort(409, f"{_REGRADED} Nothing was saved. Reload the page: what you typed is kept.")
-        try:
-            # Even with no changes this writes the reports, which an earlier try may have failed to.
-            save_marks_in(book, marks.record, marks.changes(edit))
-        except UsageError as error:
-            abort(422, str(error))
-        return marks_of(book, marks.record)
-
-
-def _records(book: Gradebook) -> dict[str, StudentRecord]:
-    return {each.student: each for each in book.records()}
-
-
-def _asked_for(everyone: dict[str, StudentRecord]) -> StudentRecord:
+def _asked_for(everyone: Mapping[str, StudentRecord]) -> StudentRecord:
     student = request.args.get("id", "")
-    return everyone.get(student) or abort(404, f"There is no student `{student}` in this class.")
+    return everyone.get(student) or abort(404, f"There is no student `{student}` here.")
 
 
 def _error_response(error: Exception) -> Response:
@@ -176,9 +215,10 @@ def _plain(text: str, status: int = 200) -> Response:
 
 
 def _render(name: str, **values: object) -> str:
+    functions = (url_for, history_line, entry_text, place_of, changed_files, Mark)
+    names = {"OVERALL": OVERALL, "OFFER": OFFER, "DEDUCTION": DEDUCTION, "DEFINITION": DEFINITION}
     template = _templates().get_template(name)
-    functions = {"url_for": url_for, "history_line": history_line, "changed_files": changed_files}
-    return visible(template.render(values | functions, OVERALL=OVERALL, OFFER=OFFER))
+    return visible(template.render(values | {it.__name__: it for it in functions}, **names))
 
 
 @cache

@@ -19,7 +19,7 @@ from pokergrade.result import visible
 from pokergrade.review.routes import review_app
 
 _LOOPBACK = "127.0.0.1"
-_MOST_BODY_BYTES = 256 * 1024
+_MOST_BODY_BYTES = 1024 * 1024
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -42,10 +42,12 @@ class _QuietHandler(WSGIRequestHandler):
         """Say nothing, as every request's first line holds the token."""
 
 
-def serve(out: Path, port: int, *, browse: bool) -> None:
+def serve(
+    out: Path, port: int, *, browse: bool, section: str | None = None, marker: str = ""
+) -> None:
     """Print the page's address and serve it. Port 0 is any free one."""
     saving = threading.Lock()
-    app = review_app(out, saving)
+    app = review_app(out, saving, section, marker)
     # Werkzeug would answer a busy port by exiting with a message of its own.
     with _listen(port) as listener:
         port = listener.getsockname()[1]
@@ -94,7 +96,8 @@ def _restrict_access(app: Flask, token: str, port: int) -> None:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        response.headers.update(_HEADERS)
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
 
 

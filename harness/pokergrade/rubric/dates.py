@@ -45,6 +45,8 @@ _ZONE = re.compile(
 _YEAR_LAST = re.compile(r"(\d\d?) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)\.?")
 _FRACTION = re.compile(r":\d\d[.,](\d{1,6})")
 _LAST_WORD = re.compile(r"(?<=[\d ])[A-Za-z][\w/+-]*\Z")
+_SERIAL, _SERIAL_ZERO = re.compile(r"[45]\d{4}([.,]\d{1,20})?"), datetime(1899, 12, 30)
+"""A spreadsheet's count of days, which shows when a cell loses its format."""
 _FIXED = {"z": 0, "utc": 0, "aoe": -12}
 _LONGEST = 100
 _RECENT = 20
@@ -90,6 +92,21 @@ class WrittenDate:
             )
         return self.clock.replace(tzinfo=zone)
 
+    def readings(self, zone: tzinfo) -> list[datetime]:
+        """The times that it may stand for, the earliest first, for a course in this zone."""
+        if self.whole_day:
+            return [self.in_zone(zone), self.last_second(zone)]
+        with suppress(DateError):
+            return [self.in_zone(zone)]
+        local = (self.clock.replace(tzinfo=ZoneInfo(name)) for name in zone_names().values())
+        named = [each for each in local if each.tzname() == self.abbreviation]
+        # `PST` is also the Philippines', which a course in America does not mean.
+        region = str(zone).partition("/")[0] + "/"
+        near = [each for each in named if str(each.tzinfo).startswith(region)]
+        if not named:
+            raise DateError(f"names the zone `{self.abbreviation}`, which is not known that day.")
+        return sorted({each.astimezone(zone) for each in near or named})
+
     def last_second(self, zone: tzinfo | None) -> datetime:
         """As a deadline: a date includes all its day, and a minute all its seconds."""
         start = self.in_zone(zone)
@@ -100,6 +117,9 @@ class WrittenDate:
 
 def read_date(text: str, *, day_first: bool | None = None) -> WrittenDate:
     """To the second, or a `DateError`. `day_first` is what other dates in the file have shown."""
+    if serial := _SERIAL.fullmatch(text.strip()):
+        seconds = round(float(serial[0].replace(",", ".")) * 24 * 60 * 60)
+        return WrittenDate(_SERIAL_ZERO + timedelta(seconds=seconds), whole_day=not serial[1])
     simple = _simplified(text)
     if "midnight" in simple:
         raise DateError("could be either end of that day. Write `23:59` or `00:00`.")

@@ -46,6 +46,16 @@ _PROGRAM_ENDINGS = {"py": "Python", "cpp": "C++", "cc": "C++", "cxx": "C++"}
 _CODE_ENDINGS = (*_PROGRAM_ENDINGS, "h", "hpp", "hh", "hxx")
 
 
+class Level(Section):
+    """One of the marks among which a person chooses."""
+
+    name: str = Field(min_length=1, max_length=60)
+    """A marker may type it in place of a number, so it starts with a letter."""
+    points: Points
+    text: str = ""
+    """What a student who gets this level is told."""
+
+
 class Criterion(Section):
     """One line of the rubric."""
 
@@ -65,6 +75,26 @@ class Criterion(Section):
     """Left out of `check`. Reports from `grade` show only its title and score."""
     reveal: bool = False
     """Show a hidden criterion's details in the reports from `grade`."""
+    levels: tuple[Level, ...] = ()
+    """For a `manual` criterion, the marks to choose among."""
+
+    @field_validator("levels")
+    @classmethod
+    def _levels_fit(cls, levels: tuple[Level, ...], info: ValidationInfo) -> tuple[Level, ...]:
+        if levels and info.data.get("check", "manual") != "manual":
+            raise Mistake("has `levels`, which only a criterion with `check: manual` can have.")
+        names = ["auto"]
+        for each in levels:
+            if each.points > info.data.get("points", each.points):
+                raise Mistake(
+                    f"has the level `{each.name}`, which is worth more than it is itself."
+                )
+            if not each.name[0].isalpha():
+                raise Mistake(f"has the level `{each.name}`. Start its name with a letter.")
+            if each.name.casefold() in names:
+                raise Mistake(f"cannot have another level named `{each.name}`. Rename it.")
+            names.append(each.name.casefold())
+        return levels
 
     @model_validator(mode="before")
     @classmethod

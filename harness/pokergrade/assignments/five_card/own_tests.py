@@ -145,6 +145,7 @@ def check_own_tests(exam: Exam, criterion: Criterion) -> Verdict:
         groups=tuple(Group(name=it.name, failed=int(it.name not in noticed)) for it in counted),
         findings=tuple(map(_not_earned, not_done[:1])),
         notes=() if own_fault else tuple(_failing_checks(suites)),
+        printed=screen_of(exam, suites[0].plain),
     )
     if counted and not untested:
         return verdict

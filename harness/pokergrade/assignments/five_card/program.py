@@ -95,7 +95,8 @@ def _judge_file(exam: Exam, path: str) -> Verdict:
             if not pairs:
                 return _without_hands(exam)
             dealt = plan.places or plan.printed or len(hands_in(exam, run)) >= 2
-            verdicts.append(_judge(attempt, pairs) if dealt else _undealt(attempt, run))
+            verdict = _judge(attempt, pairs) if dealt else _undealt(attempt, run)
+            verdicts.append(verdict.model_copy(update={"printed": screen_of(exam, run)}))
             if (
                 program.exhausted
                 or not verdicts[-1].findings

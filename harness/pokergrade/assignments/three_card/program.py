@@ -63,7 +63,10 @@ def check_naming_program(exam: Exam, criterion: Criterion) -> Verdict:
             "deals another hand at each launch": launches.repeated_hand(),
         }
         found |= {name: [finding] for name, finding in faults.items() if finding}
-    return verdict_of(found, "hands of every result, and many cards in each place")
+    verdict = verdict_of(found, "hands of every result, and many cards in each place")
+    return verdict.model_copy(
+        update={"printed": screen_of(exam, conversation.trial.transcripts[0])}
+    )
 
 
 def _meanings(

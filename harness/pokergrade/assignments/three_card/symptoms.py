@@ -40,6 +40,7 @@ def symptoms(exam: Exam, failing: Sequence[Criterion]) -> Iterator[Symptom]:
         yield from filter(None, [_on_hands(exam, results, answers)])
     elif results:
         yield on_check(exam, results[0], check_result, 12)
+        return  # Whatever keeps the results from being read spoils the program too.
     for program in (each for each in failing if each.check == "program"):
         yield on_check(
             exam,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -14,6 +15,7 @@ from pokergrade.course.roster.reading import (
     ParsedRoster,
     Roster,
     parse_roster,
+    ruined_ids,
 )
 from pokergrade.errors import UsageError
 from pokergrade.intake.names import folded
@@ -23,6 +25,8 @@ from pokergrade.rubric.dates import DateError, infer_day_first, read_date
 
 _SETTLE = "To settle it, add a column `Download ID` to the roster, and put `{}` in the right row."
 _MOST_RIVALS = 20
+_NO_TIME = ("yes", "no", "true", "false", "y", "n", "x")
+"""A column `Submitted` may only tick off who has."""
 _IdsOf = Callable[[Receipt], Sequence[str]]
 
 
@@ -38,7 +42,7 @@ def enrol(students: ClassList, roster: Roster) -> ClassList:
     matching = Matching(receipts, parsed, rules)
     shared = _group_work(students.entries, parsed, matching)
     if students.entries and not (matching.rows or matching.doubts or shared):
-        raise UsageError(_no_match(students.entries, parsed))
+        raise UsageError(ruined_ids(roster) or _no_match(students.entries, parsed))
 
     day_first = infer_day_first(parsed.times)
     given_to_members = {work.receipt.student for work in shared.values()}
@@ -49,7 +53,7 @@ def enrol(students: ClassList, roster: Roster) -> ClassList:
             doubt = matching.doubts.get(student)
             receipt = _with_row(entry.receipt, parsed, matching.rows[student], day_first)
             if student in given_to_members and not receipt.group:
-                receipt = _updated(receipt, group=parsed.groups[matching.rows[student]])
+                receipt = receipt.updated(group=parsed.groups[matching.rows[student]])
         elif student in given_to_members:
             continue
         else:
@@ -62,7 +66,7 @@ def enrol(students: ClassList, roster: Roster) -> ClassList:
         student = ids.allocate(_id_of(row, parsed, matching, rules))
         if work := shared.get(row):
             group = work.receipt.group or parsed.groups[row]
-            receipt = _updated(work.receipt, student=student, name="", aliases=(), group=group)
+            receipt = work.receipt.updated(student=student, name="", aliases=(), group=group)
             read = partial(_as_member, work, student)
         else:
             rival = matching.claimants.get(row)
@@ -75,6 +79,7 @@ def enrol(students: ClassList, roster: Roster) -> ClassList:
         students,
         entries=tuple(sorted(entries, key=lambda each: each.receipt.student)),
         skipped=(*students.skipped, *map(visible, parsed.notes)),
+        warnings=(*students.warnings, *filter(None, [ruined_ids(roster)])),
     )
 
 
@@ -269,14 +274,27 @@ def _with_row(receipt: Receipt, parsed: ParsedRoster, row: int, day_first: bool 
     aliases = {folded(each): each for each in (*receipt.aliases, *parsed.aliases(row))}
     aliases.pop(folded(receipt.student), None)
     name = parsed.names[row]
-    listed = None if receipt.missing else _submitted(parsed.times[row], day_first)
-    return _updated(
-        receipt,
+    cell = "" if receipt.missing or receipt.submitted else parsed.times[row].strip("-")
+    listed, extension = _submitted(cell, day_first), parsed.extensions[row].strip("-")
+    return receipt.updated(
         name=receipt.name if folded(name) in ("", folded(receipt.student)) else name,
         aliases=tuple(aliases.values()),
         row=row,
         submitted=receipt.submitted or listed,
+        written_time="" if listed else _plainer(cell, day_first) or receipt.written_time,
+        extension=_plainer(extension, day_first),
+        section=parsed.sections[row],
     )
+
+
+def _plainer(cell: str, day_first: bool | None) -> str:
+    """With the year first, where only the roster's other dates show which number is the day."""
+    with suppress(DateError):
+        written = read_date(cell, day_first=day_first)
+        if day_first is not None:
+            clock = written.clock.date() if written.whole_day else written.clock
+            return f"{clock} {written.abbreviation}".strip()
+    return "" if cell.casefold() in _NO_TIME else cell[:100]
 
 
 def _submitted(cell: str, day_first: bool | None) -> datetime | None:
@@ -299,13 +317,8 @@ def _id_of(row: int, parsed: ParsedRoster, matching: Matching, rules: RosterRule
     return next(filter(None, [*ids, *(c.ids[row] for c in parsed.columns)]))
 
 
-def _updated(receipt: Receipt, **changes: object) -> Receipt:
-    """Unlike `model_copy`, this makes a roster's text safe to show."""
-    return Receipt.model_validate(dict(receipt) | changes)
-
-
 def _with_doubt(receipt: Receipt, doubt: str | None) -> Receipt:
-    return _updated(receipt, doubts=(*receipt.doubts, doubt)) if doubt else receipt
+    return receipt.updated(doubts=(*receipt.doubts, doubt)) if doubt else receipt
 
 
 def _not_on_roster(receipt: Receipt, roster: Roster) -> str:

@@ -27,6 +27,9 @@ class ColumnKind(Enum):
     LAST = "last"
     GROUP = "group"
     SUBMITTED = "submitted"
+    SECTION = "section"
+    STATUS = "status"
+    EXTENSION = "extension"
     OTHER = "other"
     """Known to identify nobody."""
 
@@ -39,6 +42,8 @@ ID_KINDS = (
     ColumnKind.EMAIL,
 )
 NAME_KINDS = (ColumnKind.NAME, ColumnKind.FIRST, ColumnKind.LAST)
+
+_NO_SIGN_OF_A_HEADER = (None, ColumnKind.OTHER, ColumnKind.SECTION, ColumnKind.STATUS)
 
 _HEADINGS = {
     ColumnKind.DOWNLOAD: "downloadid|submissionfolder|folder(name)?",
@@ -57,8 +62,12 @@ _HEADINGS = {
     ColumnKind.LAST: "(last|family|sur)names?|last|nachname|nom(defamille)?|apellidos?|cognome"
     "|sobrenome|achternaam",
     ColumnKind.GROUP: "(project)?(group|team)s?(name)?|gruppen?|groupes?|grupos?|gruppo|groep",
-    ColumnKind.SUBMITTED: "lastmodifiedsubmission|submissiontime(stamp)?|submitted(at|on)?",
-    ColumnKind.OTHER: "sections?|status|grade|score|marks?|points|notes?|comments?|role|no|row"
+    ColumnKind.SUBMITTED: "lastmodifiedsubmission|submission(date)?(time(stamp)?)?(?<!submission)"
+    "|(date|time)?(submitted|handedin|received)(at|on|date|time)?|timestamp",
+    ColumnKind.SECTION: "(course|lab|tutorial)?sections?(name|id|code)?|tutorial|childcourseid",
+    ColumnKind.STATUS: "status|statut|estado|stato",
+    ColumnKind.EXTENSION: "(extension|extended)(due)?(date|until|to)|(extended)?deadline|duedate",
+    ColumnKind.OTHER: "grade|score|marks?|points|notes?|comments?|role|no|row"
     "|seat|year|endoflineindicator|submissionid|rootaccount",
 }
 _PATTERNS = {kind: re.compile(f"(?:students?)?(?:{names})") for kind, names in _HEADINGS.items()}
@@ -66,6 +75,10 @@ _STUDENT_NUMBER = re.compile(r"student\W*(no|nr|num|#)\W*", re.IGNORECASE)
 _POSTING = {"manualposting", "muted"}
 _PARTICIPANT = re.compile(r"(\D{2,}?)\s*(\d+)")
 _ID = re.compile(r"[a-z._-]+|[^\s\d@]*[\d@]\S*")
+_EXTENDED = re.compile(r": ([^:]*\b20\d\d\b.*?)(?: - |\Z)")
+"""In Moodle's status, in any language: `... - Extension granted until: <date>`."""
+RUINED_ID = re.compile(r"#?\d([.,]\d+)?E\+\d+")
+"""What a spreadsheet makes of a long number."""
 _WITH_BRACKETS = re.compile(r"(.+?)\s*[(\uff08].+[)\uff09]")
 
 
@@ -114,6 +127,8 @@ class ParsedRoster:
     names: Sequence[str]
     groups: Sequence[str]
     times: Sequence[str]
+    sections: Sequence[str]
+    extensions: Sequence[str]
     notes: Sequence[str]
     """A sentence for each row that was passed over."""
 
@@ -136,7 +151,7 @@ def kind_of(heading: str) -> ColumnKind | None:
 
 def read_roster(path: Path) -> Roster:
     """Read a roster, or raise `UsageError`."""
-    table = read_table(path, lambda cell: kind_of(cell) not in (None, ColumnKind.OTHER))
+    table = read_table(path, lambda cell: kind_of(cell) not in _NO_SIGN_OF_A_HEADER)
     rows, points = list(table.rows), None
     if {"id", "section"} <= set(map(normalised, table.header)):
         place = list(map(normalised, table.header)).index("id")
@@ -198,7 +213,24 @@ def parse_roster(roster: Roster, *, expect_worksheet: bool = False) -> ParsedRos
     columns = [each for column in sheet for each in _id_columns(column)]
     rows, notes = _student_rows(roster, columns, names)
     groups, times = cells_of(ColumnKind.GROUP), cells_of(ColumnKind.SUBMITTED)
-    return ParsedRoster(roster, rows, columns, names, groups, times, notes)
+    granted = ("".join(_EXTENDED.findall(it[:300])[:1]) for it in cells_of(ColumnKind.STATUS))
+    extensions = [a or b for a, b in zip(granted, cells_of(ColumnKind.EXTENSION), strict=True)]
+    # Moodle has no sections, and calls them groups.
+    sections = cells_of(ColumnKind.SECTION) if any(cells_of(ColumnKind.SECTION)) else groups
+    return ParsedRoster(roster, rows, columns, names, groups, times, sections, extensions, notes)
+
+
+def ruined_ids(roster: Roster) -> str | None:
+    """A warning, if a spreadsheet has rounded some ids."""
+    for heading, cells in zip(roster.header, zip(*roster.rows, strict=True), strict=False):
+        ruined = next((each.strip() for each in cells if RUINED_ID.fullmatch(each.strip())), None)
+        if ruined and kind_of(heading) in ID_KINDS:
+            return (
+                f"A spreadsheet has ruined the ids in the column `{heading.strip()}` of "
+                f"`{roster.file}`, such as `{ruined}`, so those are not used. Download the roster "
+                "again, and give it as `--roster` without saving it from a spreadsheet."
+            )
+    return None
 
 
 def _holds_addresses(cells: Sequence[str]) -> bool:
@@ -254,7 +286,7 @@ def _id_columns(column: _SheetColumn) -> Iterator[IdColumn]:
     if column.participants:
         yield IdColumn(heading, kind, [re.sub(r"\D", "", c) for c in cells], participants=True)
     elif kind in ID_KINDS or of_logins or (kind is None and _varies(cells)):
-        ids = [bare_id(cell) for cell in cells]
+        ids = ["" if RUINED_ID.fullmatch(cell) else bare_id(cell) for cell in cells]
         yield IdColumn(heading, ColumnKind.LOGIN if of_logins else kind, ids)
         if kind is ColumnKind.EMAIL or any("@" in cell for cell in ids):
             yield IdColumn(heading, kind, [c.partition("@")[0] for c in ids], derived=True)

@@ -92,7 +92,7 @@ def _stale(results: Sequence[Result], handed: Collected) -> list[str]:
         for each in results
         if each.submitted
         and each.student in ids
-        and each.submitted != submitted_at(handed[ids[each.student]])
+        and submitted_at(handed[ids[each.student]]) not in (None, each.submitted)
     ]
 
 

@@ -92,7 +92,8 @@ def _confirm_fit(assignment: str, cells: Mapping[str, Any], worth: Mapping[str, 
 def _penalty(result: Result) -> float:
     """A total never goes below zero. While marks are to come, all of a penalty may yet be due."""
     due = sum(each.points for each in result.penalties)
-    return due if result.provisional else min(due, sum(c.score or 0 for c in result.criteria))
+    earned = sum(each.score or 0 for each in result.criteria)
+    return due if result.provisional else round(earned - result.score, 2)
 
 
 def _mark(

@@ -31,7 +31,10 @@ document.addEventListener("DOMContentLoaded", () => {
     all.hidden = !cut;
   }
 
+  const remember = () => history.replaceState([text.value, held.value, state.value], "");
+
   function show() {
+    remember();
     const words = folded(text.value).split(/[\s,]+/);
     matching = ordered.filter((student) =>
       words.every((word) => student.name.includes(word))
@@ -86,5 +89,10 @@ document.addEventListener("DOMContentLoaded", () => {
     tell();
     body.rows[PAGE].querySelector("a").focus();
   });
+  // The filter is kept in the browser's history, so that it is still there after Back.
+  const kept = history.state;
+  addEventListener("hashchange", remember);
+  if (kept) [text.value, held.value, state.value] = kept;
+  if (kept?.some(Boolean)) show();
   tell();
 });

@@ -1,0 +1,133 @@
+// Moves from page to page. The next is fetched here, and not by the browser, so that keys which
+// are typed meanwhile can wait for it. Each page is a function that sets it up.
+
+const PAGES = { students: studentsPage, student: studentPage, alike: alikePage };
+const PAUSE_MS = 1500;
+let page;
+let listeners;
+let shownAt;
+let held = null;
+let lastStray = -Infinity;
+let pressed = null;
+
+const address = () => location.pathname + location.search;
+const isBox = element => element.matches("input:not([type=checkbox]), textarea, select");
+
+function begin() {
+  listeners?.abort();
+  listeners = new AbortController();
+  const { signal } = listeners;
+  const on = (target, type, act) => target?.addEventListener(type, act, { signal });
+  shownAt = address();
+  page = PAGES[document.body.dataset.page](on);
+}
+
+function notify(message) {
+  const notice = document.querySelector("#notice");
+  notice.hidden = !message;
+  notice.textContent = message.replaceAll("`", "");
+}
+
+// Resolves once no mouse button is down, since a row that moved under it would lose the click.
+const released = () => pressed?.ended ?? Promise.resolve();
+
+addEventListener("pointerdown", () => {
+  if (pressed) return;
+  const now = (pressed = {});
+  now.ended = new Promise(resolve => {
+    now.end = () => {
+      if (pressed === now) pressed = null;
+      setTimeout(resolve);
+    };
+  });
+  setTimeout(now.end, 3000);
+}, true);
+for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => pressed?.end(), true);
+
+// Goes to another page, unless this one cannot be left. `first` is a last thing to do here.
+async function go(url, { first, push = true } = {}) {
+  if (held) return;
+  held = [];
+  document.activeElement.blur();
+  const main = document.querySelector("main");
+  main.inert = true;
+  const moves = ((await page.settle?.(first)) ?? true) || !push;
+  if (moves && !(await show(url, push))) return location.assign(url);
+  main.inert = false;
+  const keys = held;
+  held = null;
+  if (moves && document.body.dataset.page === "student") keys.forEach(replay);
+  else if (keys.length > 1) notify(`These keys were not used: ${keys.map(spelt).join("")}`);
+}
+
+const spelt = ({ key }) => (key.length === 1 ? key : " ");
+
+async function show(url, push) {
+  const answer = await fetch(url).catch(() => null);
+  if (!answer?.ok) return false;
+  const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
+  fresh.querySelector("noscript").remove();
+  if (push) history.pushState(null, "", url);
+  document.title = fresh.title;
+  listeners.abort();
+  document.body.replaceWith(fresh.body);
+  scrollTo(0, 0);
+  begin();
+  return true;
+}
+
+// Outside a box, a letter that is no shortcut starts a sentence, whose other letters are none either.
+function actionOf(press) {
+  const { key, target, timeStamp, ctrlKey, metaKey } = press;
+  const act = page.actionOf(press);
+  if (key === "Escape" || isBox(target)) lastStray = -Infinity;
+  if (key.length > 1 || ctrlKey || metaKey || isBox(target)) return act;
+  if (timeStamp - lastStray > PAUSE_MS && (act || !/\p{L}/u.test(key))) return act;
+  lastStray = timeStamp;
+  return () => page.onStray?.();
+}
+
+function replay(press, number) {
+  if (held) return held.push(press);
+  const target = document.activeElement;
+  const act = actionOf({ ...press, target, unseen: number === 0 });
+  if (act) return act();
+  if (!isBox(target)) return;
+  if (press.key === "Backspace") document.execCommand("delete");
+  else if (press.key === "Enter") document.execCommand("insertLineBreak");
+  else if (press.key.length === 1) document.execCommand("insertText", false, press.key);
+}
+
+document.addEventListener("keydown", event => {
+  const { key, target, timeStamp, shiftKey, repeat } = event;
+  // Windows gives AltGr as Ctrl and Alt together.
+  const isText = key.length === 1 && event.getModifierState("AltGraph");
+  const [ctrlKey, metaKey, altKey] = [event.ctrlKey, event.metaKey, event.altKey].map(it => it && !isText);
+  if (event.isComposing || (altKey && key.length > 1)) return;
+  const press = { key, target, timeStamp, ctrlKey, metaKey, shiftKey };
+  if (held) {
+    const isTyped = key.length === 1 || ["Enter", "Tab", "Escape", "Backspace"].includes(key);
+    if (!isTyped || ((ctrlKey || metaKey) && key !== "Enter")) return;
+    if (!repeat) held.push(press);
+    return event.preventDefault();
+  }
+  const act = repeat || altKey ? null : actionOf(press);
+  if (!act) return;
+  event.preventDefault();
+  act();
+});
+
+document.addEventListener("click", event => {
+  const link = event.target.closest("a[href]");
+  if (!link || link.target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (link.getAttribute("href").startsWith("#")) {
+    document.querySelector(link.hash)?.closest("details")?.setAttribute("open", "");
+  } else {
+    event.preventDefault();
+    go(link.href);
+  }
+});
+
+addEventListener("popstate", () => address() !== shownAt && go(location.href, { push: false }));
+addEventListener("pageshow", event => event.persisted && location.reload());
+begin();
