@@ -40,3 +40,10 @@ def test_a_course_is_set_up_with_no_edit_and_its_fault_is_caught(course, tmp_pat
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     trial = importlib.import_module("own_solutions").try_course(course, tmp_path)
     assert trial.ready and trial.caught, trial.said
+
+
+@pytest.mark.slow
+def test_a_whole_term_ends_with_the_right_marks_in_the_lms(browser, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    actions = importlib.import_module("whole_term").run_term(browser, tmp_path, 40)
+    assert actions["the criterion marked by hand"] == 3 * 40 + 2

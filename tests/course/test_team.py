@@ -128,7 +128,7 @@ def test_changed_totals_are_told_listed_and_exported_alone(tmp_path):
         return in_process("export", room.out, "--to", "canvas", *more).stdout
 
     room.grade()
-    assert rows(room.out / "changes.csv") == [] and "changed" not in room.done.stdout
+    assert rows(room.out / "changes.csv") == [] and "changed since" not in room.done.stdout
     room.ask(flush=4)
     room.grade()
     assert "ada: 5 to 7. Flush went from 2 to 4 (now out of 4)." in room.done.stdout

@@ -50,7 +50,7 @@ def test_a_sentence_typed_outside_a_box_runs_no_shortcut(team, page):
 def test_keys_wait_for_the_next_student(team, page):
     page.goto(team.page_of("ada"))
     waiting = held_back(page, "GET")
-    page.keyboard.type("nm2\tOn twoo")
+    page.keyboard.type("nm2\nOn twöo")
     page.keyboard.press("Backspace")
     page.keyboard.type(" lines.\nYes.")
     page.keyboard.press("Escape")
@@ -59,7 +59,7 @@ def test_keys_wait_for_the_next_student(team, page):
     saved(page)
     assert (team.history("ada"), team.history("ben")[-1]) == (
         [],
-        ("design", 2, "On two lines.\nYes."),
+        ("design", 2, "On twö lines.\nYes."),
     )
 
 
@@ -118,7 +118,7 @@ def test_a_second_tab_is_told_of_the_first(team, page):
 @pytest.mark.parametrize("bad", ["0_5", "9"])
 def test_a_bad_mark_is_refused_and_discarded_alone(team, page, bad):
     page.goto(team.page_of("ada"))
-    page.keyboard.type(f"m{bad}\tA good comment.")
+    page.keyboard.type(f"m{bad}\nA good comment.")
     row(page, "design").get_by_role("button", name="Discard").click()
     expect(row(page, "design").locator("input")).to_have_value("")
     page.keyboard.press("Control+Enter")

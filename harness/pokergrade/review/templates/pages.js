@@ -48,12 +48,13 @@ for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => 
 async function go(url, { first, push = true } = {}) {
   if (held) return;
   held = [];
-  document.activeElement.blur();
+  document.querySelector("#meanwhile").focus({ preventScroll: true });
   const main = document.querySelector("main");
   main.inert = true;
   const moves = ((await page.settle?.(first)) ?? true) || !push;
   if (moves && !(await show(url, push))) return location.assign(url);
   main.inert = false;
+  if (!moves) document.activeElement.blur();
   const keys = held;
   held = null;
   if (moves && document.body.dataset.page === "student") keys.forEach(replay);
@@ -94,7 +95,7 @@ function replay(press, number) {
   if (act) return act();
   if (!isBox(target)) return;
   if (press.key === "Backspace") document.execCommand("delete");
-  else if (press.key === "Enter") document.execCommand("insertLineBreak");
+  else if (["Enter", "\n"].includes(press.key)) document.execCommand("insertLineBreak");
   else if (press.key.length === 1) document.execCommand("insertText", false, press.key);
 }
 
@@ -116,6 +117,15 @@ document.addEventListener("keydown", event => {
   event.preventDefault();
   act();
 });
+
+// An accent, a paste or another script's letters come as text, and not as keys.
+for (const type of ["input", "compositionend"]) {
+  document.addEventListener(type, ({ target, isComposing, timeStamp }) => {
+    if (target.id !== "meanwhile" || isComposing) return;
+    held?.push(...target.value.split("").map(key => ({ key, timeStamp })));
+    target.value = "";
+  });
+}
 
 document.addEventListener("click", event => {
   const link = event.target.closest("a[href]");

@@ -14,11 +14,12 @@ function typed(row) {
   return Object.fromEntries(changed.map(each => [each.name, each.value]));
 }
 
-function complain(row, message) {
+// `blamed` has the fields that Discard would put back.
+function complain(row, message, blamed = typed(row)) {
   const saveError = row.querySelector(".save-error");
   saveError.hidden = !message;
   saveError.firstElementChild.textContent = message.replaceAll("`", "");
-  for (const each of fields(row)) each.ariaInvalid = Boolean(message) && each.name in typed(row);
+  for (const each of fields(row)) each.ariaInvalid = Boolean(message) && each.name in blamed;
 }
 
 // Takes on what the gradebook now has, but for anything typed since `sent` was read from `saved`.
@@ -115,13 +116,12 @@ function savingRows(marking, rowFor, afterwards) {
     }
     const [code, text] = await post(row, edit);
     // A bad mark must not keep a good comment from being saved.
-    if (code === BAD_VALUE && "points" in edit && "comment" in edit && !row.matches(".definition")) {
-      await send(row, {}, { comment: edit.comment });
-    }
+    const isBadMark = code === BAD_VALUE && "points" in edit && !row.matches(".definition");
+    if (isBadMark && "comment" in edit) await send(row, {}, { comment: edit.comment });
     await released();
     row.removeAttribute("data-asking");
     if (code !== 200 && code !== CHANGED_ELSEWHERE) {
-      complain(row, text);
+      complain(row, text, isBadMark ? { points: true } : typed(row));
       return code;
     }
     const fresh = new DOMParser().parseFromString(text, "text/html");

@@ -69,11 +69,10 @@ function studentPage(on) {
       field(row, "points").value = "";
       save(row);
     },
-    // In its turn, as a good comment may be on its way to being saved without the bad mark.
     discard: row => inTurn(() => {
-      for (const each of fields(row)) each.value = each.defaultValue;
+      for (const each of fields(row)) if (each.ariaInvalid === "true") each.value = each.defaultValue;
       row.removeAttribute("data-asking");
-      complain(row, "");
+      return send(row);
     }),
     unfold(row, button) {
       const account = row.querySelector(".account");
