@@ -36,8 +36,13 @@ class Outcome:
     planted: Planted
     fate: str
     told: str
-    ratio: float
-    """Its time, over that of the sample as it was for a slip, or with no trials for an error."""
+    seconds: float
+    usual: float
+    """For a slip the time of the sample as it was, and for an error the time with no trials."""
+
+    @property
+    def ratio(self) -> float:
+        return self.seconds / self.usual
 
 
 def graded(solution: Path, planted: Planted | None, *, trials: bool = True) -> tuple[Result, float]:
@@ -71,7 +76,7 @@ def try_slip(planted: Planted) -> Outcome | None:
     else:
         fate = "not mended, and queued" if result.attention else "not mended, and not queued"
     told = " ".join(f"{each.at}: {each.change}" for each in result.slips)
-    return Outcome(planted, fate, told, seconds / usual)
+    return Outcome(planted, fate, told, seconds, usual)
 
 
 def try_error(planted: Planted) -> Outcome | None:
@@ -88,7 +93,7 @@ def try_error(planted: Planted) -> Outcome | None:
     where = "at its line" if places == [(planted.file, planted.line)] else "elsewhere"
     fate = f"confirmed {where}" if confirmed else f"not confirmed, and shown {where}"
     told = " ".join(f"{each.id}: {each.message}" for each in result.diagnoses)
-    return Outcome(planted, fate, f"{places} {told}", seconds / usual)
+    return Outcome(planted, fate, f"{places} {told}", seconds, usual)
 
 
 def trials(part: str, seed: int, count: int, folder: Path) -> list[Outcome]:
@@ -127,7 +132,9 @@ def main() -> None:
         print(f"\n{language}: {len(own)} {options.part}")
         for fate, count in sorted(Counter(each.fate for each in own).items()):
             print(f"  {count:3} {fate}")
-        print(f"  time: median x{statistics.median(ratios):.1f}, most x{max(ratios):.1f}")
+        whole = sum(each.seconds for each in own) / sum(each.usual for each in own)
+        middle = statistics.median(ratios)
+        print(f"  time: x{whole:.1f} in all, median x{middle:.1f}, most x{max(ratios):.1f}")
 
 
 if __name__ == "__main__":

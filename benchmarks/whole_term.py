@@ -144,7 +144,7 @@ def run_term(browser: Browser, folder: Path, size: int) -> Counter[str]:
     for section in SECTIONS:
         print(run(folder, "adjust", "out", "--from", section), end="")
 
-    lms = {}
+    lms: dict[str, str] = {}
 
     def upload(*more: str) -> int:
         run(folder, "export", "out", "--to", "canvas", "--skip-waiting", *more)

@@ -3,7 +3,7 @@
 import getpass
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from decimal import Decimal
@@ -26,6 +26,7 @@ from pokergrade.course.history import (
 )
 from pokergrade.course.offers import acceptance_of, gain
 from pokergrade.errors import UsageError
+from pokergrade.grading.keys import digest
 from pokergrade.intake import Source
 from pokergrade.result import CriterionResult, Location, Result, listed, points, visible
 from pokergrade.result.model import LATE
@@ -136,6 +137,22 @@ def deduction_for(name: str, text: str, typed: str, most: float, by: str) -> Ded
     if not (text := _text(text, _MOST_IN_A_REASON)):
         raise UsageError("A deduction needs a text, which is what the student is told.")
     return Deduction(id=name, version=new_id(), text=text, points=taken, by=by)
+
+
+def new_deduction(
+    text: str, typed: str, most: float, by: str, known: Mapping[str, Deduction]
+) -> tuple[Change, list[Deduction]]:
+    """The change that gives it, and the deduction unless the same has been typed before.
+
+    Its id follows from what it says, so two markers who type the same have made only one.
+    """
+    new = deduction_for("", text, typed, most, by)
+    for each in known.values():
+        if (each.text, each.points) == (new.text, new.points):
+            return Change(DEDUCTION + each.id, "0"), []
+    name = digest(new.text, float(new.points))[:12]
+    name = new_id() if name in known else name
+    return Change(DEDUCTION + name, "0"), [new.model_copy(update={"id": name, "version": name})]
 
 
 def _name(change: Change, marks: Standing) -> str:

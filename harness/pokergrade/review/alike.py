@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from pokergrade.course.changes import AUTOMATIC, Change, deduction_for, new_id
+from pokergrade.course.changes import AUTOMATIC, Change, new_deduction
 from pokergrade.course.gradebook import Gradebook, StudentRecord
 from pokergrade.course.history import DEDUCTION, OFFER, OVERALL, Deduction
 from pokergrade.errors import UsageError
 from pokergrade.report.class_report import diagnosis_title
 from pokergrade.report.listing import Listing, listings
 from pokergrade.result import Finding, Location, Result
-from pokergrade.review.marks import Marks, marks_of, same_deduction
+from pokergrade.review.marks import Marks, marks_of
 
 
 @dataclass(frozen=True)
@@ -67,21 +67,21 @@ class BulkEdit(BaseModel):
             raise UsageError("Nobody is ticked. Tick the students who get this.")
         if self.points.strip() and not self.criterion:
             raise UsageError("Choose the criterion that these points are for.")
-        given, new = self.deduction, []
-        if given == "new":
-            made = deduction_for(new_id(), self.text, self.off, everyone[0].result.max_score, by)
-            same = same_deduction(made, everyone[0].deductions)
-            given, new = (same or made).id, [] if same else [made]
+        given = Change(DEDUCTION + self.deduction, "0") if self.deduction else None
+        new: list[Deduction] = []
+        if self.deduction == "new":
+            most, known = everyone[0].result.max_score, everyone[0].deductions
+            given, new = new_deduction(self.text, self.off, most, by, known)
         changes = {each.record.student: list(self._for(each, given)) for each in everyone}
         if not any(changes.values()):
             raise UsageError("There is nothing to give. Choose a mark, a deduction or a comment.")
         return changes, new
 
-    def _for(self, marks: Marks, deduction: str) -> Iterator[Change]:
+    def _for(self, marks: Marks, deduction: Change | None) -> Iterator[Change]:
         if self.accept and marks.automatic.offer:
             yield Change(OFFER, self.less.strip() or "0")
         if deduction:
-            yield Change(DEDUCTION + deduction, "0")
+            yield deduction
         if self.criterion and (self.points.strip() or self.comment.strip()):
             mark = marks.rows.get(self.criterion)
             kept = (mark.level or mark.points) if mark and mark.adjusted else AUTOMATIC

@@ -13,7 +13,7 @@ from pokergrade.course.changes import (
     Change,
     Standing,
     deduction_for,
-    new_id,
+    new_deduction,
     number_in,
 )
 from pokergrade.course.gradebook import Gradebook, StudentRecord
@@ -126,7 +126,8 @@ class Marks(Standing):
     @property
     def basis(self) -> str:
         """Differs once a mark would mean something else: other code, or other weights."""
-        return basis_of(self.record, self.automatic)
+        worth = [(each.id, each.max_score) for each in self.automatic.criteria]
+        return digest(self.record.work, worth)
 
     @property
     def looked_at(self) -> bool:
@@ -154,11 +155,10 @@ class Marks(Standing):
         name = mark.id.removeprefix(DEFINITION)
         text = mark.comment if edit.comment is None else edit.comment
         typed = mark.points if edit.points is None else edit.points
-        new = deduction_for(name or new_id(), text, typed, self.automatic.max_score, by)
         if name:
-            return [], [new]
-        same = same_deduction(new, self.deductions)
-        return [Change(DEDUCTION + (same or new).id, "0")], [] if same else [new]
+            return [], [deduction_for(name, text, typed, self.automatic.max_score, by)]
+        change, new = new_deduction(text, typed, self.automatic.max_score, by, self.deductions)
+        return [change], new
 
     def _automatic_rows(self) -> Iterator[Mark]:
         """A later row takes the place of an earlier one that has its id."""
@@ -183,18 +183,6 @@ def marks_of(book: Gradebook, record: StudentRecord) -> Marks:
     """Read a student's marks."""
     student = record.student
     return Marks(record, book.automatic(student), book.history(student), book.deductions())
-
-
-def basis_of(record: StudentRecord, result: Result) -> str:
-    """The code and the weights, as a digest."""
-    return digest(record.work, [(each.id, each.max_score) for each in result.criteria])
-
-
-def same_deduction(new: Deduction, known: Mapping[str, Deduction]) -> Deduction | None:
-    """One that is typed again is the one that there is."""
-    return next(
-        (it for it in known.values() if (it.text, it.points) == (new.text, new.points)), None
-    )
 
 
 def _adjusted(mark: Mark, made: Adjustment) -> Mark:

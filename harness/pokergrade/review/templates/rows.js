@@ -111,7 +111,7 @@ function savingRows(marking, rowFor, afterwards) {
     const values = fields(row).map(each => [each.name, each.name in edit ? each.value : each.defaultValue]);
     if (!Object.keys(edit).length) {
       await released();
-      complain(row, "");
+      if (!isUnsaved(row)) complain(row, "");
       return 200;
     }
     const [code, text] = await post(row, edit);
@@ -132,7 +132,7 @@ function savingRows(marking, rowFor, afterwards) {
     const elsewhere = names && `Changed in another tab or by another marker, and now shown here: ${names}.`;
     notify([fresh.querySelector("#unwritten")?.textContent, elsewhere].filter(Boolean).join(" "));
     if (clash) ask(row, clash);
-    else complain(row, "");
+    else if (!fields(row).some(it => it.ariaInvalid === "true" && it.name in typed(row))) complain(row, "");
     hasSaved ||= !clash;
     afterwards();
     return code;

@@ -143,7 +143,11 @@ function studentPage(on) {
     if (!target.name || !document.hasFocus() || row.hasAttribute("data-asking")) return;
     // A deduction is saved whole, so that nobody is given half of one.
     if (row.matches(".definition") && row.contains(relatedTarget)) return;
-    if (isUnsaved(row) || isBusy() || !row.querySelector(".save-error").hidden) save(row);
+    if (isUnsaved(row) || isBusy() || !row.querySelector(".save-error").hidden) {
+      // The row's other box may have been typed in by then, and is saved when it is left.
+      const finished = () => fields(row).filter(it => it !== document.activeElement && it.name in typed(row));
+      inTurn(() => send(row, {}, Object.fromEntries(finished().map(it => [it.name, it.value]))));
+    }
   });
   on(window, "beforeunload", event => isBusy() && event.preventDefault());
 
