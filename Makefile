@@ -41,6 +41,8 @@ bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/own_solutions.py
 	$(BIN)/python benchmarks/slips_and_causes.py slips
 	$(BIN)/python benchmarks/slips_and_causes.py errors
+	$(BIN)/python benchmarks/false_alarms.py
+	$(BIN)/python benchmarks/whole_term.py
 
 clean:
 	rm -rf build $(VENV)

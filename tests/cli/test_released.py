@@ -34,6 +34,16 @@ def test_a_gradebook_opens_whole(tmp_path):
     assert [path.name for path in (tmp_path / "export").rglob("*.py")] == ["project2.py"]
 
 
+def test_two_copies_of_a_gradebook_are_merged_and_compared(tmp_path):
+    for name in ("ours", "theirs"):
+        (tmp_path / name).mkdir()
+        gradebook(tmp_path / name)
+    in_process("adjust", tmp_path / "theirs", "ada", "--add", "-1")
+    done = in_process("adjust", tmp_path / "ours", "--from", tmp_path / "theirs")
+    assert "1 change " in done.stdout and "ada,23.5," in (tmp_path / "ours/grades.csv").read_text()
+    assert in_process("similar", tmp_path / "ours").returncode == 0
+
+
 def test_a_gradebook_still_notices_that_its_rubric_has_changed(tmp_path):
     (rubric := tmp_path / "hw.yaml").write_bytes(b"title: One\n")
     gradebook(tmp_path, {str(rubric): "b429dfc2744af9729b7bb131dc2abb25"})
