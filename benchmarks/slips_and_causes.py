@@ -74,7 +74,7 @@ def try_slip(planted: Planted) -> Outcome | None:
     elif is_right:
         return None
     else:
-        fate = "not mended, and queued" if result.attention else "not mended, and not queued"
+        fate = f"not mended, and {'queued' if result.attention or result.provisional else 'scored'}"
     told = " ".join(f"{each.at}: {each.change}" for each in result.slips)
     return Outcome(planted, fate, told, seconds, usual)
 
@@ -117,7 +117,7 @@ def main() -> None:
     parser.add_argument(
         "--count", type=int, default=100, help="shared among assignments and languages"
     )
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--jobs", type=int, default=2, help="graded at once")
     options = parser.parse_args()
     folders = [

@@ -148,3 +148,14 @@ def test_a_slip_in_a_notebook_is_told_by_its_cell(tmp_path):
     assert [(each.at.file, each.at.cell, each.at.line) for each in result.slips] == [
         ("project2.ipynb", 3, 1)
     ]
+
+
+def test_a_misspelling_that_stops_a_program_between_its_cards_is_mended(tmp_path):
+    (work := tmp_path / "work").mkdir()
+    (work / PY).write_text(
+        "hand = []\n"
+        "for _ in range(3): hand.apend(int(input('Card? ')))\n"
+        "print(hand, 'Illegal Input' if len(set(hand)) < 3 else 'Nothing')\n"
+    )
+    result = graded(work, "three_card", {"illegal_input"})
+    assert ([each.at.line for each in result.slips], lost(result)) == ([2], set())

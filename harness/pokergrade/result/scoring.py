@@ -39,21 +39,30 @@ def score(assessment: Assessment, rubric: Rubric) -> Result:
     rule = next((rule for rule in rubric.penalties if rule.id == SLIP), None)
     # Python meets a misspelt name only as it runs. One that spoils little is an ordinary fault.
     usual = Fraction(rule.points) if rule else Fraction(sum(each.points for each in visible)) / 10
-    blocked = {name for name, each in assessment.verdicts.items() if each.standing == "blocked"}
-    ran = blocked.isdisjoint(each.id for each in visible)
-    if ran and _sum(mended, visible) - _sum(as_it_is, visible) <= usual:
+    gained = _sum(mended, visible) - _sum(as_it_is, visible)
+    if gained <= usual and not _stops(as_it_is, mended, visible):
         return as_it_is
     as_it_is = as_it_is.model_copy(update={"slips": run.slips})
     if rule is None:
         return _offering(as_it_is, run, mended) if mended.score > as_it_is.score else as_it_is
     # Mending never leaves a student worse off, on the criteria that they can check or on all.
-    gain = min(_sum(mended, part) - _sum(as_it_is, part) for part in (visible, rubric.criteria))
+    gain = min(gained, _sum(mended, rubric.criteria) - _sum(as_it_is, rubric.criteria))
     if gain < 0:
         return as_it_is
     if taken := float(min(Fraction(rule.points), gain)):
         message = "The code does not run as it was handed in, so a mended copy was graded."
         mended = _scored(run.found, rubric, Penalty(id=SLIP, points=taken, message=message))
     return mended.model_copy(update={"slips": run.slips, "mended": True})
+
+
+def _stops(as_it_is: Result, mended: Result, among: Sequence[Criterion]) -> bool:
+    """Whether one of these criteria cannot be run, or earns nothing until the code is mended."""
+    ids = {each.id for each in among}
+    return any(
+        before.status is Status.BLOCKED or (after.score and not before.score)
+        for before, after in zip(as_it_is.criteria, mended.criteria, strict=True)
+        if before.id in ids
+    )
 
 
 def _sum(result: Result, criteria: Sequence[Criterion]) -> Fraction:

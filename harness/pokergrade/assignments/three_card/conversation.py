@@ -21,7 +21,7 @@ from pokergrade.checks.wording import shows
 from pokergrade.result import Finding, Kind, Verdict
 from pokergrade.runner.program import STOP, Case, Program, Transcript
 from pokergrade.runner.project import BuildFailed
-from pokergrade.runner.replies import Blocked, Overran
+from pokergrade.runner.replies import Blocked, Overran, Raised
 
 WHOLE_DECK = range(52)
 _FLAWLESS = (NAMED, True, True)
@@ -109,9 +109,10 @@ def _conversation_with(exam: Exam, path: str) -> Conversation | Verdict:
     )
     if first.count("draw") or first.count("more"):
         message += " If it draws them, check that it draws numbers from exactly 0 to 51."
-    return stopped(
-        "manual", Finding(message=message, kind=Kind.UNCLEAR, output=screen_of(exam, first))
-    )
+    unclear = Finding(message=message, kind=Kind.UNCLEAR, output=screen_of(exam, first))
+    # It may have failed on what we typed, or on a slip that can be mended.
+    failures = [failed_run(exam, program, case, first)] if isinstance(first.failure, Raised) else []
+    return Verdict(standing="manual", findings=(unclear, *failures))
 
 
 def _followed(program: Program, trial: DialogueTrial) -> Conversation | None:
