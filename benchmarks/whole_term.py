@@ -132,7 +132,7 @@ def run_term(browser: Browser, folder: Path, size: int) -> Counter[str]:
     grade = ("grade", "download", "--rubric", "hw.yaml", "--roster", "roster.csv", "--out", "out")
     print(run(folder, *grade))
     table = folder / "out/late.csv"
-    table.write_text(table.read_text("utf-8").replace(",,\n", ",2026-03-06 09:00,\n"), "utf-8")
+    table.write_text(table.read_text("utf-8").replace(",,,v", ",2026-03-06 09:00,,v"), "utf-8")
     print(run(folder, *grade))
 
     actions: Counter[str] = Counter()

@@ -84,6 +84,26 @@ def test_two_copies_are_merged_and_a_clash_goes_to_a_person(room, tmp_path):
     assert rows(other / "grades.csv") == rows(room.out / "grades.csv")
 
 
+def test_merging_both_ways_loses_nothing_in_either_copy(room, tmp_path):
+    other = shutil.copytree(room.out, tmp_path / "other")
+    for change in (
+        ("ben", "viva", "2"),
+        ("ada", "--comment", ""),
+        ("ada", "viva", "1"),
+        ("ada", "viva", "auto"),
+    ):
+        room.adjust(*change)
+    for change in (("ben", "viva", "5"), ("ada", "--comment", "Neat."), ("ada", "viva", "4")):
+        in_process("adjust", other, *change)
+    room.adjust("--from", other)
+    assert "one mark of ben." in in_process("adjust", other, "--from", room.out).stdout
+    assert (room.scores(), attention(room)["ada"]) == ({"ada": "9", "ben": "5"}, "")
+    assert [each[1] for each in rows(other / "grades.csv")] == ["9", "8"]
+    assert all(
+        "Neat." in (each / "students/ada/result.json").read_text() for each in (room.out, other)
+    )
+
+
 def test_a_deduction_edited_in_one_copy_reaches_those_given_it_in_the_other(room, tmp_path):
     def store(out, student, taken=None):
         versions = [deduction_for("abc123abc123", "Too long.", taken, 10, "")] if taken else []
@@ -143,6 +163,23 @@ def test_changed_totals_are_told_listed_and_exported_alone(tmp_path):
     export("--changed")
     assert [(each[0], each[-1]) for each in rows(sheet)] == [("ben", "4")]
     assert rows(room.out / "changes.csv") == []
+
+
+def test_a_total_out_of_other_points_and_a_new_zero_are_changes(tmp_path):
+    room = Classroom(tmp_path)
+    (roster := tmp_path / "roster.csv").write_text("Username\nada\nben\ncy\n")
+    room.grade("--roster", roster)
+    in_process("export", room.out, "--to", "canvas")
+    room.ask(flush=4)
+    room.grade()
+    assert rows(room.out / "changes.csv")[1] == ["ben", "3", "3", "The total is now out of 7"]
+    for said in ("3 grades", "No total has changed"):
+        assert (
+            said
+            in in_process(
+                "export", room.out, "--to", "canvas", "--changed", "--zero-missing"
+            ).stdout
+        )
 
 
 def test_whoever_an_export_left_out_is_among_the_changed(room):

@@ -102,12 +102,16 @@ def test_canvass_late_students_are_listed_for_their_times(course):
     course.write("quillada_LATE_4821_990117_project2.py", "tranbo_4822_990118_project2.py")
     assert course.grade() == {"4821": (10, True), "4822": (10, False)}
     table = course.out / "late.csv"
-    assert table.read_text("utf-8-sig") == "student,name,submitted,deadline\n4821,quillada,,\n"
-    table.write_text("student;name;submitted;deadline\n4821;quillada;6.3.2026 9:00;\n")
+    text = table.read_text("utf-8-sig")
+    assert text.startswith("student,name,submitted,deadline,attempt\n4821,quillada,,,v")
+    table.write_text(text.replace(",,,", ",6.3.2026 9:00,,").replace(",", ";"))
     assert course.export("canvas") is None and "late.csv" in course.done.stderr
     course.write("okorodi_LATE_4823_990119_project2.py")
     assert course.grade() == {"4821": (8, False), "4822": (10, False), "4823": (10, True)}
-    assert table.read_text("utf-8-sig").endswith("6.3.2026 9:00;\n4823;okorodi;;\n")
+    assert "\n4823;okorodi;;;v" in table.read_text("utf-8-sig")
+    course.write("quillada_LATE_4821_990200_project2.py")
+    assert course.grade()["4821"] == (10, True)
+    assert table.read_text("utf-8-sig").count("quillada") == 2
 
 
 @pytest.mark.parametrize(
@@ -152,6 +156,11 @@ def test_a_team_shares_one_members_work_and_two_versions_go_to_a_person(course):
     }
     assert "more than one version" in course.reasons["cy"]
     assert course.export("blackboard")[:2] == [["ada", "10"], ["bo", "10"]]
+
+
+def test_a_placeholder_is_no_team(course):
+    course.write(BLACKBOARD.format("ada"))
+    assert course.grade(*course.roster("Username,Group\nada,None\nbo,none\n"))["bo"] == (0, False)
 
 
 @pytest.mark.parametrize("size", [3, 8])

@@ -1,5 +1,7 @@
 """The page loses nothing and saves nothing unmeant, at a marker's speed. It runs in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -39,10 +41,11 @@ def test_a_comment_typed_after_the_last_mark_goes_in_its_box(team, page):
     assert team.history("ben") == []
 
 
-def test_a_sentence_typed_outside_a_box_runs_no_shortcut(team, page):
+@pytest.mark.parametrize("sentence", ["good and done", "design is cramped"])
+def test_a_sentence_typed_outside_a_box_runs_no_shortcut(team, page, sentence):
     page.goto(team.page_of("ada"))
-    page.keyboard.type("good and done")
-    expect(page.locator("#notice")).to_contain_text("no box")
+    page.keyboard.type(sentence)
+    expect(page.locator("#notice")).to_contain_text(re.compile("no box|not used"))
     expect(page.locator("h1")).to_have_text("ada")
     assert team.history("ada") == []
 
@@ -66,10 +69,46 @@ def test_keys_wait_for_the_next_student(team, page):
 def test_nobody_is_signed_off_before_they_are_shown(team, page):
     page.goto(team.page_of("ada"))
     waiting = held_back(page, "GET")
-    page.keyboard.type("dd")
+    page.keyboard.type("ddd")
     let_go(page, waiting)
     expect(page.locator("#notice")).to_contain_text("before this student was shown")
     assert (len(team.history("ada")), team.history("ben")) == (1, [])
+
+
+def test_a_mark_meant_for_a_marked_student_changes_no_other_criterion(team, page):
+    team.save("ada", "design", points="4")
+    page.goto(team.page_of("ada"))
+    page.keyboard.type("m1\n")
+    page.keyboard.press("Control+Enter")
+    arrives(page, "ben")
+    assert team.history("ada") == [("design", 4, "")]
+
+
+def test_going_back_twice_at_once_shows_and_marks_one_student(team, page):
+    page.goto(team.page_of("ada"))
+    page.keyboard.type("nn")
+    arrives(page, "cy")
+    waiting = held_back(page, "GET")
+    page.go_back()
+    page.go_back()
+    let_go(page, waiting)
+    let_go(page, waiting)
+    arrives(page, "ada")
+    enter(page, "design", "1")
+    saved(page)
+    assert (team.history("ada"), team.history("ben")) == ([("design", 1, "")], [])
+
+
+def test_two_deductions_are_typed_before_the_first_is_saved(team, page):
+    page.goto(team.page_of("ada"))
+    waiting = held_back(page, "POST")
+    page.keyboard.type("xNo header.\n1\nxMagic numbers.\n2\n")
+    let_go(page, waiting)
+    let_go(page, waiting)
+    expect(page.locator(".deduction .name")).to_have_text(["No header.", "Magic numbers."])
+    page.unroute_all()
+    page.keyboard.type("xToo much.\n99\n")
+    expect(page.locator("#new-deduction [name=comment]")).to_have_value("Too much.")
 
 
 def test_a_slow_save_keeps_what_is_typed_meanwhile_and_is_not_called_saved(team, page):

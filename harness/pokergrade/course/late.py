@@ -152,6 +152,8 @@ def load_deadlines(rubric: Rubric, receipts: Sequence[Receipt], table: Path) -> 
     granted, unknown = _by_student(filled, receipts, policy.extensions or "")
     if table.exists():
         typed = read_extensions(policy.model_copy(update={"extensions": str(table)}))
+        outdated = late_table.outdated_lines(table, receipts)
+        typed = [replace(it, submitted=None) if it.line in outdated else it for it in typed]
         times, nobodys = _by_student([it for it in typed if not it.blank], receipts, str(table))
         unknown += nobodys
         for student, row in times.items():

@@ -65,18 +65,43 @@ def _confirm_same_class(book: Gradebook, other: Gradebook, name: str) -> None:
 
 
 def _new_entries(ours: Sequence[Adjustment], theirs: Sequence[Adjustment]) -> list[Adjustment]:
-    def identity(each: Adjustment) -> str:
-        return each.id or each.model_dump_json(exclude={"superseded"})
+    new = []
+    for name in dict.fromkeys(each.criterion for each in theirs):
+        own, other = ([it for it in some if it.criterion == name] for some in (ours, theirs))
+        known = set(map(_identity, own))
+        # What came before an entry that both copies have is settled.
+        stood = {_identity(each) for each in own if not each.superseded}
+        both = (n for n, it in enumerate(other) if _identity(it) in stood and not it.superseded)
+        start = max(both, default=-1) + 1
+        later = [each for each in other[start:] if _identity(each) not in known]
+        if not _has_changed(own, other):
+            new += later
+        elif _has_changed(other, own):
+            new += (each.model_copy(update={"superseded": True}) for each in later)
+    return new
 
-    known, shared = set(map(identity, ours)), set(map(identity, theirs))
-    own = [each for each in ours if identity(each) not in shared and not each.superseded]
-    # Having only looked at the work is no reason to turn down the other's comment on it.
-    changed = {each.criterion for each in own if not each.is_bare}
-    return [
-        each.model_copy(update={"superseded": each.superseded or each.criterion in changed})
-        for each in theirs
-        if identity(each) not in known
-    ]
+
+def _identity(entry: Adjustment) -> str:
+    return entry.id or entry.model_dump_json(exclude={"superseded"})
+
+
+def _stood(entry: Adjustment, there: Sequence[Adjustment]) -> bool:
+    """Whether it stood in its own copy, and the other took it or has adjusted the mark since."""
+    places = (n for n, each in enumerate(there) if _identity(each) == _identity(entry))
+    place = next(places, len(there))
+    return not entry.superseded and any(not each.superseded for each in there[place:])
+
+
+def _has_changed(here: Sequence[Adjustment], there: Sequence[Adjustment]) -> bool:
+    """Whether one mark differs here from how it last stood in both copies.
+
+    A mark that was given and taken back is no change, and nor is having only looked at the work.
+    """
+    if not (own := [each for each in here if not each.superseded]):
+        return False
+    if shared := [each for each in own if _stood(each, there)]:
+        return not own[-1].agrees_with(shared[-1])
+    return own[-1].points is not None or bool(own[-1].comment)
 
 
 def _new_versions(ours: Sequence[Deduction], theirs: Sequence[Deduction]) -> list[Deduction]:

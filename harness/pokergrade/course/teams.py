@@ -1,5 +1,6 @@
 """Shares work within the roster's teams, where the LMS took it as one member's own."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +15,9 @@ from pokergrade.result import listed
 
 _LARGEST_TEAM = 6
 _ENOUGH_TO_TELL = 3
+_NO_TEAM = re.compile(
+    r"(default|no|without)(group|team)|no(ne)?|na|null|0|unassigned|individual|solo|"
+)
 
 
 def with_teams(students: ClassList, roster: Roster) -> ClassList:
@@ -23,7 +27,7 @@ def with_teams(students: ClassList, roster: Roster) -> ClassList:
     for each in students.entries:
         if each.receipt.row is not None and not each.receipt.group:
             groups[normalised(cells[each.receipt.row])].append(each)
-    teams = [each for name, each in groups.items() if name and each[1:]]
+    teams = [each for name, each in groups.items() if each[1:] and not _NO_TEAM.fullmatch(name)]
     if not teams or max(map(len, teams)) > _LARGEST_TEAM:
         return students
     versions = [len(set(filter(None, map(_version, team)))) for team in teams]

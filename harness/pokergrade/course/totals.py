@@ -36,7 +36,9 @@ def changed_totals(book: Gradebook, results: Sequence[Result]) -> list[ChangedTo
     for record, now in zip(book.records(), results, strict=True):
         old_record, old = compared.get(record.student, (None, None))
         before, after = _total(old), _total(now)
-        if before == after:
+        # An upload is scaled, so the same total out of other points is another grade.
+        is_rescaled = old and old.max_score != now.max_score and after not in ("", "0")
+        if before == after and not is_rescaled:
             continue
         if old and old_record:
             reason = "; ".join(_reasons(old_record, old, record, now))
@@ -100,6 +102,8 @@ def _reasons(
             yield f"{each.title} went from {_mark(was.score)} to {_mark(each.score)}{why}"
     if not old.missing:
         yield from (f"{each.title} has left the rubric" for each in earlier.values())
+    if old.max_score != now.max_score and old.score == now.score:
+        yield f"The total is now out of {points(now.max_score)}"
     before, after = _taken(old), _taken(now)
     if OVERRIDE in after or OVERRIDE in before:
         yield "The total was set by hand" if OVERRIDE in after else "The total is automatic again"

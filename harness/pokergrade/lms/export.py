@@ -46,6 +46,9 @@ def export_grades(
 ) -> list[str]:
     """Write the sheet and any feedback, and say what to do with them."""
     changed = {each.student for each in totals.changed_totals(book, book.summaries())}
+    if options.zero_missing:
+        sent = book.compared() if book.has_exported() else {}
+        changed |= {it.student for it in book.summaries() if it.missing and it.student not in sent}
     if options.changed and not changed:
         since = "the last export" if book.has_exported() else "the previous run"
         return [f"No total has changed since {since}, so nothing was written."]
@@ -84,7 +87,7 @@ def export_grades(
         lines += [f"{to.title()} can take no archive of this class's feedback."]
         lines += [f"Each student's report is in {(book.folder / 'students').absolute()}"]
     deliver(book.folder, path.name, path.parent, files)
-    note_export(book, (each.record.student for each in sheet.grades if each.record), warnings)
+    note_export(book, (_graded_as(each.receipt) for each in sheet.grades), warnings)
     return lines
 
 
@@ -109,7 +112,7 @@ def _upload(
     if roster := options.roster or course.roster:
         receipts = list(_listed_in(roster, receipts, warnings))
     if only is not None:
-        receipts = [it for it in receipts if it.origin.get(_GRADED_AS, it.student) in only]
+        receipts = [it for it in receipts if _graded_as(it) in only]
     grades = _choose_grades(book, receipts, options, warnings)
     return Upload(
         grades=sorted(grades, key=lambda each: (each.receipt.row is None, each.receipt.row or 0)),
@@ -121,6 +124,10 @@ def _upload(
         warnings=warnings,
         is_repeat=book.has_exported() and roster == course.roster,
     )
+
+
+def _graded_as(receipt: Receipt) -> str:
+    return receipt.origin.get(_GRADED_AS, receipt.student)
 
 
 def _listed_in(
@@ -165,7 +172,7 @@ def _choose_grades(
     results = dict(zip(records, book.summaries(), strict=True))
     grades = []
     for receipt in receipts:
-        student = receipt.origin.get(_GRADED_AS, receipt.student)
+        student = _graded_as(receipt)
         result = results.get(student)
         if result is None or (result.missing and not is_marked_by_hand(result)):
             if receipt.doubts:

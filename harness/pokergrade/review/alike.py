@@ -46,7 +46,7 @@ class BulkEdit(BaseModel):
     """What the page sends. Whatever is empty is left as it is."""
 
     students: dict[str, str]
-    """The `basis` of each."""
+    """The `version` of each."""
     criterion: str = ""
     points: str = ""
     comment: str = ""

@@ -130,6 +130,11 @@ class Marks(Standing):
         return digest(self.record.work, worth)
 
     @property
+    def version(self) -> str:
+        """Differs also once anybody has changed any of the marks."""
+        return f"{self.basis} {len(self.history)}"
+
+    @property
     def looked_at(self) -> bool:
         """Whether a person has said that they looked at this very code."""
         return is_looked_at(self.record, self.history)
@@ -156,7 +161,9 @@ class Marks(Standing):
         text = mark.comment if edit.comment is None else edit.comment
         typed = mark.points if edit.points is None else edit.points
         if name:
-            return [], [deduction_for(name, text, typed, self.automatic.max_score, by)]
+            edited = deduction_for(name, text, typed, self.automatic.max_score, by)
+            is_same = edited.text == mark.comment and _same_number(typed or "0", mark.points)
+            return [], [] if is_same else [edited]
         change, new = new_deduction(text, typed, self.automatic.max_score, by, self.deductions)
         return [change], new
 

@@ -29,7 +29,7 @@ from pokergrade.review.sections import Share
 
 _STYLES = ("page.css", "report.css", "review.css")
 _SCRIPTS = ("students.js", "rows.js", "student.js", "alike.js", "pages.js")
-_REGRADED = "was graded again, with other code or weights, since the page was opened."
+_REGRADED = "This student was graded again, with other code or weights, since the page was opened."
 _BAD_VALUE, _CHANGED_ELSEWHERE = 422, 412
 
 
@@ -157,7 +157,7 @@ def _add_saving(app: Flask, out: Path, share: Share, saving: threading.Lock, by:
             marks = marks_of(book, _asked_for(share.records(book)))
             if marks.basis != edit.basis:
                 cure = "Nothing was saved. Reload the page: what you typed is kept."
-                abort(409, f"This student {_REGRADED} {cure}")
+                abort(409, f"{_REGRADED} {cure}")
             row = marks.rows.get(edit.criterion, Mark(edit.criterion))
             changes, deductions = marks.changes(edit, by)
             is_shown = edit.criterion in marks.rows
@@ -175,8 +175,9 @@ def _add_saving(app: Flask, out: Path, share: Share, saving: threading.Lock, by:
             records = share.records(book)
             everyone = [marks_of(book, records[each]) for each in edit.students if each in records]
             for each in everyone:
-                if each.basis != edit.students[each.record.student]:
-                    abort(409, f"`{each.record.student}` {_REGRADED} Nothing was saved. Reload it.")
+                if each.version != edit.students[name := each.record.student]:
+                    why = "was marked or graded again since this page was opened"
+                    abort(409, f"`{name}` {why}. Nothing was saved. Reload: your choices are kept.")
             changes, deductions = edit.changes(everyone, by)
             saved = save_marks(book, changes, by, deductions)
         return jsonify(batch=saved.batch, warnings=saved.warnings)

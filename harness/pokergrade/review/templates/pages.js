@@ -10,15 +10,15 @@ let held = null;
 let lastStray = -Infinity;
 let pressed = null;
 
-const address = () => location.pathname + location.search;
+const address = (url = location) => url.pathname + url.search;
 const isBox = element => element.matches("input:not([type=checkbox]), textarea, select");
 
-function begin() {
+function begin(url) {
   listeners?.abort();
   listeners = new AbortController();
   const { signal } = listeners;
-  const on = (target, type, act) => target?.addEventListener(type, act, { signal });
-  shownAt = address();
+  const on = (target, kind, act) => target?.addEventListener(kind, act, { signal });
+  shownAt = address(new URL(url));
   page = PAGES[document.body.dataset.page](on);
 }
 
@@ -42,7 +42,7 @@ addEventListener("pointerdown", () => {
   });
   setTimeout(now.end, 3000);
 }, true);
-for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => pressed?.end(), true);
+for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, () => pressed?.end(), true);
 
 // Goes to another page, unless this one cannot be left. `first` is a last thing to do here.
 async function go(url, { first, push = true } = {}) {
@@ -57,10 +57,14 @@ async function go(url, { first, push = true } = {}) {
   if (!moves) document.activeElement.blur();
   const keys = held;
   held = null;
-  if (moves && document.body.dataset.page === "student") keys.forEach(replay);
+  // Back may have been pressed again meanwhile.
+  if (address() !== shownAt) go(location.href, { push: false });
+  if (moves && document.body.dataset.page === "student") replay(keys);
   else if (keys.length > 1) notify(`These keys were not used: ${keys.map(spelt).join("")}`);
 }
 
+const heldKeys = () => held.map(each => each.key);
+const restKeys = () => (lastStray = performance.now());
 const spelt = ({ key }) => (key.length === 1 ? key : " ");
 
 async function show(url, push) {
@@ -73,7 +77,7 @@ async function show(url, push) {
   listeners.abort();
   document.body.replaceWith(fresh.body);
   scrollTo(0, 0);
-  begin();
+  begin(url);
   return true;
 }
 
@@ -88,15 +92,22 @@ function actionOf(press) {
   return () => page.onStray?.();
 }
 
-function replay(press, number) {
-  if (held) return held.push(press);
-  const target = document.activeElement;
-  const act = actionOf({ ...press, target, unseen: number === 0 });
-  if (act) return act();
-  if (!isBox(target)) return;
-  if (press.key === "Backspace") document.execCommand("delete");
-  else if (["Enter", "\n"].includes(press.key)) document.execCommand("insertLineBreak");
-  else if (press.key.length === 1) document.execCommand("insertText", false, press.key);
+// A student is `unseen` until something has been typed for them.
+function replay(keys) {
+  let unseen = true;
+  for (const press of keys) {
+    const target = document.activeElement;
+    const act = held ? () => held.push(press) : actionOf({ ...press, target, unseen });
+    if (act) act();
+    else if (isBox(target)) type(press.key);
+    unseen &&= !isBox(target) && !/\d/.test(press.key);
+  }
+}
+
+function type(key) {
+  if (key === "Backspace") document.execCommand("delete");
+  else if (["Enter", "\n"].includes(key)) document.execCommand("insertLineBreak");
+  else if (key.length === 1) document.execCommand("insertText", false, key);
 }
 
 document.addEventListener("keydown", event => {
@@ -119,8 +130,8 @@ document.addEventListener("keydown", event => {
 });
 
 // An accent, a paste or another script's letters come as text, and not as keys.
-for (const type of ["input", "compositionend"]) {
-  document.addEventListener(type, ({ target, isComposing, timeStamp }) => {
+for (const kind of ["input", "compositionend"]) {
+  document.addEventListener(kind, ({ target, isComposing, timeStamp }) => {
     if (target.id !== "meanwhile" || isComposing) return;
     held?.push(...target.value.split("").map(key => ({ key, timeStamp })));
     target.value = "";
@@ -140,4 +151,4 @@ document.addEventListener("click", event => {
 
 addEventListener("popstate", () => address() !== shownAt && go(location.href, { push: false }));
 addEventListener("pageshow", event => event.persisted && location.reload());
-begin();
+begin(location.href);

@@ -62,7 +62,6 @@ function renew(fresh, saved, sent) {
 function savingRows(marking, rowFor, afterwards) {
   const status = document.querySelector("#status");
   const draft = `draft of ${marking.dataset.student}`;
-  const url = location.href;
   let turn = Promise.resolve();
   let pending = 0;
   let hasSaved = false;
@@ -89,16 +88,16 @@ function savingRows(marking, rowFor, afterwards) {
     update();
   }
 
-  function ask(row, question) {
+  function ask(row, question, blamed) {
     row.toggleAttribute("data-asking", true);
-    complain(row, question);
+    complain(row, question, blamed);
   }
 
   async function post(row, edit) {
     const about = { basis: marking.dataset.basis, criterion: row.dataset.id, seen: row.dataset.seen };
     try {
       const headers = { "Content-Type": "application/json" };
-      const answer = await fetch(url, { method: "POST", headers, body: JSON.stringify({ ...about, ...edit }) });
+      const answer = await fetch(marking.dataset.url, { method: "POST", headers, body: JSON.stringify({ ...about, ...edit }) });
       return [answer.status, await answer.text()];
     } catch {
       return [0, "Not saved, as pokergrade review does not answer. Is it still running?"];
@@ -108,7 +107,7 @@ function savingRows(marking, rowFor, afterwards) {
   // Resolves to the status of the answer, or to 0 when there was none.
   async function send(row, more = {}, only = null) {
     const edit = only ?? { ...typed(row), ...more };
-    const values = fields(row).map(each => [each.name, each.name in edit ? each.value : each.defaultValue]);
+    const values = fields(row).map(each => [each.name, each.name in edit ? (only?.[each.name] ?? each.value) : each.defaultValue]);
     if (!Object.keys(edit).length) {
       await released();
       if (!isUnsaved(row)) complain(row, "");
@@ -131,7 +130,7 @@ function savingRows(marking, rowFor, afterwards) {
     const names = others.map(each => each.dataset.title).join(", ");
     const elsewhere = names && `Changed in another tab or by another marker, and now shown here: ${names}.`;
     notify([fresh.querySelector("#unwritten")?.textContent, elsewhere].filter(Boolean).join(" "));
-    if (clash) ask(row, clash);
+    if (clash) ask(row, clash, edit);
     else if (!fields(row).some(it => it.ariaInvalid === "true" && it.name in typed(row))) complain(row, "");
     hasSaved ||= !clash;
     afterwards();

@@ -2,6 +2,7 @@
 
 function studentPage(on) {
   const LINE = "(line) ";
+  const BETWEEN_LETTERS_MS = 250;
   const [main, marking, work, overall, less] = ["main", "#marking", "#work", "#overall", "#less"]
     .map(each => document.querySelector(each));
   const lines = new Map([...work.querySelectorAll("[data-at]")].map(line => [lineId(line), line]));
@@ -32,6 +33,7 @@ function studentPage(on) {
     box.closest(".mark").toggleAttribute("data-writing", true);
     box.focus();
     if (box.name === "points") box.select();
+    else box.setSelectionRange(box.value.length, box.value.length);
   }
 
   // The arrow keys and the space bar then scroll the code.
@@ -45,6 +47,13 @@ function studentPage(on) {
   function done() {
     const looked = () => document.querySelector("[data-live=looked]").childElementCount > 0;
     visit("next", async () => {
+      // A `d` that another letter follows at once is the start of a word.
+      await new Promise(resolve => setTimeout(resolve, BETWEEN_LETTERS_MS));
+      const [next] = heldKeys();
+      if (/^\p{L}$/u.test(next ?? "") && !KEYS[next]) {
+        restKeys();
+        return false;
+      }
       if (looked() || (await send(overall, { confirm: true })) === 200) return true;
       overall.scrollIntoView({ block: "center" });
       return false;
@@ -64,7 +73,11 @@ function studentPage(on) {
     withdraw: row => save(row, { points: "", comment: "" }),
     comment: row => write(field(row, "comment")),
     edit: row => write(field(row.nextElementSibling, "comment")),
-    level: (row, button) => save(row, { points: button.value }),
+    level(row, button) {
+      field(row, "points").value = button.value;
+      inTurn(() => send(row, {}, { points: button.value }));
+      write(field(row, "comment"));
+    },
     automatic(row) {
       field(row, "points").value = "";
       save(row);
@@ -88,7 +101,14 @@ function studentPage(on) {
     k: () => visit("previous"),
     q: () => visit("list"),
     d: done,
-    m: () => write(waitingMark() ?? marking.querySelector(".mark-list [name=points]")),
+    m() {
+      // Where a criterion is marked by hand, what follows was meant for that and for no other.
+      const first = marking.querySelector(".mark-list [name=points]");
+      const box = waitingMark() ?? (marking.querySelector("[data-by-hand]") ? null : first);
+      if (box) return write(box);
+      restKeys();
+      notify("No mark waits here. To change one, choose its box.");
+    },
     a: less && (() => (less.focus(), less.select())),
     c: () => write(field(overall, "comment")),
     x: () => write(document.querySelector("#new-deduction [name=comment]")),
@@ -98,11 +118,21 @@ function studentPage(on) {
     },
   };
 
+  // A deduction is saved whole. A new one's boxes are emptied at once, ready for another.
+  function define(row) {
+    const edit = typed(row);
+    if (row.id) for (const each of fields(row)) each.value = "";
+    inTurn(async () => {
+      if ((await send(row, {}, edit)) === 200 || isUnsaved(row)) return;
+      for (const each of fields(row)) Object.assign(each, { value: edit[each.name] ?? "", ariaInvalid: true });
+    });
+  }
+
   // After a mark comes its comment, so that what is typed next is never taken for shortcuts.
   function afterEnter(box) {
     const row = box.closest(".mark");
     if (row.matches(".definition")) {
-      return box.name === "comment" ? write(field(row, "points")) : (save(row), leaveBox());
+      return box.name === "comment" ? write(field(row, "points")) : (define(row), leaveBox());
     }
     if (box === less) accept();
     return write((box !== less && waitingMark(box)) || field(row, "comment"));
@@ -141,9 +171,9 @@ function studentPage(on) {
     const row = target.closest(".mark");
     // Turning to another window is not the end of a sentence.
     if (!target.name || !document.hasFocus() || row.hasAttribute("data-asking")) return;
-    // A deduction is saved whole, so that nobody is given half of one.
-    if (row.matches(".definition") && row.contains(relatedTarget)) return;
-    if (isUnsaved(row) || isBusy() || !row.querySelector(".save-error").hidden) {
+    if (row.matches(".definition")) {
+      if (!row.contains(relatedTarget) && isUnsaved(row)) define(row);
+    } else if (isUnsaved(row) || isBusy() || !row.querySelector(".save-error").hidden) {
       // The row's other box may have been typed in by then, and is saved when it is left.
       const finished = () => fields(row).filter(it => it !== document.activeElement && it.name in typed(row));
       inTurn(() => send(row, {}, Object.fromEntries(finished().map(it => [it.name, it.value]))));
@@ -163,6 +193,6 @@ function studentPage(on) {
   return {
     actionOf,
     settle: (first = async () => true) => inTurn(async () => (await saveAll()) && first()),
-    onStray: () => notify("That went in no box. Press `c` to comment, or Esc to use the keys."),
+    onStray: () => notify("That went in no box. Choose one, or press Esc to use the keys."),
   };
 }
