@@ -122,3 +122,11 @@ def test_a_program_that_cannot_be_followed_waits_for_a_person_with_its_cause(tmp
     result = score(assess(read_submission(work), rubric, Settings(hidden=True)), rubric)
     assert [(each.id, each.at.line) for each in result.diagnoses] == [("bare_alternative", 2)]
     assert result.provisional and result.offer.score == result.max_score
+
+
+def test_a_right_line_is_not_blamed_for_a_sort_that_stops_short(tmp_path):
+    sort = "[rank_of(card1), rank_of(card2), rank_of(card3)]"
+    swaps = "low, middle = sorted([low, middle])\n    middle, high = sorted([middle, high])"
+    result = graded(*work_with(tmp_path, (PY, f"sorted({sort})", f"{sort}\n    {swaps}")))
+    assert "assumes_sorted" in {each.id for each in result.diagnoses}
+    assert not any(each.confirmed for each in result.diagnoses)

@@ -33,6 +33,8 @@ PYTHON = {
     "definition": (PY, "def suit_of(", "def siut_of("),
     "old print": (PY, 'print(f"Result: {classify(card1, card2, card3)}")', "print 'Done'"),
     "method": ("deck.py", "self.cards.append(", "self.cards.apend("),
+    "special method": ("deck.py", "def __init__", "def _init_"),
+    "member": ("deck.py", "self.cards.append(", "self.card.append("),
     "own import": ("deck.py", "from card import ACE, KING, Card", "from card import ACE, KING"),
     "library": ("deck.py", "import random", ""),
 }
@@ -87,6 +89,16 @@ def test_a_slip_is_mended_and_costs_the_penalty_alone(file, old, new, tmp_path):
                 "= (run or queen_to_ace and flush",
             ),
             "an unknown name": (PY, "    if flush:", "    if all_alike:"),
+            "a test after else": (
+                CPP,
+                "}\n    if (straight) {",
+                "}\n    else (!flush && straight) {",
+            ),
+            "the same with no braces": (
+                CPP,
+                'if (straight) {\n        return "Straight";\n    }',
+                'else (straight)\n        return "Straight";',
+            ),
             "a missing operand": (CPP, "return card / 13;", "return card / ;"),
         },
         1,
@@ -117,6 +129,14 @@ def test_a_misspelling_that_spoils_less_than_the_penalty_is_an_ordinary_fault(tm
     rare = (PY, 'return "Flush"', 'return "Flush" if high < KING else srt("Flush")')
     result = graded_with(tmp_path, rare)
     assert (result.slips, lost(result)) == ((), {"flush"})
+
+
+def test_a_mend_that_may_have_made_the_fault_goes_to_a_person(tmp_path):
+    loop = "for rank in range(ACE, KING + 1):\n                self.cards.append(Card(rank, suit))"
+    body = " " * 16 + "card = Card(rank, suit)\n" + " " * 13 + "self.cards.append(card)"
+    lost_card = f"for rank in range(ACE, KING + 1):\n{body}"
+    result = graded_with(tmp_path, ("deck.py", loop, lost_card))
+    assert result.mended and "may not be what the student meant" in " ".join(result.attention)
 
 
 def test_without_the_penalty_the_score_stands_and_the_mend_is_offered(tmp_path):

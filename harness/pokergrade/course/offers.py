@@ -45,7 +45,9 @@ def with_acceptance(automatic: Result, made: Adjustment | None, work: str) -> Re
     )
     return automatic.model_copy(
         update={
-            "criteria": tuple(_marked(found.get(c.id, c), accepted) for c in automatic.criteria),
+            "criteria": tuple(
+                _marked(found.get(c.id, c), accepted, automatic) for c in automatic.criteria
+            ),
             "penalties": (taken, *kept),
             "diagnoses": offer.diagnoses if offer and found else automatic.diagnoses,
             "steps": offer.steps if offer and found else automatic.steps,
@@ -73,15 +75,17 @@ def _score(accepted: Acceptance, criterion: CriterionResult) -> float | None:
     return None if score is None else min(score, criterion.max_score)
 
 
-def _marked(criterion: CriterionResult, accepted: Acceptance) -> CriterionResult:
+def _marked(criterion: CriterionResult, accepted: Acceptance, automatic: Result) -> CriterionResult:
     if criterion.id not in accepted.scores:
         return criterion
     if (score := _score(accepted, criterion)) == criterion.score:
         return criterion
     if score == criterion.max_score:
-        # The diagnosis still tells of the mistake, which no longer costs anything here.
+        # The mistake no longer costs anything here. Where no diagnosis tells of it, a note does.
+        told = () if automatic.feedback == "full" or accepted.of_slip else criterion.findings[:1]
         passed = {"status": Status.PASSED, "groups": (), "findings": (), "hint": None}
-        return criterion.model_copy(update={"score": score, **passed})
+        notes = (*told, *criterion.notes)
+        return criterion.model_copy(update={"score": score, "notes": notes, **passed})
     status = Status.MANUAL if score is None else Status.PARTIAL if score else Status.FAILED
     return criterion.model_copy(update={"score": score, "status": status})
 

@@ -6,7 +6,7 @@ from functools import partial
 from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.grading.causes import with_causes
 from pokergrade.grading.cells import name_cells
-from pokergrade.grading.doubts import with_doubts
+from pokergrade.grading.doubts import with_doubt_of_mend, with_doubts
 from pokergrade.grading.exams import Settings as Settings
 from pokergrade.grading.exams import examine, open_exam
 from pokergrade.grading.lines import with_likeliest_lines
@@ -65,6 +65,7 @@ def assess_visible(
     again = assess_visible(edited(submission, edits), rubric, settings, most_slips - len(slips))
     if more := again.mended:
         edits, slips, again = edits + more.edits, slips + more.slips, more.found
+    again = with_doubt_of_mend(again, slips)
     diff = diff_between(submission, edited(submission, edits))
     run = EditedRun(edits=edits, diff=diff, found=again, slips=slips)
     found = _traced_to(slips, found)

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.intake import Layout
-from pokergrade.result import Assessment, Doubt, Finding, Kind, Verdict, listed
+from pokergrade.result import Assessment, Doubt, Finding, Kind, Slip, Verdict, listed
 from pokergrade.rubric import Rubric
 
 _MOST_NAMED = 6
+_REACH_OF_INDENTATION = 3
 _TOLD_OTHERWISE = (Kind.NOT_DONE, Kind.ENVIRONMENT)
 _UNEXPLAINED = ""
 """In place of a diagnosis. Failures that have none may well share one cause."""
@@ -30,6 +31,38 @@ def with_doubts(assessment: Assessment, layout: Layout, rubric: Rubric) -> Asses
     )
     causes = dict(_causes(assessment, run_failing))
     return assessment.model_copy(update={"doubts": doubts, "causes": causes})
+
+
+def with_doubt_of_mend(mended: Assessment, slips: Sequence[Slip]) -> Assessment:
+    """A failure that points to a mended line may be the mend's doing."""
+
+    def is_at(slip: Slip, finding: Finding) -> bool:
+        reach = _REACH_OF_INDENTATION * (slip.before.strip() == slip.after.strip())
+        places = (
+            it for it in finding.frames[-1:] if (it.file, it.cell) == (slip.at.file, slip.at.cell)
+        )
+        return any(abs(each.line - slip.at.line) <= reach for each in places)
+
+    for slip in slips:
+        verdicts = mended.verdicts.items()
+        near = [
+            name
+            for name, verdict in verdicts
+            if any(is_at(slip, it) and it.kind is not Kind.STYLE for it in verdict.findings)
+        ]
+        if near:
+            doubt = Doubt(
+                reason=f"Points were lost where a slip was mended, at {slip.at}, so the mend may "
+                "not be what the student meant.",
+                advice=f"The mend at {slip.at} may not be what you meant. Make your own, and check "
+                "again.",
+                criteria=tuple(near),
+                heading="A mend may not be what the student meant",
+            )
+            return mended.model_copy(
+                update={"doubts": tuple(dict.fromkeys((*mended.doubts, doubt)))}
+            )
+    return mended
 
 
 def _passed_over(layout: Layout) -> Iterator[Doubt]:

@@ -59,7 +59,8 @@ class Experiments:
             with open_exam(copy, *how, explains=False) as again:
                 after = examine(again, copy)
                 self.timed_out |= after.timed_out
-                if cured := _cured(exam, found, after):
+                cured = _cured(exam, found, after)
+                if cured and not _only_hides(candidate, after):
                     first = Confirmed(candidate, candidate.at, edits, found, after, cured)
                     later = (_following(first, each) for each in self.causes(after, again, copy))
                     # Another cause on the edited line would quote the edit.
@@ -164,6 +165,12 @@ def _cured(exam: Exam, before: Assessment, after: Assessment) -> frozenset[str]:
     if passes - passed - tests <= unclear and not unclear <= passes:
         return frozenset()
     return frozenset(passes - passed if is_cure else ())
+
+
+def _only_hides(candidate: Candidate, after: Assessment) -> bool:
+    """Where the cards are not sorted, one more comparison can make up for that in one test."""
+    is_unsorted = any(each.id == "assumes_sorted" for each in after.diagnoses)
+    return is_unsorted and candidate.cause == "missing_comparison"
 
 
 def _is_elsewhere(first: Confirmed, later: Confirmed) -> bool:

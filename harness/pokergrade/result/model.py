@@ -276,11 +276,14 @@ class Result(Record):
         if self.feedback == "scores":
             return criterion.model_copy(update=bare)
         plain = {"diagnosis": None, "likeness": None, "neighbour": ()}
-        findings = tuple(
-            each.model_copy(update={**plain, "frames": each.sure_frames, "definition": None})
-            for each in criterion.findings
+        findings, notes = (
+            tuple(
+                each.model_copy(update={**plain, "frames": each.sure_frames, "definition": None})
+                for each in some
+            )
+            for some in (criterion.findings, criterion.notes)
         )
-        return criterion.model_copy(update={"findings": findings})
+        return criterion.model_copy(update={"findings": findings, "notes": notes})
 
     def to_json(self) -> str:
         """The text of `result.json`."""

@@ -21,7 +21,8 @@ _NAME = r"'(?:[^']*::)?([^']*)'"
 # Each meaning is the template of a `Sentence`.
 _PLAIN_ERRORS = {
     r"expected (?:',' or )?';'|expected initializer before": (
-        "A `;` is missing here, or at the end of the line before."
+        "A `;` is missing here or at the end of the line before, unless what is missing is an "
+        "operator such as `<<`, or the `if` of an `else if`."
     ),
     r"expected '\}'": "A `{{` is never closed. Check the braces of the function above.",
     r"function.definition is not allowed here|qualified-id in declaration": (

@@ -27,7 +27,7 @@ _SYNTAX_ERRORS = {
     "expected an indented block": "A line that ends in `:` needs an indented line after it.",
     "never closed": "A bracket opened here is never closed.",
     "unterminated": "A quotation mark opened here is never closed.",
-    "expected ':'": "A `:` is missing.",
+    "expected ':'": "A `:` is missing, or something before it is extra, as a test after `else` is.",
     "invalid character": "It holds a character, such as a curly quote, that Python does not use.",
     "null bytes": "It holds bytes that are not text. Save it again from a code editor.",
 }

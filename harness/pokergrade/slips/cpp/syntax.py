@@ -22,6 +22,8 @@ _REWRITES = {
     r"(?m)^#include *()[\w./]+>": "<",
     r"\b(?:std|[A-Z]\w*)(:|;;|:;|;:)[A-Za-z]": "::",
 }
+_ELSE_TEST = re.compile(r"\belse\s*\([^;{}]*\)\Z")
+"""What is missing there is `if`. A `;` would build, and make the next statement run always."""
 _TRUTHS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||", "and", "or")
 _ACTS = ("call_expression", "assignment_expression", "update_expression", "delete_expression")
 
@@ -96,7 +98,7 @@ def _statement_at(tokens: list[Token], line: int) -> list[Token]:
 
 def best_parsed(text: str, guesses: Iterable[Change], worst: float = 1e9) -> list[Change]:
     """Those that leave the least damage, if that is less than `worst`, and one of each meaning."""
-    tried = list(guesses)
+    tried = [it for it in guesses if not (it.new == ";" and _ELSE_TEST.search(text, 0, it.start))]
     if len(tried) * len(text) > _MOST_PARSED:
         return []
     trees = {guess: parse(guess.made_in(text)) for guess in tried}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from pokergrade.intake import Source, Submission
 from pokergrade.intake.notebooks.magics import python_of
@@ -11,7 +12,7 @@ from pokergrade.result import Finding, Kind
 from pokergrade.runner.project import Job
 from pokergrade.runner.python.outline import without_magics
 from pokergrade.slips.mend import MOST_CHARACTERS, MOST_RIVALS, Draft, distinct, search
-from pokergrade.slips.python.names import name_mends
+from pokergrade.slips.python.names import name_mends, special_method_mends
 from pokergrade.slips.python.syntax import syntax_step
 from pokergrade.slips.python.trees import first_error
 from pokergrade.slips.tokens import words_of
@@ -36,6 +37,7 @@ def drafts(
     found: Sequence[Draft] = [Draft({path: each.text for path, each in sources.items()})]
     for path in [each for each in broken if each not in foreign][:_MOST_PLACES]:
         found = search(found, partial(syntax_step, path), most)
+    found = [_with_special_methods(each, most) for each in found]
     supplied = {word.text for each in job.layout.starter for word in words_of(each.text, "python")}
     for path, line, finding in failures:
         further = [
@@ -46,6 +48,12 @@ def drafts(
         ]
         found = further if 0 < len(further) <= MOST_RIVALS else found
     return sources, found
+
+
+def _with_special_methods(draft: Draft, most: int) -> Draft:
+    for change in islice(special_method_mends(draft.files), most - len(draft.made)):
+        draft = draft.after(change)
+    return draft
 
 
 def _files_and_cells(submission: Submission, job: Job) -> Iterator[Source]:

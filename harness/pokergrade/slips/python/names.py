@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from pokergrade.intake.submission import is_cut_from_cells
 from pokergrade.runner.python.outline import FunctionNode, parse
-from pokergrade.slips.mend import Change, Files
+from pokergrade.slips.mend import Change, Files, together
 from pokergrade.slips.python.trees import BUILT_IN, MEMBERS
 from pokergrade.slips.spelling import at_definition, near, respelt
 from pokergrade.slips.tokens import Token, start_of_line, words_of
@@ -26,6 +26,7 @@ _LIBRARY = {
     "unittest": "TestCase",
     **dict.fromkeys(("copy", "math", "operator", "os", "re", "string", "sys"), ""),
 }
+_SPECIAL = re.compile(r"(?m)^\s+def (_{1,3}(init|str|repr|len|eq|lt)_{1,3})\(self")
 _NOT_FOUND = re.compile(
     r"(?:Name|UnboundLocal|Attribute|Import|ModuleNotFound)Error: "
     r".*?(?:named?|variable|attribute) '(\w+)'"
@@ -52,7 +53,8 @@ def name_mends(
         known = {*_LIBRARY, *_modules(files)}
     else:
         owner = re.findall(r"^\s*from (\w+)|(\w*)\.$", lead) or [("",)]
-        known = _in_library("".join(owner[0])) or {*MEMBERS, *_members(files, top=True)}
+        members = _members(files, top="object has no" not in error)
+        known = _in_library("".join(owner[0])) or {*MEMBERS, *members}
         known -= set() if error.startswith("Attribute") else {name}
     meant = near(name, known - {each.name for each in around})
     given = {*supplied, *BUILT_IN, *MEMBERS}
@@ -63,12 +65,24 @@ def name_mends(
     if is_variable and (found := _imports(word, path, files)):
         return found
     # A member's name may only lack its `self.`, and a method of the starter's is not written yet.
-    if name in (set(_members(files, top=False)) if is_variable else supplied):
+    is_asked_for = name in supplied and (name.isupper() or text[word.end :].startswith("("))
+    if name in _members(files, top=False) if is_variable else is_asked_for:
         return []
     words = [w for w in words if (text[w.start - 1] == ".") == lead.endswith(".")]
     if is_variable and (local & {*meant} or name in _bound(tree, deep=True)):
         words = [w for w in words if (_holds(around[0], w.line) if around else w.line == line)]
     return [c._replace(path=path) for each in meant for c in respelt(text, words, name, each)]
+
+
+def special_method_mends(files: Files) -> Iterator[Change]:
+    """Python never calls `_init_`, and fails only later, on what that would have set."""
+    for path, text in files.items():
+        found = [
+            Change(*each.span(1), f"__{each[2]}__")
+            for each in _SPECIAL.finditer(text)
+            if each[1] != f"__{each[2]}__" and f".{each[1]}(" not in text
+        ]
+        yield from (each._replace(path=path) for each in together(text, found))
 
 
 def _holds(node: ast.stmt, line: int) -> bool:
@@ -113,7 +127,7 @@ def _members(files: Files, *, top: bool) -> Iterator[str]:
     """What may follow a `.`: the members of classes, and with `top` those of modules."""
     for text in files.values():
         yield from _bound(parse(text)) if top else ()
-        yield from dir(import_module("unittest").TestCase) if top and "TestCase" in text else ()
+        yield from dir(import_module("unittest").TestCase) if "TestCase" in text else ()
         for node in _nodes(parse(text), deep=True):
             if isinstance(node, ast.ClassDef):
                 yield from _bound(node)
