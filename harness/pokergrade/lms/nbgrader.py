@@ -75,6 +75,12 @@ def list_tree(tree: Path, assignment: str | None, fits: Callable[[Submission], b
     ]
     absent = [each.name for each in _folders(tree) if each.name not in collected]
     skipped = [f"`{safe_name(each)}` handed in no `{safe_name(assignment)}`." for each in absent]
+    skipped += [
+        f"The `{TIMESTAMP}` of `{each.student}` holds no time that can be read. Write it like "
+        "`2026-03-04 21:05:09 UTC`."
+        for each in (entry.receipt for entry in entries)
+        if each.written_time and not names_a_zone(works[each.student])
+    ]
     return ClassList(tuple(entries), tuple(skipped), system="nbgrader")
 
 
@@ -90,6 +96,13 @@ def submitted_at(work: Path) -> datetime | None:
         if time := read_timestamp(_timestamp(work)).definite:
             return time.replace(tzinfo=time.tzinfo or timezone.utc).astimezone(timezone.utc)
     return None
+
+
+def names_a_zone(work: Path) -> bool:
+    """Whether its time is in a zone such as `PST`, which only a rubric's late policy can place."""
+    with suppress(DateError):
+        return bool(read_timestamp(_timestamp(work)).abbreviation)
+    return False
 
 
 def _timestamp(work: Path) -> str:

@@ -9,7 +9,14 @@ from pathlib import Path
 from pokergrade.errors import UsageError
 from pokergrade.intake.limits import MAX_NOTEBOOK_BYTES
 from pokergrade.intake.tree import Unreadable, disk_file
-from pokergrade.lms.nbgrader import TIMESTAMP, Collected, assignments_in, student_ids, submitted_at
+from pokergrade.lms.nbgrader import (
+    TIMESTAMP,
+    Collected,
+    assignments_in,
+    names_a_zone,
+    student_ids,
+    submitted_at,
+)
 from pokergrade.platforms.nbgrader.course import NbgraderCourse, open_course
 from pokergrade.report.wording import counted
 from pokergrade.result import Result, listed
@@ -92,7 +99,8 @@ def _stale(results: Sequence[Result], handed: Collected) -> list[str]:
         for each in results
         if each.submitted
         and each.student in ids
-        and submitted_at(handed[ids[each.student]]) not in (None, each.submitted)
+        and submitted_at(work := handed[ids[each.student]]) != each.submitted
+        and not names_a_zone(work)
     ]
 
 
