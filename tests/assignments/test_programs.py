@@ -88,7 +88,7 @@ OTHERS = {
     "never ends": (TYPED + SHOWN + "while True: pass", {"program": "partial"}),
     "fixed cards": ("a, b, c = 1, 2, 3\n" + SHOWN, everything("failed")),
     "crashes": (TYPED + "print(verdict(a, b, c))", everything("failed")),
-    "syntax": (TYPED + "print 'x'", everything("blocked")),
+    "syntax": (TYPED + "x = = 1", everything("blocked")),
     "card names typed": (
         "a, b, c = ('A23456789TJQK'.index(input()[:-1]) for _ in 'abc')\n" + SHOWN,
         everything("manual"),
