@@ -18,9 +18,9 @@ from samples import ROOT
 RELEASED = ROOT / "fixtures" / "released"
 
 
-def gradebook(folder, policy_files=None):
+def gradebook(folder, policy_files=None, name="1.sql"):
     with closing(sqlite3.connect(folder / "gradebook.sqlite")) as database, database:
-        database.executescript((ROOT / "fixtures" / "gradebooks" / "1.sql").read_text("utf-8"))
+        database.executescript((ROOT / "fixtures" / "gradebooks" / name).read_text("utf-8"))
         update = "UPDATE course SET record = json_set(record, '$.policy_files', json(?))"
         database.execute(update, [json.dumps(policy_files or {})])
 
@@ -32,6 +32,15 @@ def test_a_gradebook_opens_whole(tmp_path):
     assert "Only the ace." in (tmp_path / "students" / "ada" / "report.html").read_text("utf-8")
     assert in_process("export", tmp_path, "--to", "folders").returncode == 0
     assert [path.name for path in (tmp_path / "export").rglob("*.py")] == ["project2.py"]
+
+
+def test_a_gradebook_of_format_2_opens_whole(tmp_path):
+    gradebook(tmp_path, name="2.sql")
+    assert "Seen in the lab." in in_process("adjust", tmp_path, "ben").stdout
+    assert "ben: 6.5 / 10" in in_process("adjust", tmp_path, "ben", "--comment", "Good.").stdout
+    report = (tmp_path / "students" / "ben" / "report.html").read_text("utf-8")
+    assert all(each in report for each in ("Too long.", "Name the 13.", "Fair", "A regrade."))
+    assert "ben,5.5,6.5," in (tmp_path / "changes.csv").read_text("utf-8")
 
 
 def test_two_copies_of_a_gradebook_are_merged_and_compared(tmp_path):
