@@ -1,7 +1,7 @@
 """A class as a list of who handed in what, however it was collected."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -64,6 +64,10 @@ class Entry:
     receipt: Receipt
     read: Callable[[], Submission]
     """May be called more than once."""
+
+    def read_as(self, student: str) -> Submission:
+        """The work, for another member of the group."""
+        return replace(self.read(), student=student)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,5 @@
 """Works out the penalty for lateness, always from the current policy."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -103,12 +102,12 @@ class Deadlines:
         try:
             self._submitted(receipt, self.policy)
         except DateError as why:
-            yield f"It may be late: its time, `{receipt.written_time}`, {_cause(why)} {cure}"
+            yield f"It may be late: its time, `{receipt.written_time}`, {why} {cure}"
         try:
             if receipt.extension and self.lateness(receipt).late:
                 read_date(receipt.extension).last_second(self.policy.due().tzinfo)
         except DateError as why:
-            yield f"It has an extension whose end, `{receipt.extension}`, {_cause(why)} {cure}"
+            yield f"It has an extension whose end, `{receipt.extension}`, {why} {cure}"
         earlier = (
             self.lateness(receipt.model_copy(update={"submitted": t})) for t in receipt.earlier
         )
@@ -118,11 +117,6 @@ class Deadlines:
                 "A late attempt was graded, but an earlier one came on time, on "
                 f"{format_date(max(on_time))}. Decide which counts."
             )
-
-
-def _cause(why: DateError) -> str:
-    """Its own cure is for a text that the instructor wrote."""
-    return re.split(r"(?<=\.) ", str(why))[0]
 
 
 def _days_late(submitted: datetime, due: datetime, grace_minutes: int) -> int:

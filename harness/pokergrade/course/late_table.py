@@ -1,14 +1,12 @@
 """The table of those whom the LMS marks as late without a time, for the instructor to complete."""
 
-import csv
-import io
 from collections.abc import Sequence
 from pathlib import Path
 
 from pokergrade.course.class_list import Receipt
 from pokergrade.course.roster.tables import Table, read_table
 from pokergrade.grading.keys import digest
-from pokergrade.report.grades_csv import spreadsheet_cell
+from pokergrade.report.grades_csv import csv_text, spreadsheet_cell
 from pokergrade.user_files import save
 
 FILE = "late.csv"
@@ -25,10 +23,8 @@ def add_rows(path: Path, late: Sequence[Receipt]) -> None:
     key = "attempt" if "attempt" in headings else "student"
     if new := [each for each in cells if each[key] not in named]:
         rows += ([spreadsheet_cell(it.get(each, "")) for each in headings] for it in new)
-        text = io.StringIO()
-        csv.writer(text, delimiter=table.delimiter).writerows([table.header, *rows])
         # Without the mark, Excel garbles accented names.
-        save(path, text.getvalue().encode("utf-8-sig"))
+        save(path, csv_text([table.header, *rows], table.delimiter).encode("utf-8-sig"))
 
 
 def outdated_lines(path: Path, receipts: Sequence[Receipt]) -> set[int]:

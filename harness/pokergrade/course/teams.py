@@ -10,7 +10,6 @@ from pokergrade.course.class_list import ClassList, Entry
 from pokergrade.course.copies import code_of
 from pokergrade.course.roster.lookup import normalised
 from pokergrade.course.roster.reading import Roster, parse_roster
-from pokergrade.intake import Submission
 from pokergrade.result import listed
 
 _LARGEST_TEAM = 6
@@ -68,10 +67,6 @@ def _as_team(team: Sequence[Entry], name: str, *, differs: bool) -> list[Entry]:
             changes |= sent.model_dump(include={"submitted", "written_time", "marked_late"})
             said = f"The team's work, as {sent.name or sent.student} handed it in."
             changes |= {"missing": False, "attempt": said}
-            read = partial(_as_own, senders[0], own.student)
+            read = partial(senders[0].read_as, own.student)
         members.append(Entry(own.updated(**changes), read))
     return members
-
-
-def _as_own(work: Entry, student: str) -> Submission:
-    return replace(work.read(), student=student)

@@ -1,13 +1,11 @@
 """Whose totals differ from the last export or, before any, from the previous run, and why."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from pokergrade.course.gradebook import Gradebook, StudentRecord, finished_course
-from pokergrade.report.grades_csv import spreadsheet_cell
+from pokergrade.report.grades_csv import csv_text, spreadsheet_cell
 from pokergrade.report.wording import is_marked_by_hand, total
 from pokergrade.result import Result, points
 from pokergrade.result.model import ADDITION, DEDUCTED, OVERRIDE
@@ -52,13 +50,8 @@ def changed_totals(book: Gradebook, results: Sequence[Result]) -> list[ChangedTo
 
 def render_changes(changed: Sequence[ChangedTotal]) -> str:
     """The text of `changes.csv`."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["student", "before", "after", "reason"])
-    for each in changed:
-        cells = [spreadsheet_cell(each.student), each.before, each.after]
-        writer.writerow([*cells, spreadsheet_cell(each.reason)])
-    return text.getvalue()
+    rows = (map(spreadsheet_cell, astuple(each)) for each in changed)
+    return csv_text([["student", "before", "after", "reason"], *rows])
 
 
 def describe_changes(book: Gradebook, results: Sequence[Result]) -> str:

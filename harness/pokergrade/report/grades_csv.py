@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pokergrade.report.wording import ResultState, late_penalty, penalty_total, states, total
 from pokergrade.result import Result, points
@@ -32,12 +32,14 @@ _IN_STATUS_COLUMN = {
 def render_grades(results: Sequence[Result]) -> str:
     """A header, then one row for each result in the order given. Lines end in `\\n`."""
     ids = list(dict.fromkeys(c.id for result in results for c in result.criteria))
+    header = ["student", "score", "max_score", *map(spreadsheet_cell, ids), *_AFTER_CRITERIA]
+    return csv_text([header, *(_row(result, ids) for result in results)])
+
+
+def csv_text(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
+    """The cells as they are, so any that a student wrote must go through `spreadsheet_cell`."""
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(
-        ["student", "score", "max_score", *map(spreadsheet_cell, ids), *_AFTER_CRITERIA]
-    )
-    writer.writerows(_row(result, ids) for result in results)
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 

@@ -1,11 +1,9 @@
 """The pairs of submissions that are most alike, as a page and as a sheet. Both are for staff."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pokergrade.report.grades_csv import spreadsheet_cell
+from pokergrade.report.grades_csv import csv_text, spreadsheet_cell
 from pokergrade.report.page import render_page
 
 ALARM = 0.9
@@ -69,11 +67,5 @@ def render_pairs(pairs: Sequence[Pair], *, title: str, compared: int) -> str:
 
 def render_sheet(pairs: Sequence[Pair]) -> str:
     """The text of `similar.csv`."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["student", "other", "share"])
-    for each in pairs:
-        writer.writerow(
-            [*map(spreadsheet_cell, (each.one.student, each.other.student)), each.share]
-        )
-    return text.getvalue()
+    rows = ([*map(spreadsheet_cell, (it.one.student, it.other.student)), it.share] for it in pairs)
+    return csv_text([["student", "other", "share"], *rows])

@@ -67,7 +67,7 @@ def enrol(students: ClassList, roster: Roster) -> ClassList:
         if work := shared.get(row):
             group = work.receipt.group or parsed.groups[row]
             receipt = work.receipt.updated(student=student, name="", aliases=(), group=group)
-            read = partial(_as_member, work, student)
+            read = partial(work.read_as, student)
         else:
             rival = matching.claimants.get(row)
             doubt = rival and f"The work of `{rival}` may be theirs. {_SETTLE.format(rival)}"
@@ -339,10 +339,6 @@ def _no_match(entries: Sequence[Entry], parsed: ParsedRoster) -> str:
         f"Tried: {', '.join(tried) or 'nothing, as no column holds ids or names'}. Check that it "
         "is this class's roster, or add a column `Download ID` (or `Group`, for a group's work)."
     )
-
-
-def _as_member(work: Entry, student: str) -> Submission:
-    return replace(work.read(), student=student)
 
 
 def _nothing_handed_in(student: str) -> Submission:
