@@ -12,8 +12,9 @@ from pokergrade.runner.program import Case, Program
 from pokergrade.runner.project import Job
 from pokergrade.runner.python import PythonProject
 from pokergrade.runner.replies import Crashed, Overran
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.student import Student
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 from pokergrade.sandbox.system import status_of
 
 PYTHON = """

@@ -10,8 +10,9 @@ from pokergrade.intake import Layout, Source
 from pokergrade.runner.cpp.project import CppProject
 from pokergrade.runner.project import Job
 from pokergrade.runner.python import PythonProject
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.student import Student
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 from pokergrade.sandbox import sandbox_available
 
 

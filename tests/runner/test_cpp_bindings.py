@@ -17,8 +17,9 @@ from pokergrade.runner.objects import BoundObjects, OutOfReach
 from pokergrade.runner.program import Case, Program
 from pokergrade.runner.project import Job
 from pokergrade.runner.replies import UNDEALT, Answered, Blocked, Raised
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.student import Student
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 from pokergrade.sandbox import sandbox_available
 
 FLUSH, MIXED = (1, 3, 5, 7, 10), (1, 16, 5, 7, 10)

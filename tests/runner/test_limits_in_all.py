@@ -19,7 +19,7 @@ from pokergrade.runner.budget import BudgetSpent
 from pokergrade.runner.calls import call
 from pokergrade.runner.python import interpreter
 from pokergrade.runner.replies import FORBIDDEN, Crashed, Overran, Raised
-from pokergrade.runner.workspace import scratch_folder
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.sandbox import sandbox_available
 
 TWO_PAIR = "return count_groups(self.cards, 2) == 2"

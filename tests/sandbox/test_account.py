@@ -13,7 +13,7 @@ import pytest
 from grader import copy_of, graded, lost
 from pokergrade.errors import UsageError
 from pokergrade.grading.probe import probe
-from pokergrade.runner.workspace import scratch_folder
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.sandbox import Confinement, Process, protection, sandbox_available
 from pokergrade.sandbox.account import account
 

@@ -16,8 +16,9 @@ from pokergrade.runner.calls import call
 from pokergrade.runner.project import Job
 from pokergrade.runner.python import PythonProject
 from pokergrade.runner.replies import Raised
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.student import Student
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 from pokergrade.sandbox import sandbox_available
 from samples import ROOT
 

@@ -21,6 +21,7 @@ from pokergrade.poker.oracle import Category
 from pokergrade.result import Finding, Kind, Location, Verdict
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.rubric.options import PytestOptions
+from pokergrade.runner.project import Inspection
 from pokergrade.runner.student import Student
 
 Verdicts = Mapping[str, Verdict]
@@ -51,6 +52,8 @@ class Diagnoser:
     """What the method of a finding answered on each hand. A program's findings name no method."""
     marks: Callable[[Exam, Student, str | None, Sequence[Hand]], Iterable[Sequence[str]]]
     """The marks that a marked copy reports as it gives that answer, for each hand in turn."""
+    inspect: Callable[[Exam, str | None, Hand], Inspection | None] = lambda *_: None
+    """What a closer look shows as it gives that answer."""
 
 
 @dataclass(frozen=True, kw_only=True)

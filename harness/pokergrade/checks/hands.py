@@ -117,11 +117,13 @@ def ask_tiers(
     )
     budget = exam.student.job.workspace.budget
     affordable = budget.left / 2 / len(second.batch.hands)
-    later = [(in_turn([second.batch], min(seconds, affordable)), second.tried)]
+    in_time = in_turn([second.batch], min(seconds, affordable))
+    later = [(in_time, second.tried, f"{len(first[0].hands) + len(second.batch.hands):,} hands")]
     if exam.exhaustive:
         every_hand = (exhaustively or in_turn)(exhaustive_tier(oracle, exam.seed), seconds)
-        later.append((every_hand, oracle.game.every_hand_covers))
-    for replies, tried in later:
+        later.append((every_hand, oracle.game.every_hand_covers, oracle.game.every_hand_covers))
+    for replies, tried, hands in later:
+        exam.student.job.progress(f"Trying your code on {hands}")
         answered = None
         with closing(replies), suppress(BudgetSpent), budget.halved():
             answered = _whole(replies)

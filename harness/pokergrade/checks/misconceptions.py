@@ -19,6 +19,8 @@ from pokergrade.rubric import Rubric
 
 SHARED_STATE, NEVER_TRUE = "shared_state", "never_true"
 NO_RETURN, _ALWAYS_TRUE = "ends_without_return", "always_true"
+PATTERNS = (NEVER_TRUE, _ALWAYS_TRUE, "assumes_sorted", "check_order", SHARED_STATE)
+"""Misconceptions that many unlike errors fit."""
 MistakenTests = Iterator[tuple[str, Mask]]
 """A misconception's id, and the hands that pass a test as that misconception has it."""
 

@@ -31,6 +31,8 @@ class Symptom:
     """The operations whose code may be at fault. By default any code may be."""
     sound: Collection[str] = ()
     """Operations whose code is not."""
+    unmixed: Collection[str] = ()
+    """Operations that were seen to keep rank and suit apart."""
 
 
 def has_passed(verdict: Verdict) -> bool:

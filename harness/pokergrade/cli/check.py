@@ -3,12 +3,16 @@
 import platform
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from pokergrade.cli.options import RUBRIC_HELP, Exhaustive, Seed
 from pokergrade.errors import MissingCompiler, UsageError
+
+if TYPE_CHECKING:
+    from pokergrade.intake import Submission
+    from pokergrade.result import Result
 
 KitRubric = Annotated[
     str | None,
@@ -37,22 +41,44 @@ def check(
     seed: Seed = 0,
 ) -> None:
     """Check one submission. Exits with 0 if it earns every automatic point, and 1 if not."""
-    from pokergrade.grading.check import check as check_work
+    from pokergrade.cli.progress import showing_progress
+    from pokergrade.grading import Settings
+    from pokergrade.grading.check import check_with
     from pokergrade.intake import read_submission
     from pokergrade.platforms.hosted import actions
     from pokergrade.report.terminal import print_summary
-    from pokergrade.user_files import save
+    from pokergrade.runner.object_files import kept_for
 
     path, rubric = _locate(path, rubric)
     submission = read_submission(path)
     with actions.commands_stopped():
-        result = check_work(
-            submission, rubric=rubric, only=only or (), exhaustive=exhaustive, seed=seed
-        )
-        print_summary(result)
+        with showing_progress() as progress, kept_for(path) as object_files:
+            settings = Settings(
+                seed=seed, exhaustive=exhaustive, object_files=object_files, progress=progress
+            )
+            result = check_with(submission, rubric, only or (), settings)
+        # The files come first, as whoever reads the output may stop, like `head`.
+        try:
+            _save(result, submission, json, junit, html)
+        finally:
+            print_summary(result)
         if only:
             print("\nThis is only a part of the score. Leave out --only to see all of it.")
     actions.publish(result, path)
+    if html:
+        print(f"The full report is in {html}")
+    raise typer.Exit(0 if result.has_every_automatic_point else 1)
+
+
+def _save(
+    result: "Result",
+    submission: "Submission",
+    json: Path | None,
+    junit: Path | None,
+    html: Path | None,
+) -> None:
+    from pokergrade.user_files import save
+
     if json:
         save(json, result.for_student().to_json())
     if junit:
@@ -63,8 +89,6 @@ def check(
         from pokergrade.report.html import render_report
 
         save(html, render_report(result, submission.sources))
-        print(f"The full report is in {html}")
-    raise typer.Exit(0 if result.has_every_automatic_point else 1)
 
 
 def _locate(path: Path | None, rubric: str | None) -> tuple[Path, str | None]:

@@ -10,9 +10,10 @@ import pickle
 import socket
 import sys
 import threading
+import time
 import uuid
 import warnings
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, cast
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _CONNECT_SECONDS = 30
 _LOOK_SECONDS = 1.0
+_PAUSE_SECONDS = 0.02
 _TASKS_A_THREAD = 2
 _TRIES = 2
 _workers: dict[tuple[str, int], Worker[bytes, bytes]] = {}
@@ -88,12 +90,12 @@ def _connected(address: str) -> Iterator[Any]:
             client.close(timeout=5)
 
 
-def _some_finished(running: Iterable[Any]) -> list[Any]:
-    from distributed import wait
-
-    with suppress(Exception):  # The time ran out, or a future was cancelled, which it shows.
-        wait(list(running), timeout=_LOOK_SECONDS, return_when="FIRST_COMPLETED")
-    return [future for future in running if future.done()]
+def _some_finished(running: Collection[Any]) -> list[Any]:
+    """Dask's own `wait` returns at once for a client that is not the default one."""
+    deadline = time.monotonic() + _LOOK_SECONDS
+    while not (done := [each for each in running if each.done()]) and time.monotonic() < deadline:
+        time.sleep(_PAUSE_SECONDS)
+    return done
 
 
 def _answer(future: Any, address: str) -> "TaskResult | None":
@@ -156,7 +158,7 @@ def _perform(packed: bytes, pickled_task: bytes) -> bytes:
 
 @cache
 def _unpacked(packed: bytes) -> tuple["PortableJob", "ClassJob"]:
-    from pokergrade.runner.workspace import scratch_folder
+    from pokergrade.runner.scratch import scratch_folder
 
     until_exit, portable = ExitStack(), pickle.loads(packed)
     atexit.register(until_exit.close)

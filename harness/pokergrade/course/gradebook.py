@@ -4,7 +4,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from pokergrade.errors import UsageError
 from pokergrade.intake import Source
 from pokergrade.intake.names import folded
 from pokergrade.intake.submission import Cell
+from pokergrade.locks import Busy, locked
 from pokergrade.result import Assessment, Result
 from pokergrade.result.file_fate import FileFate
 from pokergrade.result.record import Record, Text
@@ -300,21 +301,13 @@ def finished_course(book: Gradebook) -> Course:
 
 @contextmanager
 def _write_lock(folder: Path, write: bool) -> Iterator[None]:
-    """SQLite's lock works on every system, ends with its process, and is not inherited."""
-    if not write:
-        yield
-        return
-    with closing(sqlite3.connect(folder / _LOCK, timeout=_LOCK_WAIT_SECONDS)) as lock:
-        try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            if "locked" not in str(error):
-                raise
-            raise UsageError(
-                f"Another pokergrade is writing to `{folder}`. Try again when it has finished."
-            ) from None
-        yield
+    try:
+        with locked(folder / _LOCK, _LOCK_WAIT_SECONDS) if write else nullcontext():
+            yield
+    except Busy:
+        raise UsageError(
+            f"Another pokergrade is writing to `{folder}`. Try again when it has finished."
+        ) from None
 
 
 def _confirm_format(database: sqlite3.Connection, path: Path, new: bool) -> None:

@@ -41,7 +41,7 @@ from pokergrade.intake.names import folded
 from pokergrade.report.wording import counted, is_scored
 from pokergrade.result import Assessment, Result, listed, points, visible
 from pokergrade.rubric import Rubric
-from pokergrade.runner.workspace import scratch_folder
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.sandbox import sandbox_available
 from pokergrade.sandbox.workers import run_all
 from pokergrade.user_files import save

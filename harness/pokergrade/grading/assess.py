@@ -1,6 +1,7 @@
 """Assesses one submission: as it was handed in, and then with any slips mended."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from pokergrade.assignments.table import ASSIGNMENTS
@@ -17,6 +18,7 @@ from pokergrade.intake.edits import diff_between, edited
 from pokergrade.poker.tiers import first_tier
 from pokergrade.result import Assessment, EditedRun, Finding, Kind, Slip, Standing, Verdict, listed
 from pokergrade.rubric import Criterion, Rubric
+from pokergrade.runner.project import quietly
 from pokergrade.slips import MOST_SLIPS, mend_slips
 
 
@@ -33,6 +35,7 @@ def prepare(rubric: Rubric, settings: Settings) -> None:
 
 def assess(submission: Submission, rubric: Rubric, settings: Settings) -> Assessment:
     """Hidden criteria are run apart, so that nothing of them can show in a visible one."""
+    settings = settings.for_one_submission()
     visible = assess_visible(submission, rubric, settings)
     if not (settings.hidden and criteria_of(rubric, hidden=True)):
         return visible
@@ -48,13 +51,15 @@ def assess_visible(
     submission: Submission, rubric: Rubric, settings: Settings, most_slips: int = MOST_SLIPS
 ) -> Assessment:
     """The visible criteria alone decide what is mended, and which experiments are made."""
+    settings = settings.for_one_submission()
     criteria, layout = criteria_of(rubric, hidden=False), lay_out(submission, starters(rubric))
     if problem := _nothing_to_grade(submission, layout):
         return unassessed(submission.student, criteria, settings, "forfeit", problem)
     with open_exam(submission, layout, rubric, criteria, settings) as exam:
         found = examine(exam, submission)
         confirm_binding_after(found, rubric, settings)
-        trial = partial(_findings_in, rubric, settings)
+        settings.progress("Looking for the line of each fault")
+        trial = partial(_findings_in, rubric, replace(settings, progress=quietly))
         mend = mend_slips(submission, exam.student.job, _findings(found), most_slips, trial)
         if mend is None:
             found = with_likeliest_lines(with_causes(found, exam, submission, settings), exam)

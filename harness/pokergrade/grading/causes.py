@@ -5,15 +5,12 @@ from collections.abc import Sequence
 from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.causes import catalogue
 from pokergrade.checks.exam import Exam
-from pokergrade.checks.misconceptions import NEVER_TRUE, SHARED_STATE
+from pokergrade.checks.misconceptions import PATTERNS
 from pokergrade.grading.exams import Settings
 from pokergrade.grading.experiments import Confirmed, Experiments
 from pokergrade.intake import Submission
 from pokergrade.intake.edits import diff_between, edited
 from pokergrade.result import Assessment, Diagnosis, EditedRun, Finding, Kind, Verdict
-
-_PATTERNS = (NEVER_TRUE, "always_true", "assumes_sorted", "check_order", SHARED_STATE)
-"""Misconceptions that many unlike errors fit."""
 
 
 def with_causes(
@@ -96,8 +93,8 @@ def _idea(cause: Confirmed) -> tuple[str, str]:
     gone = [each for each in cause.before.diagnoses if each.id not in lasting]
     for each in gone:
         if each.id in entry.same_as:
-            return each.id, idea if each.id in _PATTERNS else each.message
-    if entry.suspicion == 1 and len(gone) == 1 and gone[0].id not in _PATTERNS:
+            return each.id, idea if each.id in PATTERNS else each.message
+    if entry.suspicion == 1 and len(gone) == 1 and gone[0].id not in PATTERNS:
         findings = (cause.before.verdicts[it].findings for it in cause.cured & {*gone[0].criteria})
         if all(each.diagnosis == gone[0].id for some in findings for each in some):
             return gone[0].id, gone[0].message

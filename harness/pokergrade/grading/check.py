@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -58,15 +58,23 @@ def check(
             rubric = kit.rubric
             if kit.remark:
                 warnings.warn(kit.remark, stacklevel=2)
+    return check_with(submission, rubric, only, Settings(seed=seed, exhaustive=exhaustive))
+
+
+def check_with(
+    submission: Submission,
+    rubric: str | PathLike[str] | None,
+    only: Sequence[str],
+    settings: Settings,
+) -> Result:
+    """What `check` does once the files are read, with all the sandbox and cores that are here."""
     loaded = load_rubric(rubric or guess_rubric(submission))
     if not criteria_of(loaded, hidden=False):
         raise UsageError(
             f"`{rubric}` hides every criterion, so there is nothing to check. Remove `hidden` from "
             "at least one, or use `pokergrade grade`, which runs them all."
         )
-    settings = Settings(
-        seed=seed, exhaustive=exhaustive, sandboxed=sandbox_available(), cores=usable_cores()
-    )
+    settings = replace(settings, sandboxed=sandbox_available(), cores=usable_cores())
     if only:
         return _check_only([only] if isinstance(only, str) else only, submission, loaded, settings)
     return score(assess(submission, loaded, settings), loaded)

@@ -2,9 +2,9 @@
 
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pokergrade.assignments.table import ASSIGNMENTS
@@ -20,7 +20,8 @@ from pokergrade.result import Assessment, Finding, Kind, Sentence, Verdict, join
 from pokergrade.rubric import Criterion, Rubric
 from pokergrade.runner.budget import Budget, BudgetSpent
 from pokergrade.runner.languages import project_for
-from pokergrade.runner.project import Job
+from pokergrade.runner.object_files import ObjectFiles
+from pokergrade.runner.project import Job, quietly
 from pokergrade.runner.student import Student
 from pokergrade.runner.workspace import Workspace
 
@@ -39,10 +40,17 @@ class Settings:
     """Whether the hidden criteria are graded too."""
     cores: int = 1
     """How many the exhaustive tier of one submission may use. No finding depends on it."""
-    scratch: Path | None = None
+    scratch: Path | None = field(default=None, compare=False)
     """Where temporary folders go."""
     experiments: bool = field(default_factory=lambda: NO_EXPERIMENTS not in os.environ)
     """Whether causes are sought by editing copies of the code."""
+    object_files: ObjectFiles | None = field(default=None, compare=False)
+    """What has been compiled of the one submission that is graded, and of its copies."""
+    progress: Callable[[str], None] = field(default=quietly, compare=False)
+
+    def for_one_submission(self) -> "Settings":
+        """These, with a place for that submission's object files."""
+        return replace(self, object_files=self.object_files or ObjectFiles())
 
 
 @contextmanager
@@ -69,6 +77,8 @@ def open_exam(
                 binding(rubric, layout.language),
                 names_in_tests(criteria),
                 explains,
+                settings.object_files or ObjectFiles(),
+                settings.progress,
             )
             student = Student(project_for(job), job)
             how = settings.seed, settings.exhaustive, settings.cores
@@ -115,6 +125,7 @@ def examine(exam: Exam, submission: Submission) -> Assessment:
 
 def verdict_for(exam: Exam, criterion: Criterion) -> Verdict:
     """What the budget leaves untried is for a person."""
+    exam.student.job.progress(f"Checking {criterion.title}")
     try:
         return ASSIGNMENTS[exam.rubric.assignment].checks[criterion.check].run(exam, criterion)
     except BudgetSpent:

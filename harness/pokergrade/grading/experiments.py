@@ -20,6 +20,7 @@ from pokergrade.intake import Submission, lay_out
 from pokergrade.intake.edits import edited, edits_for
 from pokergrade.result import Assessment, Edit, Kind, Location
 from pokergrade.rubric import Criterion
+from pokergrade.runner.project import quietly
 
 _FAULTS = (Kind.WRONG, Kind.RAISED, Kind.CRASHED, Kind.OVERRAN)
 _MOST_CONFIRMATIONS = 3
@@ -44,7 +45,7 @@ class Experiments:
     """The search for one submission's causes. Each is sought with the earlier ones put right."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._settings = replace(settings, progress=quietly)
         self._confirmations = 0
         self._screened: set[frozenset[str]] = set()
         self.timed_out = False
@@ -117,7 +118,15 @@ def _suspects(exam: Exam, found: Assessment, symptom: Symptom) -> list[Candidate
     # A program that could not be followed may be right, so no mere variation is held against it.
     least = 2 if all(each.kind is Kind.UNCLEAR for each in findings) else 1
     spotted = candidates(exam.layout, called, _names(exam, symptom.sound))
-    return sorted((each for each in spotted if each.suspicion >= least), key=rank)[: symptom.most]
+    unmixed = {
+        (at.file, at.function) for op in symptom.unmixed for at in written_at(exam.student, op)
+    }
+    possible = (
+        each
+        for each in spotted
+        if each.cause != "rank_for_suit" or (each.at.file, each.at.function) not in unmixed
+    )
+    return sorted((each for each in possible if each.suspicion >= least), key=rank)[: symptom.most]
 
 
 def _names(exam: Exam, ops: Collection[str]) -> set[str]:

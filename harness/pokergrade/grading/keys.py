@@ -5,7 +5,7 @@ import json
 import platform
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
@@ -80,7 +80,7 @@ def asked_digest(rubric: Rubric, settings: Settings) -> str:
         rubric.model_dump(mode="json", exclude=_ONLY_SCORED | _BY_CONTENT),
         [_asked_by(each) for each in rubric.criteria],
         [(work_digest(starter[language]), binding(rubric, language).text) for language in starter],
-        asdict(replace(settings, scratch=None)),
+        {it.name: getattr(settings, it.name) for it in fields(settings) if it.compare},
         tool_versions(rubric),
     )
 

@@ -13,13 +13,13 @@ from pokergrade.causes.tree import Node
 from pokergrade.checks.code import Code, lacks_return
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.failures import written_at
-from pokergrade.checks.misconceptions import NO_RETURN, SHARED_STATE, HandAnswers
+from pokergrade.checks.misconceptions import NO_RETURN, PATTERNS, SHARED_STATE, HandAnswers
 from pokergrade.errors import GraderError
 from pokergrade.grading.parting import Parting
 from pokergrade.grading.traces import MarkedCopy, Trace, marked_copy
 from pokergrade.poker.cards import Hand, parse_card
 from pokergrade.poker.oracle import Category, Mask, Numbers, Traits
-from pokergrade.result import Assessment, Finding, Kind, Location
+from pokergrade.result import Assessment, Finding, Kind, Location, joined
 from pokergrade.runner.project import BuildFailed
 
 _ALIKE, _OF_EACH_CATEGORY = 10, 4
@@ -49,6 +49,10 @@ def with_likeliest_lines(found: Assessment, exam: Exam) -> Assessment:
     with ExitStack() as stack:
         finder = _Finder(exam, cache(lambda: stack.enter_context(marked_copy(exam))))
 
+        def is_open(finding: Finding) -> bool:
+            explained = finding.diagnosis in settled or finding.diagnosis not in (None, *PATTERNS)
+            return not explained and _is_vague(exam, finding)
+
         def placed(finding: Finding, diagnosis: str | None, *criteria: str) -> Finding:
             if diagnosis in settled or not _is_vague(exam, finding):
                 return finding
@@ -68,7 +72,11 @@ def with_likeliest_lines(found: Assessment, exam: Exam) -> Assessment:
         )
         verdicts = {}
         for name, verdict in found.verdicts.items():
-            findings = tuple(placed(each, each.diagnosis, name) for each in verdict.findings)
+            inspected = (
+                _inspected(exam, each) if name in categories and is_open(each) else each
+                for each in verdict.findings
+            )
+            findings = tuple(placed(each, each.diagnosis, name) for each in inspected)
             verdicts[name] = verdict.model_copy(update={"findings": findings})
     timed_out = found.timed_out or exam.student.job.workspace.timed_out
     return found.model_copy(
@@ -80,6 +88,21 @@ def _is_vague(exam: Exam, finding: Finding) -> bool:
     """Whether it tells of wrong behaviour, and has no line or only that of its method."""
     top = written_at(exam.student, finding.method) if finding.method else ()
     return finding.kind is Kind.WRONG and finding.frames == top
+
+
+def _inspected(exam: Exam, finding: Finding) -> Finding:
+    """A wrong answer that nothing accounts for may come of undefined behaviour.
+
+    Looking for that takes a build of its own, so it comes last.
+    """
+    hand = tuple(map(parse_card, finding.cards))
+    if len(hand) != exam.rubric.assignment.hand_size or not finding.failed:
+        return finding
+    seen = ASSIGNMENTS[exam.rubric.assignment].diagnoser.inspect(exam, finding.method, hand)
+    if not seen:
+        return finding
+    told = finding.saying(joined(finding.sentence, seen.meaning))
+    return told.model_copy(update={"frames": seen.frames})
 
 
 class _Finder:

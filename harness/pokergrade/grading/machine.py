@@ -15,9 +15,10 @@ from pokergrade.intake.submission import Language
 from pokergrade.runner.languages import project_for
 from pokergrade.runner.program import Case, Program
 from pokergrade.runner.project import BuildFailed, Job
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.session import DriverCannotStart
 from pokergrade.runner.student import Student
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 
 LEAST_FREE_MB = 64
 _TRIALS = {

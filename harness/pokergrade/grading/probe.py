@@ -7,8 +7,9 @@ from pokergrade.runner.calls import call
 from pokergrade.runner.project import Job
 from pokergrade.runner.python import PythonProject
 from pokergrade.runner.replies import Overran, Raised
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.student import Student
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 
 _ATTEMPTS = {
     "reading a file outside the submission": "open({outside!r}).close()",

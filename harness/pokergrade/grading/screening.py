@@ -11,9 +11,10 @@ from pokergrade.checks.exam import Exam
 from pokergrade.checks.symptoms import Symptom
 from pokergrade.runner.budget import BudgetSpent
 from pokergrade.runner.languages import project_for
-from pokergrade.runner.project import BuildFailed, Variant
+from pokergrade.runner.project import BuildFailed, Variant, quietly
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.variants import Hung, VaryingStudent
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 
 CERTAIN = 3
 """The suspicion of what is a mistake whatever else would cure the failures."""
@@ -135,6 +136,7 @@ class _Screener:
                 workspace=Workspace(root),
                 seed=job.seed ^ 1,
                 explains=False,
+                progress=quietly,
             )
             project = project_for(own) if texts else self._exam.student.project.clone(own)
             student = VaryingStudent(project, own)

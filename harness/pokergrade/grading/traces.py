@@ -14,8 +14,9 @@ from pokergrade.causes.tree import File, Node
 from pokergrade.checks.code import Code
 from pokergrade.checks.exam import Exam
 from pokergrade.runner.languages import project_for
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.student import Student
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 
 _DECLARATION = "namespace pokergrade { bool marked(int, bool); }\n"
 _TRUTHS = ("compare", "logic", "not", "truth")

@@ -134,7 +134,9 @@ def _add_folder(
     except Unreadable as error:
         gathered.left_out.append(LeftOut(at, str(error)))
         return
-    budget.files.spend(len(folder.files))
+    # An archive that holds the most files is not one too many. Archives have their own limit.
+    archives = sum(formats.is_archive(name, b"") for name in folder.files)
+    budget.files.spend(len(folder.files) - min(archives, limits.MAX_ARCHIVES))
     if packed:
         # One name in an archive can imply many folders.
         budget.entries.spend(len(folder.folders))

@@ -55,6 +55,8 @@ class FiveCard(Category):
 
 
 QUESTIONS = tuple(FiveCard)[:-1]
+_ACE_RUNS = [ranks_of_run(lowest, 5) for lowest in (ACE_LOW_RUN, ace_high_run(5))]
+_EVERY_SPLIT = np.array(list(product(range(4), repeat=5)))
 
 
 def _tests(t: Traits) -> CategoryTests:
@@ -169,23 +171,41 @@ def every_kind() -> Hands:
 
 
 def _sweep(seed: int) -> Hands:
-    """Every kind of hand, and the rare ones in every order and split of suits."""
+    """Every kind of hand once, and the rare ones in many orders and splits of suits."""
     random = SeededRandom(seed)
-    kinds = every_kind()
+    kinds = random.shuffle_hands(every_kind())
+    traits = Traits(kinds, Oracle(GAME, Rules()))
+    is_rare = (traits.category <= FiveCard.FULL_HOUSE) | traits.straight
+    turns = np.arange(len(kinds)) % 3
+    with_ace = traits.ace_low | traits.ace_high
+    straight_flushes = kinds[traits.straight & traits.flush]
+    orders = enumerate(_in_three_orders(kinds, random))
+    parts = [
+        *(hands[is_rare | (turns == turn)] for turn, hands in orders),
+        _resuit(in_every_order(kinds[with_ace]), random),
+        # Seven shares no factor with the 120 orders, so each of them is still taken.
+        _resuit(in_every_order(kinds[traits.straight & ~with_ace])[::7], random),
+        random.shuffle_cards(in_each_suit(straight_flushes)),
+        with_suits(np.array(_ACE_RUNS[1:]), _EVERY_SPLIT),
+        random.rename_suits(_one_card_off_suit(straight_flushes)),
+        _one_card_off_suit(in_each_suit(kinds[traits.category == FiveCard.FLUSH][:1])),
+    ]
+    return random.shuffle_hands(distinct(np.concatenate(parts)))
+
+
+def _measuring_pool() -> Hands:
+    """Partial credit is measured on the first of these in each group, so a change moves marks."""
+    random, kinds = SeededRandom(0), every_kind()
     categories = Oracle(GAME, Rules()).categorise(kinds)
-    ace_high_first = np.argsort((kinds + 12) % 13, axis=1, kind="stable")[:, ::-1]
     straight_flushes = in_each_suit(kinds[categories <= FiveCard.STRAIGHT_FLUSH])
     flushes = kinds[categories == FiveCard.FLUSH]
-    ace_runs = [ranks_of_run(lowest, 5) for lowest in (ACE_LOW_RUN, ace_high_run(5))]
-    ace_straights = with_suits(np.array(ace_runs), np.array([[0, 1, 2, 3, 0]] * 2))
-    split_ranks = [*ace_runs, (4, 5, 6, 7, 8), (0, 1, 2, 5, 9), (1, 4, 6, 10, 12)]
+    ace_straights = with_suits(np.array(_ACE_RUNS), np.array([[0, 1, 2, 3, 0]] * 2))
+    split_ranks = [*_ACE_RUNS, (4, 5, 6, 7, 8), (0, 1, 2, 5, 9), (1, 4, 6, 10, 12)]
     parts = [
-        _resuit(kinds, random),
-        _resuit(np.take_along_axis(kinds, ace_high_first, axis=1), random),
-        random.shuffle_cards(_resuit(kinds, random)),
+        *_in_three_orders(kinds, random),
         in_every_order(straight_flushes),
         in_every_order(_resuit(ace_straights, random)),
-        with_suits(np.array(split_ranks), np.array(list(product(range(4), repeat=5)))),
+        with_suits(np.array(split_ranks), _EVERY_SPLIT),
         _one_card_off_suit(straight_flushes),
         random.shuffle_cards(in_each_suit(flushes)),
         random.shuffle_cards(in_each_suit(kinds[categories == FiveCard.FOUR_OF_A_KIND])),
@@ -193,6 +213,16 @@ def _sweep(seed: int) -> Hands:
         random.shuffle_cards(random.rename_suits(flushes + np.array([13, 0, 0, 0, 0], np.uint8))),
     ]
     return random.shuffle_hands(distinct(np.concatenate(parts)))
+
+
+def _in_three_orders(kinds: Hands, random: SeededRandom) -> list[Hands]:
+    """Ascending with the ace low, descending with the ace high, and shuffled."""
+    ace_high_first = np.argsort((kinds + 12) % 13, axis=1, kind="stable")[:, ::-1]
+    return [
+        _resuit(kinds, random),
+        _resuit(np.take_along_axis(kinds, ace_high_first, axis=1), random),
+        random.shuffle_cards(_resuit(kinds, random)),
+    ]
 
 
 def _resuit(hands: Hands, random: SeededRandom) -> Hands:
@@ -230,6 +260,7 @@ GAME = Game(
     groups=_GROUPS,
     sweep=_sweep,
     sweep_covers="all 7,462 kinds of hand",
+    measuring_pool=_measuring_pool,
     every_hand=_every_hand,
     every_hand_covers="all 2,598,960 hands",
 )

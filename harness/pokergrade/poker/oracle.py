@@ -164,6 +164,8 @@ class Game:
     sweep: Callable[[int], Hands]
     """For a seed, the hands that every submission is asked about, whatever the rules."""
     sweep_covers: str
+    measuring_pool: Callable[[], Hands]
+    """The hands from which a few of each group are taken, to measure how much of it is wrong."""
     every_hand: Callable[[], Hands]
     every_hand_covers: str
 

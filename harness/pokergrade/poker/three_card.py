@@ -182,6 +182,7 @@ GAME = Game(
     groups=_GROUPS,
     sweep=_sweep,
     sweep_covers="every order of ranks and pattern of suits",
+    measuring_pool=lambda: _sweep(0),
     every_hand=_every_hand,
     every_hand_covers="all 140,608 ordered triples",
 )

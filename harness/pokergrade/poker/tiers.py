@@ -74,14 +74,19 @@ def first_tier(oracle: Oracle, named: tuple[Hand, ...], seed: int) -> Batch:
     return Batch.of(oracle, list(dict.fromkeys([*named, *plainest])))
 
 
+@cache
+def _measuring_pool(oracle: Oracle) -> Batch:
+    return Batch.of(oracle, oracle.game.measuring_pool())
+
+
 def measuring_hands(oracle: Oracle, category: Category, groups: Sequence[int]) -> Batch:
     """Some hands of each of these groups, which are the same whatever else a run asks."""
-    whole = sweep(oracle, _MEASURING_SEED)
+    whole = _measuring_pool(oracle)
     members = (np.flatnonzero(whole.group[category] == group) for group in groups)
     hands = whole.hands[np.concatenate([np.resize(rows, _MEASURING_HANDS) for rows in members])]
     if not oracle.game.dealt:
         return Batch.of(oracle, hands)
-    # A sweep favours sorted hands, and a deal does not.
+    # The pool favours sorted hands, and a deal does not.
     orders = SeededRandom(_MEASURING_SEED).permutations(_MEASURING_HANDS, hands.shape[1])
     return Batch.of(oracle, np.take_along_axis(hands, np.tile(orders, (len(groups), 1)), axis=1))
 

@@ -1,6 +1,6 @@
 """What the runner needs from a language."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -10,12 +10,17 @@ from pokergrade.result import Finding, Location, Sentence
 from pokergrade.rubric import Rubric
 from pokergrade.runner.binding import OwnBinding
 from pokergrade.runner.calls import INTERFACES, Call, Interface
+from pokergrade.runner.object_files import ObjectFiles
 from pokergrade.runner.replies import Crashed
 from pokergrade.runner.session import Driver, Session, Spawner
 from pokergrade.runner.workspace import Workspace
 from pokergrade.sandbox import Confinement, filter_for_forks
 from pokergrade.sandbox.account import grant_reading
 from pokergrade.sandbox.system import portable
+
+
+def quietly(step: str) -> None:
+    """Progress that nobody watches."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,9 @@ class Job:
     """More classes and functions to find, which the instructor's tests use."""
     explains: bool = True
     """False when only the verdicts matter, so that no costly evidence is gathered."""
+    object_files: ObjectFiles = field(default_factory=ObjectFiles)
+    progress: Callable[[str], None] = quietly
+    """Is told what is being done, in words for a person who waits."""
 
     @property
     def interface(self) -> Interface:

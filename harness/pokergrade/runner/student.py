@@ -21,8 +21,9 @@ from pokergrade.runner.replies import (
     parse_line,
     read_reply,
 )
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.session import Driver, Exchange, Pace
-from pokergrade.runner.workspace import Workspace, scratch_folder
+from pokergrade.runner.workspace import Workspace
 
 _MOST_INSPECTED = 40
 _CALLS_IN_A_SCRIPT = 10

@@ -3,16 +3,14 @@
 import json
 import os
 import re
-import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from pokergrade.errors import UsageError
 from pokergrade.runner.budget import Budget
-from pokergrade.sandbox.account import grant_passage, grant_writing
+from pokergrade.sandbox.account import grant_writing
 
 _RETRIES = 50
 _LONG_AGO = (1_700_000_000, 1_700_000_000)
@@ -127,23 +125,6 @@ class Workspace:
         for path in self._masked:
             text = text.replace(path, b"")
         return _ADDRESS.sub(b"0x...", text)
-
-
-@contextmanager
-def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
-    """A temporary folder that goes away, whatever is done to it."""
-    try:
-        folder = Path(tempfile.mkdtemp(prefix="pokergrade-", dir=parent)).resolve()
-    except OSError as error:
-        raise UsageError(
-            f"A temporary folder cannot be made: {error}. Free some space, or set TMPDIR to a "
-            "folder that you can write, and try again."
-        ) from None
-    try:
-        grant_passage(folder)
-        yield folder
-    finally:
-        remove_tree(folder)
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

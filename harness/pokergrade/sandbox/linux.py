@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pokergrade.sandbox import landlock, seccomp
 from pokergrade.sandbox.protection import Confinement, in_force
-from pokergrade.sandbox.system import STACK_BYTES
+from pokergrade.sandbox.system import STACK_BYTES, module_libraries
 
 FILE_MB = 128
 OPEN_FILES = 128
@@ -45,6 +45,8 @@ def _system_files() -> tuple[Path, ...]:
     found = [Path("/etc/ld.so.cache"), Path("/dev/urandom"), Path("/dev/random"), Path("/dev/zero")]
     for folder in {Path(name).resolve() for name in _LIBRARY_FOLDERS}:
         found += [*folder.glob("*.so*"), *folder.glob("*-linux-*")]
+    for folder in module_libraries():
+        found += folder.glob("*.so*")
     return tuple(found)
 
 

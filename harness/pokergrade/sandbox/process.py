@@ -14,7 +14,7 @@ import psutil
 from pokergrade.errors import GraderError, UsageError
 from pokergrade.sandbox.account import account, confirm_reach, grant_writing
 from pokergrade.sandbox.pipes import PipeAndFile, SelectedPipes
-from pokergrade.sandbox.process_tree import descendants, kill_with_descendants
+from pokergrade.sandbox.process_tree import descendants, kill_with_descendants, watchdog
 from pokergrade.sandbox.protection import Confinement
 from pokergrade.sandbox.system import (
     least_environment,
@@ -99,6 +99,11 @@ class Process:
             self._pipes = SelectedPipes((self._child.stdout, self._child.stderr))
         self._has_children = confinement.processes
         self._measured: psutil.Process | None = None
+        self._guards = ExitStack()
+        # Linux kills a child with its parent, but not what that child has started.
+        if os.name == "posix" and (self._portable or self._has_children):
+            with suppress(OSError):
+                self._guards.enter_context(watchdog(self._child.pid))
 
     def send(self, data: bytes) -> None:
         """Write a few bytes to its standard input, if it still listens."""
@@ -139,6 +144,7 @@ class Process:
         elif self._child.returncode is None or self._has_children:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._child.pid, signal.SIGKILL)
+        self._guards.close()
         self._child.wait()
         self._stdin.close()
         self._pipes.close()

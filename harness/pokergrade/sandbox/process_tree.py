@@ -1,7 +1,10 @@
 """Makes sure that no process outlives the run that started it."""
 
+import os
+import subprocess
+import threading
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -10,11 +13,39 @@ from pokergrade.sandbox.system import portable
 
 
 def die_with_parent() -> None:
-    """Have this process killed when its parent ends, where the system can do that."""
+    """Have this worker end when its parent does."""
     if not portable():
         from pokergrade.sandbox import linux
 
         linux.die_with_parent()
+        return
+    from multiprocessing import parent_process
+
+    def follow() -> None:
+        if parent := parent_process():
+            parent.join()
+            kill_with_descendants(each.pid for each in psutil.Process().children())
+            os._exit(1)
+
+    threading.Thread(target=follow, daemon=True).start()
+
+
+@contextmanager
+def watchdog(group: int) -> Iterator[None]:
+    """Should this process be killed meanwhile, a shell sees its pipe close and kills the group."""
+    shell = subprocess.Popen(
+        ["/bin/sh", "-c", f"read line; kill -9 -{group}"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        env={},
+    )
+    with shell:
+        try:
+            yield
+        finally:
+            shell.kill()
 
 
 def descendants(top: psutil.Process) -> list[psutil.Process]:

@@ -1,9 +1,13 @@
 """What a child process is allowed, and how much of that this machine can enforce."""
 
 import os
+import sys
+import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+import psutil
 
 from pokergrade.sandbox.system import portable
 
@@ -72,9 +76,24 @@ def filter_for_forks(*, sandboxed: bool) -> bytes:
 def _lack_of_landlock() -> str | None:
     from pokergrade.sandbox import landlock
 
-    if landlock.version():
-        return None
-    return "This kernel does not offer it. Use Linux 5.13 or later, with `landlock` in its `lsm=`."
+    if not landlock.version():
+        return (
+            "This kernel does not offer it. Use Linux 5.13 or later, with `landlock` in its `lsm=`."
+        )
+    for folder in (sys.prefix, sys.base_prefix, tempfile.gettempdir()):
+        if _file_system_of(folder) == "9p":
+            return (
+                f"It cannot give access to `{folder}`, which is on a drive that is shared with "
+                "another system, as `/mnt/c` is in WSL. Keep the virtual environment and TMPDIR "
+                "on Linux's own disk, such as in your home folder."
+            )
+    return None
+
+
+def _file_system_of(folder: str) -> str:
+    path = Path(folder).resolve()
+    mounts = [it for it in psutil.disk_partitions(all=True) if path.is_relative_to(it.mountpoint)]
+    return max(reversed(mounts), key=lambda it: len(it.mountpoint)).fstype if mounts else ""
 
 
 def _lack_of_seccomp() -> str | None:

@@ -41,7 +41,18 @@ def usable_cores() -> int:
 def least_environment(temporary: Path) -> dict[str, str]:
     """The variables without which nothing runs here."""
     kept = {name: os.environ[name] for name in _NEEDED.get(sys.platform, ()) if name in os.environ}
+    if folders := module_libraries():
+        kept["LD_LIBRARY_PATH"] = os.pathsep.join(map(str, folders))
     return kept | dict.fromkeys(("TEMP", "TMP") if EXECUTABLE else (), str(temporary))
+
+
+def module_libraries() -> list[Path]:
+    """Where a Python or a compiler that was loaded as an environment module has its libraries.
+
+    A relative entry would be looked for among the student's files, so it is left out.
+    """
+    entries = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
+    return [Path(each) for each in entries if os.path.isabs(each)]
 
 
 def status_of(code: int) -> int:

@@ -143,7 +143,7 @@ def _miss_finding(exam: Exam, miss: Miss, claim: int) -> Finding:
             about=miss.about,
             claimed=FiveCard(claim).label,
         )
-    seen = None if right_alone else student.inspect(run.calls)
+    seen = student.inspect(run.calls) if claim == NO_NAME and not right_alone else None
     message = joined(
         said, CARRIED_OVER if right_alone else miss.elsewhere, seen.meaning if seen else ""
     )

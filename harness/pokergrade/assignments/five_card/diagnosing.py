@@ -79,4 +79,5 @@ DIAGNOSER = Diagnoser(
     blames_shared_state=_is_right_alone,
     answers=_answers,
     marks=OF_QUESTIONS.marks,
+    inspect=OF_QUESTIONS.inspect,
 )

@@ -33,7 +33,7 @@ from pokergrade.poker.five_card import QUESTIONS, FiveCard
 from pokergrade.poker.oracle import Category, Mask, Traits
 from pokergrade.result import Finding
 from pokergrade.runner.batches import NO, YES
-from pokergrade.runner.calls import building, call
+from pokergrade.runner.calls import Call, building, call
 from pokergrade.runner.student import Student
 
 _MATCHING = (
@@ -84,6 +84,10 @@ def _answers(exam: Exam, method: str | None) -> HandAnswers | None:
 def _marks(
     exam: Exam, copy: Student, method: str | None, hands: Sequence[Hand]
 ) -> Iterator[list[str]]:
+    return (copy.marks(_calls(exam, method, hand)) for hand in hands)
+
+
+def _calls(exam: Exam, method: str | None, hand: Hand) -> list[Call]:
     """The better questions are asked first, as one of them may sort the hand."""
     if method == "category":
         asked = [method]
@@ -91,7 +95,7 @@ def _marks(
         failing = unanswering(exam)
         earlier = takewhile(lambda each: each.id != method, QUESTIONS)
         asked = [*(each.id for each in earlier if each not in failing), str(method)]
-    return (copy.marks([*building(hand), *(call(op, 0) for op in asked)]) for hand in hands)
+    return [*building(hand), *(call(op, 0) for op in asked)]
 
 
 def _fits(traits: Traits, answers: dict[FiveCard, HandAnswers]) -> dict[FiveCard, list[Fit]]:
@@ -201,4 +205,5 @@ DIAGNOSER = Diagnoser(
     blames_shared_state=_is_right_alone,
     answers=_answers,
     marks=_marks,
+    inspect=lambda exam, method, hand: exam.student.inspect(_calls(exam, method, hand)),
 )

@@ -195,7 +195,7 @@ def _miss_finding(student: Student, question: FiveCard, miss: Miss, replies: Num
         given, template = "no answer", "`{name}` failed on {about}."
     else:
         given, template = "no" if right else "yes", "`{name}` said {given} to {about}."
-    seen = None if right_alone else student.inspect(calls)
+    seen = student.inspect(calls) if miss.outcome == FAILED and not right_alone else None
     message = joined(
         Sentence(template, name=name, given=given, about=miss.about),
         CARRIED_OVER if right_alone else miss.elsewhere,

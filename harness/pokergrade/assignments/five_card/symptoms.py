@@ -1,6 +1,7 @@
 """How edited copies of the five-card classes and program are screened for a cure."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -43,7 +44,7 @@ def symptoms(exam: Exam, failing: Sequence[Criterion]) -> Iterator[Symptom]:
         yield on_check(exam, deck, check_deck, 60, ops=_DECK)
     questions = [each for each in failing if each.check in _QUESTIONS]
     if questions and (symptom := _on_hands(exam, questions)):
-        yield symptom
+        yield symptom if exam.once(card_verdict).findings else replace(symptom, unmixed=_CARD)
     if shuffle := by_check.get("shuffle"):
         most = 14 if is_python else 40
         yield on_check(exam, shuffle, check_shuffle, most, ops=["shuffle"], unchanged=[new_deck])

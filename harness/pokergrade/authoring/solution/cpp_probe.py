@@ -10,9 +10,10 @@ from pokergrade.authoring.solution.cpp_declarations import read_declarations
 from pokergrade.authoring.solution.dialects import Code, Cpp, Function
 from pokergrade.authoring.solution.probe import CHILD, Probe, Trial, unusable
 from pokergrade.result import Finding
-from pokergrade.runner.cpp.building import Builder, Compiled, link
+from pokergrade.runner.cpp.building import Builder, Compiled
 from pokergrade.runner.cpp.cache import STANDARD
 from pokergrade.runner.cpp.compiler import Toolchain, find_compiler
+from pokergrade.runner.cpp.linking import link
 from pokergrade.runner.cpp.outline import classes, functions
 from pokergrade.runner.cpp.sources import CppFile, Sources, Unit, closure, context_of, units_of
 from pokergrade.runner.project import BuildFailed, Job
@@ -42,7 +43,7 @@ class CppProbe(Probe):
             job.rubric.limits.build_seconds,
             job.sandboxed,
         )
-        self._builder = Builder(toolchain, files)
+        self._builder = Builder(toolchain, files, job)
         first = [each for each in [context_of(files), *declaring] if each]
         *others, self._unit = units_of(files, first, Unit(declaring))
         self._parts = [self._builder.compile(unit, None, {}) for unit in others]

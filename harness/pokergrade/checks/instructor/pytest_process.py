@@ -17,7 +17,8 @@ from pokergrade.rubric.document import read_text
 from pokergrade.rubric.options import PytestOptions
 from pokergrade.runner.objects import Objects, OutOfReach, RequestFailed
 from pokergrade.runner.replies import UNDEALT, Missing, Raised
-from pokergrade.runner.workspace import scratch_folder, write_files
+from pokergrade.runner.scratch import scratch_folder
+from pokergrade.runner.workspace import write_files
 
 SILENT_SECONDS = 300
 """How long a test may run without using the student's code."""

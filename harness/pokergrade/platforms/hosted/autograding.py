@@ -14,7 +14,7 @@ from pokergrade.result import Assessment, Finding, Kind, Result
 from pokergrade.result.scoring import score
 from pokergrade.rubric import Rubric
 from pokergrade.runner.cpp import compiler
-from pokergrade.runner.workspace import scratch_folder
+from pokergrade.runner.scratch import scratch_folder
 from pokergrade.sandbox import sandbox_available
 from pokergrade.sandbox.workers import Worker
 

@@ -3,20 +3,25 @@
 import hashlib
 import os
 import shutil
+import sqlite3
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 from pokergrade.errors import GraderError
+from pokergrade.locks import Busy, locked
 from pokergrade.runner.cpp.compiler import Toolchain, ToolRun, our_sources
-from pokergrade.runner.workspace import scratch_folder, write_files
+from pokergrade.runner.object_files import cache_folder
+from pokergrade.runner.scratch import scratch_folder
+from pokergrade.runner.workspace import write_files
 from pokergrade.sandbox.account import grant_reading, within_reach
 
 STANDARD = "-std=gnu++17"
 _OWN_SECONDS = 300
+_WAIT_SECONDS = 10
 _SEALED_BYTES = 1 << 16
 # A file gets only headers that it includes anyway, so none can clash with a name of its own, or
 # hide a missing `#include`. The first set that fits is used.
@@ -35,11 +40,6 @@ def _driver_digest() -> bytes:
     return hashlib.sha256(b"".join(our_sources().values())).digest()
 
 
-def cache_home() -> Path:
-    """Where the cache is. It may be deleted at any time between runs."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "pokergrade")
-
-
 class Cache:
     """What has been built with one compiler and one set of flags."""
 
@@ -49,12 +49,14 @@ class Cache:
         compiler = toolchain.compiler
         identity = (compiler.command, compiler.flags, os.stat(compiler.command[0]).st_mtime, flags)
         name = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
-        spare, home = scratch / name, cache_home() / name
+        spare, home = scratch / name, cache_folder("pokergrade") / name
         spare.mkdir(exist_ok=True)
         grant_reading(spare)
         usable = home.is_absolute() and _is_mine(home) and within_reach(home)
         self.folders = (home, spare) if usable else (spare,)
         """Where things are kept. The last serves when the first cannot be written."""
+        self.identity = (name, compiler.name, _driver_digest())
+        """Of all that a compile depends on, but for the student's files and their repairs."""
         self._precompiles = True
 
     def driver(self) -> Path:
@@ -92,19 +94,26 @@ class Cache:
         return header
 
     def _built(self, target: Path, *arguments: str | Path) -> Path:
-        """Several workers may build it at once. Each puts a whole file in place."""
+        """One worker builds it while the others wait. Without a lock, each puts it in place."""
         if not _is_whole(target):
-            with scratch_folder(self._scratch) as folder:
-                write_files(folder, our_sources())
-                toolchain = replace(
-                    self._toolchain, folder=folder, seconds=_OWN_SECONDS, also_read=self.folders
-                )
-                outcome = toolchain.compile(*self._flags, *arguments, "-o", "built.out")
-                if outcome.status != 0:
-                    raise toolchain.fault(outcome)
-                with _drafting(target) as draft:
-                    shutil.move(folder / "built.out", draft)
+            with ExitStack() as stack:
+                with suppress(Busy, sqlite3.Error):
+                    stack.enter_context(locked(target.with_suffix(".lock"), _WAIT_SECONDS))
+                if not _is_whole(target):
+                    self._build(target, arguments)
         return target
+
+    def _build(self, target: Path, arguments: Sequence[str | Path]) -> None:
+        with scratch_folder(self._scratch) as folder:
+            write_files(folder, our_sources())
+            toolchain = replace(
+                self._toolchain, folder=folder, seconds=_OWN_SECONDS, also_read=self.folders
+            )
+            outcome = toolchain.compile(*self._flags, *arguments, "-o", "built.out")
+            if outcome.status != 0:
+                raise toolchain.fault(outcome)
+            with _drafting(target) as draft:
+                shutil.move(folder / "built.out", draft)
 
 
 def _seal(path: Path) -> int:

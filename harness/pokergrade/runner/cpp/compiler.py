@@ -20,6 +20,8 @@ from pokergrade.sandbox.system import least_environment, portable
 CHILD = Path(__file__).with_name("child")
 MEMORY_MB = 2048
 _OUTPUT_BYTES = 1 << 20
+_GOLD = Path("/usr/bin/ld.gold")
+_LISTED_BY_GOLD = tuple(map(Path, ("/lib", "/lib64", "/usr/lib", "/usr/lib64")))
 _WRAPPERS = ("ccache", "sccache", "distcc")
 _CURE = (
     "Install g++ or clang++ (on Windows, from MSYS2: Visual C++ will not do), or name a compiler "
@@ -48,6 +50,8 @@ class Compiler:
     """All that it needs to read."""
     path: str
     """Where it finds its assembler and linker."""
+    quick_linker: tuple[str, ...]
+    """Flags for a quicker linker, if there is one. Only the usual one's errors are read."""
 
     @property
     def libraries(self) -> list[Path]:
@@ -97,6 +101,7 @@ class Toolchain:
         confinement = Confinement(
             read=(*self.compiler.files, *self.also_read),
             write=(self.folder,),
+            listed=_LISTED_BY_GOLD if self.compiler.quick_linker else (),
             memory_mb=MEMORY_MB,
             processes=True,
             sandboxed=self.sandboxed,
@@ -112,6 +117,7 @@ class Toolchain:
         return ToolRun(watched.status, output.decode(errors="replace").replace("\r\n", "\n"))
 
 
+@cache
 def our_sources() -> dict[str, bytes]:
     """The driver and its headers, to be copied to where the compiler may read them."""
     files = sorted(path for path in CHILD.rglob("*") if path.is_file())
@@ -169,12 +175,14 @@ def _examine(command: tuple[str, ...]) -> Compiler:
     ]
     parts += map(Path, re.findall(r"^ (/\S+)$", trial.stderr, re.M))
     files = _files(Path(command[0]).resolve(), parts, path)
+    is_the_systems = len(command) == 1 and Path(command[0]).parent.resolve() == _GOLD.parent
     return Compiler(
         command,
         f"{brand} {version}",
         (*_FLAGS, _KEEP_RANDOM_SHUFFLE, *_WARNINGS, *optional, limit),
         files,
         path,
+        ("-fuse-ld=gold",) if is_the_systems and _GOLD.exists() else (),
     )
 
 

@@ -7,8 +7,9 @@ from pokergrade.result import Finding, Kind, Sentence
 from pokergrade.runner.calls import MAKERS
 from pokergrade.runner.cpp import blame
 from pokergrade.runner.cpp.binding import OWN, Binding
-from pokergrade.runner.cpp.building import Builder, Compiled, link
+from pokergrade.runner.cpp.building import Builder, Compiled
 from pokergrade.runner.cpp.diagnostics import Diagnostic
+from pokergrade.runner.cpp.linking import DefinedTwice, link
 from pokergrade.runner.cpp.overlay import (
     bodies,
     hooked_ops,
@@ -66,8 +67,9 @@ class Executables:
         dealing = binding.own.hand_from == "deck"
         overlaid = with_hooks(self._sources.files, binding, ["deal"]) if dealing else {}
         others, compiled = self._glued(overlaid)
+        parts = [self._as_in_programs(unit) or self._compile(unit, overlaid) for unit in others]
         try:
-            return self._link("classes", [*(self._compile(u, overlaid) for u in others), compiled])
+            return self._link("classes", [*parts, compiled], None, overlaid)
         except BuildFailed as failed:
             if not self._left():
                 raise
@@ -76,6 +78,17 @@ class Executables:
 
     def _left(self) -> list[str]:
         return [op for op in self._binding.ops if op not in self._absent]
+
+    def _as_in_programs(self, unit: Unit) -> Compiled | None:
+        """The unit with all its hooks, which act only in a program, so that one compile serves.
+
+        None if the compiler has anything to say, as a hook changes its errors and its warnings.
+        """
+        if self.builder.flags or any(file.has_main for file in unit.reach):
+            return None
+        hooked = with_hooks(self._sources.files, self._binding, self._left())
+        compiled = self.builder.compile(unit, None, hooked)
+        return None if compiled.errors or compiled.notes else compiled
 
     def _compile(self, unit: Unit, overlaid: Mapping[CppFile, str]) -> Compiled:
         hooked = self.builder.compile(unit, None, overlaid)
@@ -173,16 +186,32 @@ class Executables:
                 for unit in units_of(self._sources, [program], None)
             ]
             if {part.cause for part in parts} - {None} != {part.cause for part in plain} - {None}:
-                parts = plain
+                parts, overlaid = plain, {}
         for part in parts:
             if part.cause and program in part.unit.reach:
                 raise BuildFailed(part.cause)
-        return self._link(name, parts)
+        return self._link(name, parts, program, overlaid)
 
-    def _link(self, name: str, parts: list[Compiled]) -> Path:
+    def _link(
+        self,
+        name: str,
+        parts: list[Compiled],
+        program: CppFile | None,
+        overlaid: Mapping[CppFile, str],
+    ) -> Path:
+        """Bodies in a header are defined again by our glue, unless all is built as one unit."""
         self.notes += [note for part in parts for note in part.notes]
         binding, ops = self._binding, {}
         for op in hooked_ops(binding, binding.ops):
             if callee := binding.callee(op):
                 ops[f"{binding.class_name(op)}::" * callee.is_member + callee.name] = op
-        return link(self.builder, name, parts, self._causes, self.notes, ops)
+        try:
+            return link(self.builder, name, parts, self._causes, self.notes, ops)
+        except DefinedTwice:
+            units = [part.unit for part in parts if not part.cause]
+            files = list(dict.fromkeys(file for unit in units for file in unit.files))
+            whole = Unit(files, after="".join(unit.after for unit in units))
+            if (joined := self.builder.compile(whole, program, overlaid)).cause:
+                raise
+        unbuilt = [part for part in parts if part.cause]
+        return link(self.builder, name, [*unbuilt, joined], self._causes, self.notes, ops)

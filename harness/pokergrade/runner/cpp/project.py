@@ -15,9 +15,10 @@ from pokergrade.result import Finding, Kind, Location
 from pokergrade.runner.calls import CONSTRUCTORS, Call
 from pokergrade.runner.cpp import sanitizer
 from pokergrade.runner.cpp.binding import Binding
-from pokergrade.runner.cpp.building import Builder, huge_variable
+from pokergrade.runner.cpp.building import Builder
 from pokergrade.runner.cpp.compiler import Toolchain, find_compiler
 from pokergrade.runner.cpp.executables import Executables
+from pokergrade.runner.cpp.linking import huge_variable
 from pokergrade.runner.cpp.outline import classes
 from pokergrade.runner.cpp.overlay import bodies
 from pokergrade.runner.cpp.sources import CppFile, Sources
@@ -99,8 +100,13 @@ class CppProject:
         return varied
 
     def take_over(self, driver: Driver, *, program: bool) -> bool:
-        """A new driver costs little."""
-        return False
+        """On Linux, the driver can start itself again."""
+        if portable():
+            return False
+        forget = f"forget\n{self._variant['POKERGRADE_VARIANT']}".encode()
+        seconds = self._job.rubric.limits.load_seconds
+        requests = (forget, b"hello" if program else b"load")
+        return not any(driver.exchange(each, seconds).ended for each in requests)
 
     def error_lines(self) -> list[Location]:
         """Every error in the student's files that the compiler has met so far."""
@@ -213,7 +219,7 @@ class CppProject:
             job.sandboxed,
             timed_out=job.workspace.note_timeout,
         )
-        return Executables(Builder(toolchain, self._sources, flags), self._binding, causes)
+        return Executables(Builder(toolchain, self._sources, job, flags), self._binding, causes)
 
     def _session(self, executable: Path, env: dict[str, str], *, program: bool = False) -> Driver:
         # A relative path keeps the stack at one address, wherever the scratch folder is.

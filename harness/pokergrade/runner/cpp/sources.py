@@ -46,6 +46,7 @@ _INCLUDE = re.compile(
     r'/\*.*?(?:\*/|\Z)|//[^\n]*|^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.M | re.S
 )
 _C_INPUT = re.compile(r"(?:\bstd)?(?:::)?\b(getchar|f?getc|fgets|f?scanf)(?=\s*\()")
+_DEVICE = re.compile(r"\brandom_device\b")
 MOST_UNITS = 24
 _CONTEXT = re.compile(r"^[ \t]*(?:#(?:.*\\\n)*.*|using\s+namespace\s+\w+\s*;)", re.M)
 _THREADS = re.compile(r"\b(?:j?thread[ \t]+\w+[ \t]*[({]|(?:thread|async|pthread_create)\()")
@@ -185,7 +186,7 @@ class Sources:
         """A tool's message, with the names that the student knows."""
         for file in self.files[::-1]:
             text = text.replace(file.name, basename(file.source.path))
-        return text
+        return text.replace("pokergrade_random_device", "random_device")
 
     def _prepare(self, file: CppFile) -> None:
         text = _INCLUDE.sub(lambda match: self._include(file, match), file.source.text)
@@ -193,7 +194,9 @@ class Sources:
             if re.search(pattern, text):
                 respell = partial(self._respell, file, standard, note)
                 text = re.sub(f"{pattern}|{_NOT_CODE}", respell, text, flags=re.S)
-        file.text = _C_INPUT.sub(_watched, text) if portable() else text
+        if portable():
+            text = _DEVICE.sub("pokergrade_random_device", _C_INPUT.sub(_watched, text))
+        file.text = text
 
     def _respell(self, file: CppFile, standard: str, note: str | None, match: re.Match[str]) -> str:
         if note and not match["kept"]:

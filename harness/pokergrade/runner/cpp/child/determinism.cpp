@@ -16,7 +16,12 @@
 // Defines a library function under another name, so that no header's declaration can clash.
 #define QUOTED(text) #text
 #define LABEL(prefix, name) QUOTED(prefix) name
-#define REPLACES(name) __asm__(LABEL(__USER_LABEL_PREFIX__, name)) YIELDING
+#define REPLACES(name) __asm__(LABEL(__USER_LABEL_PREFIX__, name)) YIELDING UNMERGED
+#ifdef __APPLE__
+#define UNMERGED __attribute__((visibility("hidden")))  // Or a library's own would win as it loads.
+#else
+#define UNMERGED
+#endif
 #ifdef _WIN32
 #define YIELDING  // By its place in the link. See LINKER_FLAGS in sandbox/system.py.
 #else
@@ -132,6 +137,7 @@ unsigned gnu_device(void*) REPLACES("_ZNSt13random_device9_M_getvalEv");
 unsigned gnu_device(void*) { return next(entropy); }
 unsigned llvm_device(void*) REPLACES("_ZNSt3__113random_deviceclEv");
 unsigned llvm_device(void*) { return next(entropy); }
+unsigned draw_entropy() { return next(entropy); }  // For the stand-in in portable.h.
 
 long getrandom_(unsigned char*, std::size_t, unsigned) REPLACES("getrandom");
 long getrandom_(unsigned char* bytes, std::size_t size, unsigned) {

@@ -237,6 +237,7 @@ int serve(Perform operations) {
     for (;;) {
         finish_request();
         await_request();
+        if (requested("forget")) start_over();
         real_clock = false;
         among_hands = requested("hands ") || requested("categories");
         requested("hands ")       ? ask_about_hands()
@@ -262,6 +263,7 @@ __attribute__((constructor(101))) static void start() {
     seed_run(std::strtoull(std::getenv("POKERGRADE_SEED"), nullptr, 10));
     for (;; finish_request()) {
         await_request();
+        if (requested("forget")) start_over();
         if (requested("hello")) put("true\n");
         if (requested("load") && std::getenv("POKERGRADE_REFUSAL")) serve(refuse);
         if (requested("load") || (requested("cases") && run_cases())) return;

@@ -16,6 +16,17 @@ namespace pokergrade {
 static int read_key() { return std::getc(stdin); }
 static bool run_own_case() { return false; }
 
+// Becomes a new run of this executable under another variant, which is far quicker than a new
+// sandbox. See causes/switching.py.
+static void start_over() {
+    setenv("POKERGRADE_VARIANT", next_line(request), 1);
+    finish_request();
+    dup2(begin_pipe, 0), dup2(done_pipe, 1);
+    for (int file = 3; file < 128; file++) fcntl(file, F_SETFD, FD_CLOEXEC);
+    execl(program_invocation_name, program_invocation_name, nullptr);
+    _exit(1);
+}
+
 static void take_over_input() {
     stdin = fopencookie(nullptr, "r", {read_line, nullptr, nullptr, nullptr});
     take_over_streams();

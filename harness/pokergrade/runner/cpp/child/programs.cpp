@@ -100,6 +100,10 @@ void sample(void (*classify)(const int* five), int kind, int which) {
     in_sample = false, depth = outer, five_to_deal = nullptr;
 }
 
+// The classes are linked with hooks that never act, and without the overlay's glue.
+YIELDING void read_card(const void*, const void*, int&, int&) {}
+YIELDING void classify_sample(const int*) {}
+
 void proceed() { passing = true; }
 int planted(int op) { return in_program && op == fault_op ? fault_kind : 0; }
 bool muted(int op) { return muted_ops >> op & 1; }

@@ -15,6 +15,7 @@ static int after_reading(int result) {
 static int read_key() { return after_reading(std::getc(stdin)); }
 
 static bool run_cases() { return false; }
+static void start_over() { _exit(1); }
 
 // Returns true if there is a case, and this process is to go on into the student's program.
 static bool run_own_case() {
