@@ -41,7 +41,7 @@ from pokergrade.runner.replies import Blocked
 
 _HANDS_A_CATEGORY = 3
 _REAL_DEALS = 150
-_UNRIGGED = 16
+_FIRST_UNRIGGED, _UNRIGGED = 2, 16
 _TOP_OF_THE_DECK = 13
 _MOST_PLANS = 12
 _NO_HANDS = Finding(
@@ -234,10 +234,14 @@ def _badly_dealt(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Finding
     """Judged with no rig. A deck that shuffles itself, or is shuffled another way, will do."""
     exam = attempt.exam
     cases = [Case(attempt.plan.lines, reseed=n) for n in range(_UNRIGGED)]
-    runs = attempt.program.run(cases)
-    deals = [attempt.plan.hands(exam, *each) for each in zip(cases, runs, strict=True)]
+    runs = attempt.program.run(cases[:_FIRST_UNRIGGED])
+    deals = [attempt.plan.hands(exam, *each) for each in zip(cases, runs, strict=False)]
     steps = [p.text or "shuffle" for p in runs[0].pieces if p.kind in ("enter", "shuffled")]
     called = "shuffle" in steps[: steps.index("deal") + 1 if "deal" in steps else None]
+    # Two decks give both players one card only now and then, so anything else needs more runs.
+    if not (attempt.plan.places and called and steps.count("shuffle") == 1 and _all_differ(deals)):
+        runs += attempt.program.run(cases[_FIRST_UNRIGGED:])
+        deals = [attempt.plan.hands(exam, *each) for each in zip(cases, runs, strict=True)]
     # A fault of the deck itself has its own criterion.
     sound = not (exam.once(deck_verdict).findings or exam.once(shuffle_verdict).findings)
     varies = deals[1:] != deals[:-1] if deals[0] else len({run.screen() for run in runs}) > 1
@@ -257,6 +261,11 @@ def _badly_dealt(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Finding
             )
             yield Finding(message=message, cards=codes(both), output=screen_of(exam, run))
             return
+
+
+def _all_differ(deals: Sequence[Sequence[Hand]]) -> bool:
+    """Whether each run gave each of the two players a hand of their own."""
+    return len({hand for hands in deals for hand in hands}) == 2 * len(deals)
 
 
 def _dealt_to_both(attempt: _Attempt, hands: Sequence[Hand], run: Transcript) -> list[Card]:
