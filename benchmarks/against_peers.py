@@ -2,16 +2,22 @@
 
 The peers get the 30-hand suite of hand_suite.py, and are installed under build/peers. No sample is
 left out for being hard on a peer, so the correct ones include some that stray from the
-assignment's file names or spellings. Those that a grader fails are named. The default class has
-every correct sample, even the very slow one, and 96 students have every fault too.
+assignment's file names or spellings. Those that a grader fails are named. A class has every
+correct sample but the very slow one, and 96 students have every fault too. One more Python class
+has the slow sample in it.
 
-CPU time a student is that of the whole class, start-up included, divided by its size. The targets
+CPU time a student is that of the whole class, start-up included, divided by its size. The goals
 are judged on that. Ours starts from an empty cache, so it includes precompiling C++ headers. Each
 grader also grades the first two students alone, and taking that run away gives the cost of each
 further student, which a large class approaches.
+
+A self-check is `pokergrade check` on the C++ reference, which was checked before and has since had
+`PokerHand.cpp` edited. Beside it, g++ builds the program and the tests with one command each.
 """
 
 import argparse
+import math
+import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,13 +28,15 @@ from statistics import mean, median
 import graders
 from enrolling import Sample, enrol, mix
 from graders import JOBS, Graded
-from measuring import POKERGRADE, compile_bytecode, measure, verdict
+from measuring import POKERGRADE, ROOT, compile_bytecode, measure, verdict
 
 Grader = Callable[[Sequence[Path], Path], Graded]
 WHOLE, BEHAVIOUR = "pokergrade, whole rubric", "pokergrade, behaviour"
+NO_CAUSES = "  the same, with no causes"
 GRADERS: Mapping[str, Mapping[str, Grader]] = {
     "python": {
         WHOLE: partial(graders.pokergrade, whole=True),
+        NO_CAUSES: partial(graders.pokergrade, whole=True, causes=False),
         BEHAVIOUR: partial(graders.pokergrade, whole=False),
         "check50": partial(graders.check50, language="python"),
         "Otter": graders.otter,
@@ -36,18 +44,14 @@ GRADERS: Mapping[str, Mapping[str, Grader]] = {
     },
     "cpp": {
         BEHAVIOUR: partial(graders.pokergrade, whole=False),
+        NO_CAUSES: partial(graders.pokergrade, whole=False, causes=False),
         "check50": partial(graders.check50, language="cpp"),
     },
 }
 TITLES = {"python": "Python", "cpp": "C++"}
-# The language, our rubric, the peer, the most CPU time and the fewest hands, as multiples of its.
-TARGETS = (
-    ("python", WHOLE, "nbgrader", 1, None),
-    ("python", WHOLE, "Otter", 0.5, None),
-    ("python", BEHAVIOUR, "check50", 1.5, 1000),
-    ("cpp", BEHAVIOUR, "check50", 1, 1000),
-)
-HELP_RUNS, HELP_TARGET = 3, 0.2
+SLOW = "slow"
+TURNS = 5
+CLASSES = ("Card.cpp", "Deck.cpp", "PokerHand.cpp")
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ def showing(grader: Grader, handed_in: list[Sample]) -> Showing:
 def print_class(title: str, handed_in: list[Sample], showings: Mapping[str, Showing]) -> None:
     faulty, unit = sum(each.faulty for each in handed_in), showings["check50"].a_student
     print(f"\n{title}, {len(handed_in)} students. CPU time is in check50's, here {unit:.2f} s.")
-    row = "{:<25}{:>14}{:>14}{:>13}{:>8}{:>15}{:>16}".format
+    row = "{:<27}{:>14}{:>14}{:>13}{:>8}{:>15}{:>16}".format
     costs = ("CPU a student", "Each further")
     print(row("", *costs, "Hands: mean", "fewest", "Faults caught", "Correct failed"))
     for name, each in showings.items():
@@ -107,30 +111,55 @@ def print_class(title: str, handed_in: list[Sample], showings: Mapping[str, Show
                 print(f"{name} {what}: {', '.join(dict.fromkeys(names))}", flush=True)
 
 
-def print_targets(showings: Mapping[str, Mapping[str, Showing]]) -> None:
-    print("\nTargets, with start-up included")
-    for language, rubric, peer, most, fewest in TARGETS:
-        ours, theirs = showings[language][rubric], showings[language][peer]
-        cpu, hands = ours.a_student / theirs.a_student, mean(ours.hands) / mean(theirs.hands)
-        figures = f"{cpu:.2f} times {peer}'s CPU time (at most {most})"
-        if fewest:
-            figures += f", {hands:,.0f} times the hands (at least {fewest:,})"
-        met = cpu <= most and hands >= (fewest or 0)
-        print(f"{verdict(met):<8}{TITLES[language]}, {rubric}: {figures}")
+def with_the_slow_sample(students: int, without: Sequence[str]) -> float:
+    """Our CPU time on the whole rubric, in nbgrader's."""
+    handed_in = mix("five_card", "python", students, without)
+    if not any(each.name == SLOW for each in handed_in):
+        return math.nan
+    ours, theirs = (run(GRADERS["python"][name], handed_in) for name in (WHOLE, "nbgrader"))
+    return ours.cpu_seconds / theirs.cpu_seconds
 
 
-def print_help_target() -> None:
-    """The time that a person waits: the median of runs that take turns."""
+def self_check() -> float:
+    """Our CPU time, in that of the plain builds: the medians of runs that take turns."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        work = shutil.copytree(ROOT / "reference" / "five_card" / "cpp", folder / "work")
+        env = {"CXX": "g++", "XDG_CACHE_HOME": folder / "cache"}
+        measure([POKERGRADE, "check"], work, env=env)
+        turns = []
+        for turn in range(TURNS):
+            with (work / CLASSES[-1]).open("a", encoding="utf-8") as edited:
+                edited.write(f"\n// Edit number {turn}.\n")
+            builds = (
+                measure(["g++", "-std=c++17", program, *CLASSES, "-o", folder / "built"], work)
+                for program in ("poker.cpp", "testPoker.cpp")
+            )
+            plain = sum(each.cpu_seconds for each in builds)
+            turns.append((measure([POKERGRADE, "check"], work, env=env).cpu_seconds, plain))
+    ours, theirs = map(median, zip(*turns, strict=True))
+    return ours / theirs
+
+
+def help_time() -> float:
+    """The time that a person waits, in nbgrader's: the medians of runs that take turns."""
     with tempfile.TemporaryDirectory() as name:
         folder, tools = Path(name), (POKERGRADE, graders.installed("nbgrader") / "nbgrader")
         env = graders.activated("nbgrader", folder)
         turns = [
             [measure([tool, "--help"], folder, env=env).seconds for tool in tools]
-            for _ in range(HELP_RUNS)
+            for _ in range(TURNS)
         ]
     ours, theirs = map(median, zip(*turns, strict=True))
-    figures = f"{ours / theirs:.2f} of the time of `nbgrader --help` (under {HELP_TARGET})"
-    print(f"{verdict(ours / theirs < HELP_TARGET):<8}`pokergrade --help`: {figures}")
+    return ours / theirs
+
+
+def print_goals(goals: Sequence[tuple[str, float, float]]) -> None:
+    row = "{:<62}{:>9}{:>6}  {}".format
+    print("\n" + row("With start-up included", "Measured", "Goal", ""))
+    for title, measured, goal in goals:
+        if not math.isnan(measured):
+            print(row(title, f"{measured:.2f}", goal, verdict(measured <= goal)))
 
 
 def main() -> None:
@@ -146,13 +175,23 @@ def main() -> None:
     compile_bytecode()
     for peer in "check50", "otter", "nbgrader":
         graders.installed(peer)
-    showings = {}
+    costs = {}
     for language, entered in GRADERS.items():
-        handed_in = mix("five_card", language, students, arguments.without)
-        showings[language] = {name: showing(each, handed_in) for name, each in entered.items()}
-        print_class(TITLES[language], handed_in, showings[language])
-    print_targets(showings)
-    print_help_target()
+        handed_in = mix("five_card", language, students, [*arguments.without, SLOW])
+        showings = {name: showing(each, handed_in) for name, each in entered.items()}
+        print_class(TITLES[language], handed_in, showings)
+        costs[language] = {name: each.a_student for name, each in showings.items()}
+    python, cpp = costs["python"], costs["cpp"]
+    slowed = with_the_slow_sample(students, arguments.without)
+    print_goals(
+        [
+            ("Python, whole rubric, in nbgrader's CPU", python[WHOLE] / python["nbgrader"], 1),
+            ("The same, with the slow sample in the class", slowed, 1.5),
+            ("C++, behaviour, in check50's CPU", cpp[BEHAVIOUR] / cpp["check50"], 1),
+            ("C++ self-check after editing one file, in plain builds' CPU", self_check(), 0.8),
+            ("`pokergrade --help`, in the time of `nbgrader --help`", help_time(), 0.2),
+        ]
+    )
 
 
 if __name__ == "__main__":

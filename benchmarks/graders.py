@@ -18,6 +18,8 @@ from hand_suite import FIVE_CARD_HANDS
 from measuring import POKERGRADE, ROOT, measure, write_rubric
 from uv import find_uv_bin
 
+from pokergrade.grading.exams import NO_EXPERIMENTS
+
 PEERS = Path(__file__).with_name("peers")
 SUITE = Path(__file__).with_name("hand_suite.py")
 JOBS = 2
@@ -56,11 +58,17 @@ def activated(peer: str, folder: Path) -> dict[str, object]:
     return {"PATH": path, **{name: folder / name.lower() for name in names}}
 
 
-def pokergrade(students: Sequence[Path], folder: Path, *, whole: bool) -> Graded:
-    """One `grade`, from an empty cache. A student fails by losing a behaviour point."""
+def pokergrade(
+    students: Sequence[Path], folder: Path, *, whole: bool, causes: bool = True
+) -> Graded:
+    """One `grade`, from an empty cache. A student fails by losing a behaviour point.
+
+    Without `causes`, no edits are tried to find the line of a fault. No peer does that either.
+    """
     rubric = write_rubric("five-card", folder, lambda each: whole or "group" not in each)
     command = [POKERGRADE, "grade", students[0].parent, "--rubric", rubric, "--out", "out"]
     env = {"CXX": "g++", "XDG_CACHE_HOME": folder / "cache"}
+    env |= {} if causes else {NO_EXPERIMENTS: 1}
     cost = measure([*command, "--jobs", JOBS], folder, env=env)
     failed, hands = [], []
     for student in students:

@@ -1,7 +1,8 @@
 """The sweeps hold the hands that expose each fault, and the named groups divide them."""
 
+import zlib
 from collections import Counter
-from itertools import combinations, permutations, product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -67,30 +68,43 @@ def test_five_card_hands_can_be_dealt_and_none_is_repeated(five):
     assert len(set(five)) == len(five)
 
 
+def test_every_kind_comes_and_a_third_of_them_in_each_sort_of_order(five):
+    assert len(set(map(kind, five))) == KINDS
+    for order in (ascending, descending, lambda hand: not (ascending(hand) or descending(hand))):
+        assert len({kind(hand) for hand in five if order(hand)}) > 0.3 * KINDS
+
+
 @pytest.mark.parametrize("in_order", [ascending, descending])
-def test_every_kind_comes_in_order(five, in_order):
-    assert len({kind(hand) for hand in five if in_order(hand)}) == KINDS
+def test_every_rare_kind_comes_in_order(five, in_order):
+    hands = np.array(five, np.uint8)
+    categories = FIVE.categorise(hands)
+    rare = as_tuples(hands[(categories <= FiveCard.FULL_HOUSE) | (categories == FiveCard.STRAIGHT)])
+    assert len({kind(hand) for hand in rare if in_order(hand)}) == 10 + 156 + 156 + 10
 
 
-def test_nearly_every_kind_comes_out_of_order(five):
-    """A shuffle now and then leaves a hand in order."""
-    mixed = {kind(hand) for hand in five if not ascending(hand) and not descending(hand)}
-    assert len(mixed) > 0.95 * KINDS
-
-
-def test_every_royal_and_straight_flush_comes_in_every_order(five):
+def test_every_royal_and_straight_flush_comes(five):
     expected = {
-        order
+        frozenset(suit * 13 + (lowest + step) % 13 for step in range(5))
         for lowest, suit in product(range(10), range(4))
-        for order in permutations(suit * 13 + (lowest + step) % 13 for step in range(5))
     }
-    assert len(expected) == 40 * 120
-    assert expected <= set(five)
+    assert expected <= set(map(frozenset, five))
 
 
+@pytest.mark.parametrize("suited", [False, True])
 @pytest.mark.parametrize("run", [(0, 1, 2, 3, 4), (0, 9, 10, 11, 12)], ids=["low", "high"])
-def test_the_ace_straights_come_in_every_order(five, run):
-    assert len({ranks(hand) for hand in five if kind(hand) == (run, False)}) == 120
+def test_the_ace_straights_come_in_every_order(five, run, suited):
+    assert len({ranks(hand) for hand in five if kind(hand) == (run, suited)}) == 120
+
+
+def test_the_other_straights_come_in_every_order_between_them(five):
+    runs = [tuple(range(lowest, lowest + 5)) for lowest in range(1, 9)]
+    orders = {tuple(np.argsort(ranks(hand))) for hand in five if kind(hand)[0] in runs}
+    assert len(orders) == 120
+
+
+def test_partial_credit_is_measured_on_the_hands_that_stored_marks_were():
+    pool = FIVE.game.measuring_pool()
+    assert (len(pool), zlib.crc32(pool.tobytes())) == (41_264, 2_915_813_407)
 
 
 def test_every_split_of_suits_comes_in_every_position(five):

@@ -6,6 +6,7 @@ from pokergrade.assignments.table import ASSIGNMENTS
 from pokergrade.causes import catalogue
 from pokergrade.checks.exam import Exam
 from pokergrade.checks.misconceptions import PATTERNS
+from pokergrade.checks.symptoms import has_passed
 from pokergrade.grading.exams import Settings
 from pokergrade.grading.experiments import Confirmed, Experiments
 from pokergrade.intake import Submission
@@ -19,11 +20,16 @@ def with_causes(
     """The same marks, with each confirmed cause in place of the patterns that merely fit."""
     if not settings.experiments:
         return found
-    experiments = Experiments(settings)
+    failed = {name for name, verdict in found.verdicts.items() if not has_passed(verdict)}
+    # Whether an edit is a cure does not depend on the student's tests. Only its score would.
+    is_scored = settings.hidden and _may_queue(exam, found, failed)
+    checks = ASSIGNMENTS[exam.rubric.assignment].checks
+    tests = {it.id for it in exam.criteria if checks[it.check].judges_tests and not is_scored}
+    experiments = Experiments(settings, {name: found.verdicts[name] for name in tests - failed})
     causes = experiments.causes(found, exam, submission)
     for cause in causes:
         found = _told(found, exam, cause)
-    queued = (each for each in causes if settings.hidden and _may_queue(exam, found, each))
+    queued = (each for each in causes if is_scored and _may_queue(exam, found, _costs(each)))
     if offered := next(queued, None):
         diff = diff_between(submission, edited(submission, offered.edits))
         run = EditedRun(edits=offered.edits, diff=diff, found=offered.after)
@@ -31,9 +37,8 @@ def with_causes(
     return found.model_copy(update={"timed_out": found.timed_out or experiments.timed_out})
 
 
-def _may_queue(exam: Exam, found: Assessment, cause: Confirmed) -> bool:
+def _may_queue(exam: Exam, found: Assessment, costs: set[str]) -> bool:
     """Hidden criteria are run on the cured copy too, so it is kept only if it may be offered."""
-    costs = _costs(cause)
     worth = sum(each.points for each in exam.criteria if each.id in costs)
     blocked = any(found.verdicts[name].standing == "blocked" for name in costs)
     return blocked or 4 * worth > sum(each.points for each in exam.criteria)

@@ -92,10 +92,15 @@ def open_exam(
         raise
 
 
-def examine(exam: Exam, submission: Submission) -> Assessment:
-    """What the checks find. Its findings still have their kinds, and it has no doubts yet."""
-    layout, project, job = exam.layout, exam.student.project, exam.student.job
-    verdicts = {each.id: verdict_for(exam, each) for each in exam.criteria}
+def examine(
+    exam: Exam, submission: Submission, taken: Mapping[str, Verdict] | None = None
+) -> Assessment:
+    """What the checks find. Its findings still have their kinds, and it has no doubts yet.
+
+    The criteria of verdicts that are `taken` as they are get no run.
+    """
+    layout, project, job, taken = exam.layout, exam.student.project, exam.student.job, taken or {}
+    verdicts = {it.id: taken.get(it.id) or verdict_for(exam, it) for it in exam.criteria}
     # Explaining repeats only a few runs, and changes no score.
     job.workspace.budget.left = math.inf
     verdicts, diagnoses = explain(exam, verdicts)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import partial
@@ -18,7 +18,7 @@ from pokergrade.grading.rubric_files import starters
 from pokergrade.grading.screening import CERTAIN, Cure, screen
 from pokergrade.intake import Submission, lay_out
 from pokergrade.intake.edits import edited, edits_for
-from pokergrade.result import Assessment, Edit, Kind, Location
+from pokergrade.result import Assessment, Edit, Kind, Location, Verdict
 from pokergrade.rubric import Criterion
 from pokergrade.runner.project import quietly
 
@@ -44,7 +44,9 @@ class Confirmed:
 class Experiments:
     """The search for one submission's causes. Each is sought with the earlier ones put right."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, taken: Mapping[str, Verdict]) -> None:
+        """The `taken` verdicts stand for every edited copy."""
+        self._taken = taken
         self._settings = replace(settings, progress=quietly)
         self._confirmations = 0
         self._screened: set[frozenset[str]] = set()
@@ -58,7 +60,7 @@ class Experiments:
             copy, rubric = edited(submission, edits), exam.rubric
             how = lay_out(copy, starters(rubric)), rubric, exam.criteria, self._settings
             with open_exam(copy, *how, explains=False) as again:
-                after = examine(again, copy)
+                after = examine(again, copy, self._taken)
                 self.timed_out |= after.timed_out
                 cured = _cured(exam, found, after)
                 if cured and not _only_hides(candidate, after):

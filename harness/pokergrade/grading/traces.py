@@ -117,4 +117,4 @@ def _marked(file: File, marks: dict[Node, bool]) -> str:
     places = sorted(inserted)
     parts = (file.text[a:b] for a, b in zip([0, *places], [*places, None], strict=True))
     text = "".join(part + inserted[at] for part, at in zip(parts, [*places, -1], strict=True))
-    return _DECLARATION * file.is_cpp + text
+    return _DECLARATION * (file.is_cpp and bool(places)) + text
