@@ -172,3 +172,12 @@ def test_the_named_groups_divide_the_hands_that_are_asked(oracle, category, seed
     for side, asked in [("yes", traits.category == category), ("no", traits.category > category)]:
         memberships = sum(group.members.astype(int) for group in groups if group.side == side)
         assert np.array_equal(memberships, asked)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_group_of_flushes_comes_in_every_suit(seed):
+    """A fault in one suit then shows in each group that it spoils."""
+    traits = Traits(sweep(FIVE, seed).hands, FIVE)
+    for group in groups_of(FIVE.game, FiveCard.STRAIGHT_FLUSH, traits):
+        if len(flushes := traits.hands[group.members & traits.flush]):
+            assert set(flushes[:, 0] // 13) == {0, 1, 2, 3}, group.name

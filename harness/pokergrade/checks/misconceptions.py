@@ -106,13 +106,17 @@ def fit(answers: HandAnswers, predictions: Iterable[Prediction], explained: Mask
         if alike and answers.wrong[fresh].all():
             candidates.append(Fit(prediction.id, hands & answers.wrong, prediction.about))
     chosen, covered = [], explained.copy()
-    # The sort is stable, so of two that predict the same the earlier in the table is taken.
-    for candidate in sorted(candidates, key=lambda each: -np.count_nonzero(each.hands)):
-        if 2 * np.count_nonzero(candidate.hands & ~covered) > np.count_nonzero(
-            candidate.hands & ~explained
-        ):
-            chosen.append(candidate)
-            covered |= candidate.hands
+
+    def adds(candidate: Fit) -> int:
+        return int(np.count_nonzero(candidate.hands & ~covered))
+
+    # Of two that predict the same, the earlier in the table is taken.
+    candidates.sort(key=lambda each: -np.count_nonzero(each.hands))
+    while candidates := [
+        each for each in candidates if 2 * adds(each) > np.count_nonzero(each.hands & ~explained)
+    ]:
+        chosen.append(max(candidates, key=adds))
+        covered |= chosen[-1].hands
     if (disorder := _blamed_on_order(answers, covered)).any():
         chosen.append(Fit("assumes_sorted", disorder))
         covered |= disorder

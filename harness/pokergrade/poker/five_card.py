@@ -175,7 +175,7 @@ def _sweep(seed: int) -> Hands:
     random = SeededRandom(seed)
     kinds = random.shuffle_hands(every_kind())
     traits = Traits(kinds, Oracle(GAME, Rules()))
-    is_rare = (traits.category <= FiveCard.FULL_HOUSE) | traits.straight
+    is_rare = (traits.category <= FiveCard.FULL_HOUSE) | traits.straight | traits.wraps
     turns = np.arange(len(kinds)) % 3
     with_ace = traits.ace_low | traits.ace_high
     straight_flushes = kinds[traits.straight & traits.flush]
@@ -185,7 +185,7 @@ def _sweep(seed: int) -> Hands:
         _resuit(in_every_order(kinds[with_ace]), random),
         # Seven shares no factor with the 120 orders, so each of them is still taken.
         _resuit(in_every_order(kinds[traits.straight & ~with_ace])[::7], random),
-        random.shuffle_cards(in_each_suit(straight_flushes)),
+        random.shuffle_cards(in_each_suit(kinds[is_rare & traits.flush])),
         with_suits(np.array(_ACE_RUNS[1:]), _EVERY_SPLIT),
         random.rename_suits(_one_card_off_suit(straight_flushes)),
         _one_card_off_suit(in_each_suit(kinds[traits.category == FiveCard.FLUSH][:1])),
