@@ -1,6 +1,7 @@
 """Ways for a test to run the grader, and to read what comes back."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,10 @@ THREE = {result.id for result in RESULTS}
 
 
 def pokergrade(*arguments, cwd=None, env=None) -> subprocess.CompletedProcess:
-    """Run the real command. Whatever happens, it shows no traceback."""
+    """Run the real command. Whatever happens, it shows no traceback.
+
+    Lines of progress are left out, as they depend on the machine's load.
+    """
     done = subprocess.run(
         [*COMMAND, *map(str, arguments)],
         cwd=cwd,
@@ -30,6 +34,9 @@ def pokergrade(*arguments, cwd=None, env=None) -> subprocess.CompletedProcess:
         encoding="utf-8",
     )
     assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+    done.stderr = re.sub(
+        r"(?m)^(Reading|Compiling|Checking|Trying|Looking).*\.\.\.\n", "", done.stderr
+    )
     return done
 
 

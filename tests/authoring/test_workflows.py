@@ -13,6 +13,7 @@ import yaml
 from course.classroom import in_process
 from grader import copy_of, rubric_file
 from pokergrade.authoring.kit.documents import workflow_files
+from samples import ROOT
 
 GITHUB, GITLAB = ".github/workflows/check.yml", ".gitlab-ci.yml"
 FILES = workflow_files(".pokergrade/my rubric.yaml", ".pokergrade/p.whl", "cpp", ["yaml"])
@@ -26,8 +27,12 @@ def commands(name: str, text: str) -> list[str]:
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
-def test_actionlint_accepts_the_workflow():
-    done = subprocess.run(["actionlint", "-"], input=FILES[GITHUB], capture_output=True, text=True)
+@pytest.mark.parametrize("whose", ["the kit's", "our own"])
+def test_actionlint_accepts_the_workflow(whose):
+    text = (
+        FILES[GITHUB] if whose == "the kit's" else (ROOT / ".github/workflows/ci.yml").read_text()
+    )
+    done = subprocess.run(["actionlint", "-"], input=text, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
 
 

@@ -1,13 +1,15 @@
 """`check`, `rubric` and `doctor`, through the real command."""
 
 import json
+import os
 import re
+import subprocess
 import xml.etree.ElementTree as ElementTree
 
 import pytest
 
 from course.classroom import in_process
-from grader import copy_of, pokergrade, rubric_file
+from grader import COMMAND, copy_of, pokergrade, rubric_file
 from pokergrade import UsageError, check
 from pokergrade.sandbox import sandbox_available
 from samples import faults, reference
@@ -96,3 +98,14 @@ def test_a_new_rubric_is_valid_and_has_a_schema(tmp_path, monkeypatch):
 def test_doctor_says_whether_there_is_a_sandbox():
     done = in_process("doctor")
     assert (done.returncode == 0) == ("ALLOWED" not in done.stdout) == sandbox_available()
+
+
+def test_the_files_are_written_though_nobody_reads_the_output(tmp_path):
+    rubric, (closed, output) = rubric_file(tmp_path, "three_card", {"flush"}), os.pipe()
+    os.close(closed)
+    files = ["--json", "r.json", "--html", "r.html", "--junit", "r.xml"]
+    command = [*COMMAND, "check", reference("three_card"), "--rubric", rubric, *files]
+    done = subprocess.run(command, cwd=tmp_path, stdout=output, stderr=subprocess.PIPE)
+    os.close(output)
+    assert all((tmp_path / name).stat().st_size for name in files[1::2])
+    assert b"Traceback" not in done.stderr and b"Error" not in done.stderr

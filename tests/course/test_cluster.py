@@ -169,3 +169,14 @@ def test_a_worker_that_finds_a_binding_lacking_stops_the_run(on_cluster, cluster
     done = pokergrade(*command, cwd=tmp_path)
     assert done.returncode == 2 and "has none for C++" in done.stderr
     assert not [*tmp_path.glob("out/grades.csv"), *tmp_path.glob("out/students/*")]
+
+
+def test_the_coordinator_sleeps_while_it_waits(cluster, tmp_path):
+    command = [*COMMAND, *map(str, Classroom(tmp_path).command), "--scheduler", cluster.address]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        try:
+            assert "Waiting for a worker" in run.stderr.readline()
+            coordinator = psutil.Process(run.pid)
+            assert coordinator.cpu_percent(interval=2) < 20
+        finally:
+            run.terminate()

@@ -241,3 +241,13 @@ def test_listing_order_changes_nothing(tmp_path: Path, monkeypatch: pytest.Monke
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", backwards)
         assert repr(read_submission(tmp_path)) == forwards
+
+
+@pytest.mark.parametrize("name", ["ab12.zip", "no-ending", "ab12.tgz", "folder/ab12.zip"])
+@pytest.mark.parametrize("more", [0, 1])
+def test_an_archive_may_hold_exactly_the_most_files(name, more, tmp_path):
+    notes = {f"{number}.md": b"" for number in range(limits.MAX_FILES - 1 + more)}
+    write(tmp_path, {name: PACKERS[Path(name).name](code("card.py") | notes)})
+    submission = read_submission(tmp_path / Path(name).parts[0])
+    assert bool(submission.sources) != bool(more)
+    assert ("more than 2,000 files" in (submission.problem or "")) == bool(more)

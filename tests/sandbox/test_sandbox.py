@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,7 +20,7 @@ from pokergrade.runner.replies import Raised
 from pokergrade.runner.scratch import scratch_folder
 from pokergrade.runner.student import Student
 from pokergrade.runner.workspace import Workspace
-from pokergrade.sandbox import sandbox_available
+from pokergrade.sandbox import protection, sandbox_available
 from samples import ROOT
 
 pytestmark = pytest.mark.skipif(not sandbox_available(), reason="no sandbox on this machine")
@@ -169,3 +170,13 @@ def test_printing_exiting_and_forging_gain_nothing(code, tmp_path):
 def test_the_probe_tells_a_sandbox_from_none():
     assert all(probe(sandboxed=True).values())
     assert sum(probe(sandboxed=False).values()) == 1
+
+
+def test_landlock_is_not_relied_on_for_an_environment_on_a_windows_drive(monkeypatch):
+    """Under WSL its rules do not hold there, so a student's tests could not read pytest."""
+    mounts = [SimpleNamespace(mountpoint="/", fstype="ext4")]
+    mounts.append(SimpleNamespace(mountpoint="/mnt/c", fstype="9p"))
+    monkeypatch.setattr("psutil.disk_partitions", lambda all: mounts)
+    assert protection._lack_of_landlock() is None
+    monkeypatch.setattr(sys, "prefix", "/mnt/c/Users/ada/.venv")
+    assert "`/mnt/c/Users/ada/.venv`" in protection._lack_of_landlock()

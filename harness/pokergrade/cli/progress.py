@@ -19,7 +19,7 @@ _LOOK_SECONDS = 0.25
 def showing_progress() -> Iterator[Callable[[str], None]]:
     """A function to tell each step to. A terminal gets one line, which goes away afterwards.
 
-    A log gets a line for each step that is under way when it is looked at.
+    A log gets a line every few seconds, if the step has changed.
     """
     console, started, over = Console(stderr=True), time.monotonic(), threading.Event()
     step = "Reading the files"
@@ -41,7 +41,7 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
         while not over.is_set():
             if step != shown:
                 console.print(Text(f"{(shown := step)}..."), soft_wrap=True)
-            over.wait(_LOOK_SECONDS)
+            over.wait(QUIET_SECONDS)
 
     def show() -> None:
         if not over.wait(QUIET_SECONDS):

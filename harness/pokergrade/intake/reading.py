@@ -135,7 +135,8 @@ def _add_folder(
         gathered.left_out.append(LeftOut(at, str(error)))
         return
     # An archive that holds the most files is not one too many. Archives have their own limit.
-    archives = sum(formats.is_archive(name, b"") for name in folder.files)
+    is_alone = not at and len(folder.files) == 1 and not folder.folders
+    archives = sum(is_alone or formats.is_archive(name, b"") for name in folder.files)
     budget.files.spend(len(folder.files) - min(archives, limits.MAX_ARCHIVES))
     if packed:
         # One name in an archive can imply many folders.

@@ -151,5 +151,6 @@ def _grade(kit: Path, selected: Sequence[pytest.Item]) -> Result | str:
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
         )
         if not (written := Path(folder, "result.json")).exists():
-            return done.stderr or f"The grader ended with the status {done.returncode}."
+            said = (line for line in done.stderr.splitlines() if not line.endswith("..."))
+            return "\n".join(said) or f"The grader ended with the status {done.returncode}."
         return Result.model_validate_json(written.read_bytes())
