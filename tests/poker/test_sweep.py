@@ -68,10 +68,21 @@ def test_five_card_hands_can_be_dealt_and_none_is_repeated(five):
     assert len(set(five)) == len(five)
 
 
-def test_every_kind_comes_and_a_third_of_them_in_each_sort_of_order(five):
+def test_every_kind_comes(five):
     assert len(set(map(kind, five))) == KINDS
-    for order in (ascending, descending, lambda hand: not (ascending(hand) or descending(hand))):
-        assert len({kind(hand) for hand in five if order(hand)}) > 0.3 * KINDS
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("in_order", [ascending, descending])
+def test_each_way_to_sort_comes_with_an_ace_in_every_category_and_suit(five, in_order, step):
+    """Otherwise a fault that needs an ace or a suit would be blamed on the order of the cards."""
+    hands = np.array(
+        [hand for hand in five if in_order(hand[::step]) and 0 in ranks(hand)], np.uint8
+    )
+    categories = FIVE.categorise(hands)
+    assert set(categories) == set(FiveCard)
+    for flush in (FiveCard.ROYAL_FLUSH, FiveCard.STRAIGHT_FLUSH, FiveCard.FLUSH):
+        assert set(hands[categories == flush, 0] // 13) == {0, 1, 2, 3}
 
 
 @pytest.mark.parametrize("in_order", [ascending, descending])

@@ -13,7 +13,11 @@ from pokergrade.runner.scratch import scratch_folder
 from samples import reference
 
 SLOW_TO_COMPILE = """
-constexpr long spin(long n) { long sum = 0; while (n--) for (int i = 0; i < 99; i++) sum += i; return sum; }
+constexpr long spin(long n) {
+    long sum = 0;
+    while (n--) for (int i = 0; i < 99; i++) sum += i;
+    return sum;
+}
 """ + "".join(f"constexpr long x{n} = spin(5000 + {n});\n" for n in range(500))
 
 

@@ -18,8 +18,9 @@ LIBCXX = "clang++ -stdlib=libc++"
 APPLES_LINKER = r"""
 case "$*" in *allow-multiple-definition*)
   echo "ld: unknown options: --allow-multiple-definition" >&2; exit 1;; esac
-said=$(GXX "$@" 2>&1); status=$?
-printf '%s\n' "$said" | sed "s/.*multiple definition of .\([^']*\)'.*/duplicate symbol '\1' in:/" >&2
+{ said=$(GXX "$@" 2>&1 >&3); status=$?; } 3>&1
+printf '%s\n' "$said" |
+  sed "s/.*multiple definition of .\([^']*\)'.*/duplicate symbol '\1' in:/" >&2
 exit $status
 """
 LIBRARYS_DEVICE_WINS = """

@@ -10,7 +10,7 @@ def is_straight(low, middle, high):
 
 def name_hand(card1, card2, card3):
     """Return the name of the best hand that the cards make."""
-    if card1 == card2 or card2 == card3 or card1 == card3:
+    if len({card1, card2, card3}) < 3:
         return "Illegal Input"
     low, middle, high = sorted([card1 % 13, card2 % 13, card3 % 13])
     flush = card1 // 13 == card2 // 13 == card3 // 13

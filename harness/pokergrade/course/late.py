@@ -1,7 +1,7 @@
 """Works out the penalty for lateness, always from the current policy."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -134,10 +134,13 @@ def _days_late(submitted: datetime, due: datetime, grace_minutes: int) -> int:
     return days
 
 
-def load_deadlines(rubric: Rubric, receipts: Sequence[Receipt], table: Path) -> Deadlines:
+def load_deadlines(
+    rubric: Rubric, receipts: Sequence[Receipt], table: Path, settled: Collection[str] = ()
+) -> Deadlines:
     """Read the rubric's late policy, its extensions, and the `table` of times that were lacking.
 
-    Whoever may be late by an unknown time is given a row in that table.
+    Whoever may be late by an unknown time is given a row in that table. There is no warning
+    about those whose penalty a person has `settled`.
     """
     if (policy := rubric.late) is None:
         return Deadlines()
@@ -157,7 +160,8 @@ def load_deadlines(rubric: Rubric, receipts: Sequence[Receipt], table: Path) -> 
     deadlines = Deadlines(policy, maximum, granted)
     untimed = [it for it in receipts if not (it.missing or deadlines.lateness(it).submitted)]
     late_table.add_rows(table, [each for each in untimed if each.marked_late or each.written_time])
-    warnings = [*unknown, *odd_extensions(rows, policy), *_missing_times(receipts, untimed, table)]
+    waiting = [each for each in untimed if each.student not in settled]
+    warnings = [*unknown, *odd_extensions(rows, policy), *_missing_times(receipts, waiting, table)]
     return replace(deadlines, warnings=list(map(visible, warnings)))
 
 

@@ -13,6 +13,7 @@ from pokergrade.course.class_list import ClassList, Entry, Receipt
 from pokergrade.course.copies import code_of, likeness, with_copies
 from pokergrade.course.fixes import apply_fix, find_fixes, read_fix
 from pokergrade.course.gradebook import Course, Gradebook, StudentRecord, open_gradebook
+from pokergrade.course.history import latest
 from pokergrade.course.job import (
     ClassJob,
     Executor,
@@ -40,6 +41,7 @@ from pokergrade.intake import Submission
 from pokergrade.intake.names import folded
 from pokergrade.report.wording import counted, is_scored
 from pokergrade.result import Assessment, Result, listed, points, visible
+from pokergrade.result.model import LATE
 from pokergrade.rubric import Rubric
 from pokergrade.runner.scratch import scratch_folder
 from pokergrade.sandbox import sandbox_available
@@ -180,7 +182,8 @@ def grade_class(options: GradeOptions, out: Path, progress: Callable[[int, int],
                 "versions of the tools. Leave out `--student`, to grade the whole class alike."
             )
         receipts = [each.receipt for each in entries] + [each.receipt for each in kept]
-        deadlines = load_deadlines(rubric, receipts, out / late_table.FILE)
+        settled = {it.student for it in before if _has_late_mark(book, it.student)}
+        deadlines = load_deadlines(rubric, receipts, out / late_table.FILE, settled)
         _follow_new_ids(book, before, receipts)
         fixes, warnings = find_fixes(out, receipts)
         starter = [file for files in starters(rubric).values() for file in files]
@@ -221,6 +224,11 @@ def grade_class(options: GradeOptions, out: Path, progress: Callable[[int, int],
         warnings += _lost_by_all(rubric, results)
         changes = describe_changes(book, results)
         return ClassRun(results, ran, course, warnings, grader_failed, changes)
+
+
+def _has_late_mark(book: Gradebook, student: str) -> bool:
+    mark = latest(book.history(student)).get(LATE)
+    return mark is not None and mark.points is not None
 
 
 def _lost_by_all(rubric: Rubric, results: Sequence[Result]) -> Iterator[str]:

@@ -176,16 +176,20 @@ def _sweep(seed: int) -> Hands:
     kinds = random.shuffle_hands(every_kind())
     traits = Traits(kinds, Oracle(GAME, Rules()))
     is_rare = (traits.category <= FiveCard.FULL_HOUSE) | traits.straight | traits.wraps
-    turns = np.arange(len(kinds)) % 3
     with_ace = traits.ace_low | traits.ace_high
     straight_flushes = kinds[traits.straight & traits.flush]
-    orders = enumerate(_in_three_orders(kinds, random))
+    # Each way to sort needs hands of its own, or a fault could seem to spare the sorted ones.
+    orders = _in_three_orders(kinds, random)
+    orders += [hands[:, ::-1] for hands in orders]
+    turns = np.arange(len(kinds)) % len(orders)
     parts = [
-        *(hands[is_rare | (turns == turn)] for turn, hands in orders),
+        *(hands[turns == turn] for turn, hands in enumerate(orders)),
+        *(hands[is_rare] for hands in orders[:3]),
+        *(hands[is_rare & has_ace(traits)] for hands in orders[3:]),
+        *(in_each_suit(hands[is_rare & traits.flush]) for hands in orders),
         _resuit(in_every_order(kinds[with_ace]), random),
         # Seven shares no factor with the 120 orders, so each of them is still taken.
         _resuit(in_every_order(kinds[traits.straight & ~with_ace])[::7], random),
-        random.shuffle_cards(in_each_suit(kinds[is_rare & traits.flush])),
         with_suits(np.array(_ACE_RUNS[1:]), _EVERY_SPLIT),
         random.rename_suits(_one_card_off_suit(straight_flushes)),
         _one_card_off_suit(in_each_suit(kinds[traits.category == FiveCard.FLUSH][:1])),

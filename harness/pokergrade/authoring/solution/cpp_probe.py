@@ -43,7 +43,7 @@ class CppProbe(Probe):
             job.rubric.limits.build_seconds,
             job.sandboxed,
         )
-        self._builder = Builder(toolchain, files, job)
+        self._builder = Builder(toolchain, files)
         first = [each for each in [context_of(files), *declaring] if each]
         *others, self._unit = units_of(files, first, Unit(declaring))
         self._parts = [self._builder.compile(unit, None, {}) for unit in others]

@@ -21,7 +21,7 @@ from pokergrade.runner.cpp.diagnostics import (
 )
 from pokergrade.runner.cpp.rewriting import with_bounds_checks
 from pokergrade.runner.cpp.sources import CppFile, Sources, Unit
-from pokergrade.runner.project import Job
+from pokergrade.runner.object_files import ObjectFiles
 from pokergrade.runner.workspace import write_files
 from pokergrade.sandbox.system import portable
 
@@ -54,10 +54,14 @@ class Builder:
     """Builds under one set of flags. A unit whose text is unchanged is not compiled again."""
 
     def __init__(
-        self, toolchain: Toolchain, sources: Sources, job: Job, flags: Sequence[str] = ()
+        self,
+        toolchain: Toolchain,
+        sources: Sources,
+        flags: Sequence[str] = (),
+        object_files: ObjectFiles | None = None,
     ) -> None:
         self.sources = sources
-        self._job = job
+        self._object_files = object_files or ObjectFiles()
         self.flags = tuple(flags)
         self.cache = Cache(toolchain, flags, toolchain.folder.parent)
         self.toolchain = replace(toolchain, also_read=self.cache.folders)
@@ -83,7 +87,6 @@ class Builder:
         opening = ('#include "portable.h"\n' if portable() else "") + opening
         name = "unit-" + hashlib.sha256(repr((opening, texts)).encode()).hexdigest()[:12]
         if name not in self._compiled:
-            self._job.progress("Compiling")
             self._compiled[name] = self._compile(unit, name, opening, texts)
         return self._compiled[name]
 
@@ -154,7 +157,7 @@ class Builder:
         self, output: str, files: Mapping[str, str], arguments: Sequence[str | Path]
     ) -> ToolRun:
         """Run the compiler, unless it has made an object file of the very same input before."""
-        folder, object_files = self.toolchain.folder, self._job.object_files
+        folder, object_files = self.toolchain.folder, self._object_files
         key = hashlib.sha256(ascii((self.cache.identity, files, arguments)).encode()).hexdigest()
         if earlier := object_files.get(key):
             (folder / output).write_bytes(earlier.content)

@@ -212,6 +212,7 @@ class CppProject:
 
     def _executables(self, folder: str, flags: Sequence[str], causes: list[Finding]) -> Executables:
         job = self._job
+        job.progress("Compiling")
         toolchain = Toolchain(
             self._compiler,
             job.workspace.root / folder,
@@ -219,7 +220,8 @@ class CppProject:
             job.sandboxed,
             timed_out=job.workspace.note_timeout,
         )
-        return Executables(Builder(toolchain, self._sources, job, flags), self._binding, causes)
+        builder = Builder(toolchain, self._sources, flags, job.object_files)
+        return Executables(builder, self._binding, causes)
 
     def _session(self, executable: Path, env: dict[str, str], *, program: bool = False) -> Driver:
         # A relative path keeps the stack at one address, wherever the scratch folder is.
