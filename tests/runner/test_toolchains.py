@@ -1,6 +1,7 @@
 """Other machines' tools: libc++ itself, and wrappers round g++ with one trait of a system each."""
 
 import json
+import re
 import shutil
 import subprocess
 from functools import cache
@@ -96,10 +97,16 @@ def test_libcxx_gives_a_fault_its_verdict(fault, libcxx, tmp_path):
 def test_bodies_in_a_header_need_no_linker_that_takes_the_first(imitate, tmp_path):
     imitate(APPLES_LINKER)
     work = copy_of("five_card", tmp_path / "work", language="cpp")
-    body = (work / "Card.cpp").read_text().replace('#include "Card.h"', "")
-    edit(work, "Card.h", "#endif", body.replace("ACE", "LOW").replace("KING", "HIGH") + "#endif")
-    (work / "Card.cpp").unlink()
-    assert not lost(graded(work, "five_card", {"card", "deck"}))
+    for name in ("Card", "Deck", "PokerHand"):
+        body = (work / f"{name}.cpp").read_text().replace(f'#include "{name}.h"', "")
+        edit(
+            work,
+            f"{name}.h",
+            "#endif",
+            re.sub(r"\b(ACE|KING|HAND_SIZE)\b", rf"{name}_\1", body) + "#endif",
+        )
+        (work / f"{name}.cpp").unlink()
+    assert not lost(graded(work, "five_card", {"card", "program"}))
 
 
 def test_a_function_with_two_bodies_is_named_where_it_cannot_be_linked(

@@ -1,6 +1,7 @@
 """The `pokergrade` command. Each subcommand imports what it needs only when it runs."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -12,6 +13,9 @@ import typer
 
 from pokergrade.cli import authoring, check, export, grade, marking
 from pokergrade.errors import GraderError, UsageError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""Imports make many objects and no garbage, and by default every 700 start a collection."""
 
 app = typer.Typer(
     add_completion=False,
@@ -51,6 +55,7 @@ def _options(
 def main() -> None:
     """Exit with 2 for a mistake in the input, and with 3 for a fault of the grader."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

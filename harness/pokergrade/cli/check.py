@@ -1,5 +1,6 @@
 """The commands that a student runs: `check`, `pack` and `doctor`."""
 
+import gc
 import platform
 import sys
 from pathlib import Path
@@ -49,6 +50,7 @@ def check(
     from pokergrade.report.terminal import print_summary
     from pokergrade.runner.object_files import kept_for
 
+    gc.freeze()  # Hypothesis, and Python as it ends, would walk through all that was imported.
     path, rubric = _locate(path, rubric)
     submission = read_submission(path)
     with actions.commands_stopped():

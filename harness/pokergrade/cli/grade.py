@@ -1,5 +1,6 @@
 """`pokergrade grade`."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -58,6 +59,7 @@ def grade(
     from pokergrade.lms.listing import list_class
     from pokergrade.sandbox.system import usable_cores
 
+    gc.freeze()  # A worker's collections would copy every page of what was imported.
     loaded = load_rubric(rubric)
     if os.path.realpath(out) == os.path.realpath(source):
         raise UsageError(f"`{out}` holds the submissions. Give `--out` a folder of its own.")

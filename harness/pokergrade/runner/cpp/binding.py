@@ -304,7 +304,8 @@ class Binding:
 
 
 def _namespaces(files: list[CppFile]) -> list[str]:
-    nodes = (node for file in files for node in walk(parse(file.text), into_bodies=False))
+    texts = (file.text for file in files if "namespace" in file.text)
+    nodes = (node for text in texts for node in walk(parse(text), into_bodies=False))
     opened = (node for node in nodes if node.type == "namespace_definition")
     names = (text_of(node.child_by_field_name("name")) for node in opened if not scopes(node))
     return sorted(set(filter(None, names)))

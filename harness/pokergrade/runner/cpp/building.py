@@ -117,7 +117,9 @@ class Builder:
         precompiled = self.cache.headers({*standard, *(["string"] if unit.after else [])})
         quick = ("-include", precompiled) if precompiled else ()
         # A sanitizer build has checks of its own.
-        checks = not self.flags and any(with_bounds_checks(text) != text for text in texts.values())
+        checks = not self.flags and any(
+            with_bounds_checks(it, frozenset()) != it for it in texts.values()
+        )
         outcome, said = attempt(built := f"{name}.o", *quick, checks=checks)
         # What a function gives back with no `return` is luck, which our checks would change.
         spared |= {(it.file, it.line) for it in said if falls_off_end(it, self.sources)}

@@ -72,9 +72,10 @@ class CppFile:
     @property
     def has_main(self) -> bool:
         """Whether it is a program, even one with errors."""
-        defined = any(each.name == "main" and not each.owner for each in functions(self.text))
-        return defined or bool(
-            re.search(r"^int\s+main\s*\(", self.text, re.M) and "/*" not in self.text
+        text = self.text
+        return "main" in text and (
+            any(each.name == "main" and not each.owner for each in functions(text))
+            or bool(re.search(r"^int\s+main\s*\(", text, re.M) and "/*" not in text)
         )
 
     @property
