@@ -22,10 +22,7 @@ THREE = {result.id for result in RESULTS}
 
 
 def pokergrade(*arguments, cwd=None, env=None) -> subprocess.CompletedProcess:
-    """Run the real command. Whatever happens, it shows no traceback.
-
-    Lines of progress are left out, as they depend on the machine's load.
-    """
+    """Run the real command. Whatever happens, it shows no traceback."""
     done = subprocess.run(
         [*COMMAND, *map(str, arguments)],
         cwd=cwd,
@@ -34,10 +31,13 @@ def pokergrade(*arguments, cwd=None, env=None) -> subprocess.CompletedProcess:
         encoding="utf-8",
     )
     assert "Traceback (most recent call last)" not in done.stderr, done.stderr
-    done.stderr = re.sub(
-        r"(?m)^(Reading|Compiling|Checking|Trying|Looking).*\.\.\.\n", "", done.stderr
-    )
+    done.stderr = without_progress(done.stderr)
     return done
+
+
+def without_progress(output: str) -> str:
+    """Some output without its lines of progress, which depend on the machine's load."""
+    return re.sub(r"(?m)^(Reading|Compiling|Checking|Trying|Looking).*\.\.\.\n", "", output)
 
 
 def copy_of(assignment: str, folder: Path, *edits, language="python") -> Path:

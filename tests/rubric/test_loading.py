@@ -147,7 +147,7 @@ def test_how_the_file_was_saved_changes_nothing(load, form):
 
 
 def test_the_example_in_the_manual_is_valid(tmp_path):
-    manual = (ROOT / "docs" / "rubrics.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "rubric.md").read_text(encoding="utf-8")
     (tmp_path / "hw3.yaml").write_text(manual.split("```yaml\n")[1].split("```")[0])
     assert load_rubric(tmp_path / "hw3.yaml").title == "Homework 3"
 

@@ -94,6 +94,7 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
         console=console,
         auto_refresh=False,
         transient=True,
+        disable=not console.is_terminal,
         redirect_stdout=False,
         redirect_stderr=False,
     )
