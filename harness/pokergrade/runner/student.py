@@ -70,6 +70,12 @@ class Student:
         if self._session:
             self._session.close()
 
+    def reload(self) -> None:
+        """Load the classes afresh. It is cheaper than `restart`, but keeps their process."""
+        driver = self._session if self._program is None else None
+        if not (driver and driver.alive and self.project.take_over(driver, program=False)):
+            self.restart()
+
     def session(self, program: str | None = None, *, tests: bool = False) -> Driver:
         """The driver of a program, or else of the classes. Only one runs at a time."""
         self.job.workspace.budget.spend()

@@ -193,7 +193,7 @@ def _is_right_alone(exam: Exam, question: Category, hand: Hand) -> bool:
     """Counts may also pile up from one question to the next."""
     if len(hand) != exam.rubric.assignment.hand_size:
         return False
-    exam.student.restart()
+    exam.student.reload()
     run = exam.student.run([*building(hand), call(question.id, 0)])
     return not run.failure and run.values[-1] == (exam.rubric.oracle.category_of(hand) is question)
 

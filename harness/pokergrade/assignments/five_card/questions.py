@@ -172,10 +172,10 @@ def _meanings(right: int, wrong: int) -> Numbers:
 
 
 def _miss_finding(student: Student, question: FiveCard, miss: Miss, replies: Numbers) -> Finding:
-    """Repeat the hand in a new process, for its traceback and what it prints."""
+    """Repeat the hand by itself, for its traceback and what it prints."""
     right, name = miss.side == "yes", student.project.name(question.id)
     calls = calls_up_to(miss.hand, replies, question + 1)
-    student.restart()
+    student.reload()
     run = student.run(calls)
     right_alone = not run.failure and run.values[-1] == right
     if right_alone and replies[BUILDING] == UNBUILT:

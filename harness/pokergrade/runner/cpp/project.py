@@ -103,7 +103,7 @@ class CppProject:
         """On Linux, the driver can start itself again."""
         if portable():
             return False
-        forget = f"forget\n{self._variant['POKERGRADE_VARIANT']}".encode()
+        forget = f"forget\n{self._variant.get('POKERGRADE_VARIANT', 0)}".encode()
         seconds = self._job.rubric.limits.load_seconds
         requests = (forget, b"hello" if program else b"load")
         return not any(driver.exchange(each, seconds).ended for each in requests)

@@ -50,6 +50,7 @@ _SLOW_TO_IMPORT = {
     *("pathlib", "secrets", "statistics", "string", "textwrap", "typing", "unittest"),
     *("asyncio", "concurrent", "ctypes", "getpass", "platform", "queue", "shutil", "socket"),
     *("subprocess", "threading", "msvcrt", "winsound", "IPython"),
+    *("argparse", "csv", "doctest", "fractions", "inspect", "pprint", "traceback"),
 }
 _READ_ON_DEMAND = ("desktop", "paths", "threads")
 _USES_FILES = re.compile(r"\b(open *\(|pathlib|chdir|listdir)")
