@@ -118,6 +118,12 @@ def test_partial_credit_is_measured_on_the_hands_that_stored_marks_were():
     assert (len(pool), zlib.crc32(pool.tobytes())) == (41_264, 2_915_813_407)
 
 
+def test_every_straight_comes_under_every_pattern_of_suits(five):
+    hands = np.array(five, np.uint8)
+    straights = as_tuples(hands[Traits(hands, FIVE).straight])
+    assert len({(ranks(it), suit_pattern(it)) for it in straights if ascending(it)}) == 10 * 51
+
+
 def test_every_split_of_suits_comes_in_every_position(five):
     assert {suits(hand) for hand in five} == set(product(range(4), repeat=5))
 

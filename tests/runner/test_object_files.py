@@ -47,6 +47,21 @@ def test_the_classes_the_program_and_the_tests_share_their_compiles(work, compil
     assert sorted(compiled) == [*CLASSES, "poker.cpp", "testPoker.cpp"]
 
 
+@pytest.mark.parametrize(
+    ("use", "compiles"),
+    [("left[0] = 0", 1), ("std::swap(*left, dealt)", 2), ("int* at = &left[0]", 2)],
+)
+def test_no_hook_stands_beside_an_array_that_may_be_overrun_unseen(use, compiles, work, compiled):
+    edit(
+        work,
+        "Deck.cpp",
+        "    Card top =",
+        f"    int left[1] = {{dealt}};\n    {use};\n    Card top =",
+    )
+    assert not lost(graded(work, "five_card", {"deck", "program"}))
+    assert compiled.count("Deck.cpp") == compiles
+
+
 def test_a_hook_hides_no_warning(work):
     edit(work, "Deck.cpp", "return size() == 0;", "size() == 0;")
     notes = graded(work, "five_card", {"deck"}).notes

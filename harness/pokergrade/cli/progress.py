@@ -11,7 +11,8 @@ from rich.text import Text
 
 from pokergrade.result import visible
 
-QUIET_SECONDS = 2.0
+QUIET_SECONDS = 1.5
+"""With the imports before it, a person has then waited about two seconds."""
 _LOOK_SECONDS = 0.25
 
 

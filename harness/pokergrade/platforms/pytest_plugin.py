@@ -151,6 +151,6 @@ def _grade(kit: Path, selected: Sequence[pytest.Item]) -> Result | str:
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
         )
         if not (written := Path(folder, "result.json")).exists():
-            said = (line for line in done.stderr.splitlines() if not line.endswith("..."))
-            return "\n".join(said) or f"The grader ended with the status {done.returncode}."
+            after_progress = done.stderr[max(done.stderr.find("Error: "), 0) :]
+            return after_progress or f"The grader ended with the status {done.returncode}."
         return Result.model_validate_json(written.read_bytes())

@@ -25,6 +25,7 @@ from pokergrade.poker.oracle import (
     Hands,
     HandTest,
     Mask,
+    Numbers,
     Oracle,
     Traits,
     equal_pairs,
@@ -177,7 +178,6 @@ def _sweep(seed: int) -> Hands:
     traits = Traits(kinds, Oracle(GAME, Rules()))
     is_rare = (traits.category <= FiveCard.FULL_HOUSE) | traits.straight | traits.wraps
     with_ace = traits.ace_low | traits.ace_high
-    straight_flushes = kinds[traits.straight & traits.flush]
     # Each way to sort needs hands of its own, or a fault could seem to spare the sorted ones.
     orders = _in_three_orders(kinds, random)
     orders += [hands[:, ::-1] for hands in orders]
@@ -191,10 +191,17 @@ def _sweep(seed: int) -> Hands:
         # Seven shares no factor with the 120 orders, so each of them is still taken.
         _resuit(in_every_order(kinds[traits.straight & ~with_ace])[::7], random),
         with_suits(np.array(_ACE_RUNS[1:]), _EVERY_SPLIT),
-        random.rename_suits(_one_card_off_suit(straight_flushes)),
+        random.rename_suits(with_suits(kinds[traits.straight & traits.flush] % 13, _patterns())),
         _one_card_off_suit(in_each_suit(kinds[traits.category == FiveCard.FLUSH][:1])),
     ]
     return random.shuffle_hands(distinct(np.concatenate(parts)))
+
+
+def _patterns() -> Numbers:
+    """Each way for five cards to share suits, once: a suit first comes after all lower ones."""
+    highest_before = np.maximum.accumulate(np.insert(_EVERY_SPLIT[:, :-1], 0, -1, axis=1), axis=1)
+    patterns: Numbers = _EVERY_SPLIT[np.all(highest_before + 1 >= _EVERY_SPLIT, axis=1)]
+    return patterns
 
 
 def _measuring_pool() -> Hands:

@@ -109,7 +109,8 @@ def _print_problems(result: Result, out: SafeConsole) -> None:
         if number > 1:
             pieces = {label: pieces[label] for label in _BRIEF if label in pieces}
         for label, text in pieces.items():
-            out.print((f"{label:<10}", "dim"), clip(text, _VALUE_LIMIT), indent=3, hang=10)
+            limit = _MESSAGE_LIMIT if label == "Example" else _VALUE_LIMIT
+            out.print((f"{label:<10}", "dim"), clip(text, limit), indent=3, hang=10)
     if len(problems) > _PROBLEMS:
         out.print()
         more = counted(len(problems) - _PROBLEMS, "more problem")

@@ -46,7 +46,7 @@ def _system_files() -> tuple[Path, ...]:
     for folder in {Path(name).resolve() for name in _LIBRARY_FOLDERS}:
         found += [*folder.glob("*.so*"), *folder.glob("*-linux-*")]
     for folder in module_libraries():
-        found += folder.glob("*.so*")
+        found += filter(Path.is_file, (*folder.glob("*.so"), *folder.glob("*.so.*")))
     return tuple(found)
 
 

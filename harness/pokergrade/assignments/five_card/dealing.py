@@ -94,6 +94,13 @@ def new_deck(exam: Exam) -> NewDeck:
     return NewDeck(best.reader, _with_surplus(exam, best), best.run, readable)
 
 
+def deals_in_one_order(exam: Exam) -> bool:
+    """Whether every deck that is not shuffled deals alike, so that its deal draws no lots."""
+    deck = exam.once(new_deck)
+    again, _ = deck.reader.deal(exam.student, [call("deck", 0)], len(deck.faces))
+    return len(set(deck.faces)) > 1 and list(again) == list(deck.faces)
+
+
 def ways_to_read(exam: Exam) -> list[tuple[str, ...]]:
     """The operations by which this course's cards can be told apart, the best first."""
     ways: list[tuple[str, ...]] = [ops for ops in _WAYS_TO_READ if exam.asks_for(*ops)]

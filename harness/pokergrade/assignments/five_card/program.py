@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from pokergrade.assignments.five_card.asking import wrong_answers
-from pokergrade.assignments.five_card.dealing import new_deck
+from pokergrade.assignments.five_card.dealing import deals_in_one_order, new_deck
 from pokergrade.assignments.five_card.deck import deck_verdict
 from pokergrade.assignments.five_card.naming import CLAIM, UNREAD, claim_of
 from pokergrade.assignments.five_card.output import reporting
@@ -86,6 +86,7 @@ def _unwritten_part(exam: Exam) -> Finding | None:
 
 def _judge_file(exam: Exam, path: str) -> Verdict:
     pairs = exam.once(_chosen_pairs)
+    exam.once(deals_in_one_order)  # While the driver of the classes still runs.
     program, verdicts = Program(exam.student, path, muted=exam.once(muted)), []
     try:
         for plan, run in islice(round_plans(exam, program), 5 * _MOST_PLANS):
@@ -238,8 +239,9 @@ def _badly_dealt(attempt: _Attempt, rounds: Sequence[Round]) -> Iterator[Finding
     deals = [attempt.plan.hands(exam, *each) for each in zip(cases, runs, strict=False)]
     steps = [p.text or "shuffle" for p in runs[0].pieces if p.kind in ("enter", "shuffled")]
     called = "shuffle" in steps[: steps.index("deal") + 1 if "deal" in steps else None]
-    # Two decks give both players one card only now and then, so anything else needs more runs.
-    if not (attempt.plan.places and called and steps.count("shuffle") == 1 and _all_differ(deals)):
+    # Where the hands depend on more than one shuffle, they share a card only now and then.
+    one_shuffle = called and steps.count("shuffle") == 1 and exam.once(deals_in_one_order)
+    if not (attempt.plan.places and one_shuffle and _all_differ(deals)):
         runs += attempt.program.run(cases[_FIRST_UNRIGGED:])
         deals = [attempt.plan.hands(exam, *each) for each in zip(cases, runs, strict=True)]
     # A fault of the deck itself has its own criterion.

@@ -8,7 +8,7 @@ import numpy as np
 
 from pokergrade.assignments.five_card.asking import QuestionAsker, asker_for, wrong_answers
 from pokergrade.assignments.five_card.card import card_verdict, check_card
-from pokergrade.assignments.five_card.dealing import new_deck
+from pokergrade.assignments.five_card.dealing import deals_in_one_order, new_deck
 from pokergrade.assignments.five_card.deck import check_deck, deck_verdict
 from pokergrade.assignments.five_card.invalid_input import check_invalid_input
 from pokergrade.assignments.five_card.naming import CLAIM, charges
@@ -30,7 +30,14 @@ _CARD = ("card", "default_card", "rank", "suit", "text", "equal")
 _DECK = ("deck", "deal", "size", "is_empty")
 _HAND = ("card", "rank", "suit", "hand", "add")
 _QUESTIONS = tuple(each.id for each in QUESTIONS)
-_OF_THE_CLASSES = (card_verdict, new_deck, deck_verdict, shuffle_verdict, question_answers)
+_OF_THE_CLASSES = (
+    card_verdict,
+    new_deck,
+    deals_in_one_order,
+    deck_verdict,
+    shuffle_verdict,
+    question_answers,
+)
 _SAMPLE = 200
 
 

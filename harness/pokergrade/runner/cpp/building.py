@@ -48,6 +48,8 @@ class Compiled:
     errors: Sequence[Diagnostic] = ()
     cause: Finding | None = None
     notes: Sequence[Finding] = ()
+    overran: bool = False
+    """Whether the compiler passed a limit, which a second try would only pass again."""
 
 
 class Builder:
@@ -153,7 +155,8 @@ class Builder:
                 and self.sources.by_name.get(why.file) not in self.sources.unnoted
             ]
             return Compiled(unit, built, notes=[*notes, *warning_notes(said, self.sources)])
-        return Compiled(unit, None, fewest, self._cause(unit, outcome, fewest))
+        cause = self._cause(unit, outcome, fewest)
+        return Compiled(unit, None, fewest, cause, overran=outcome.status is None)
 
     def _made(
         self, output: str, files: Mapping[str, str], arguments: Sequence[str | Path]

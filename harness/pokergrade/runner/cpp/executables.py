@@ -1,6 +1,6 @@
 """Builds a submission's executables: one that answers for its classes, and its programs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pokergrade.result import Finding, Kind, Sentence
@@ -13,6 +13,7 @@ from pokergrade.runner.cpp.linking import DefinedTwice, link
 from pokergrade.runner.cpp.overlay import (
     bodies,
     hooked_ops,
+    lending_arrays,
     with_hooks,
     with_our_draws,
     with_soft_asserts,
@@ -67,7 +68,8 @@ class Executables:
         dealing = binding.own.hand_from == "deck"
         overlaid = with_hooks(self._sources.files, binding, ["deal"]) if dealing else {}
         others, compiled = self._glued(overlaid)
-        parts = [self._as_in_programs(unit) or self._compile(unit, overlaid) for unit in others]
+        shared = self._as_in_programs(others)
+        parts = [shared.get(unit) or self._compile(unit, overlaid) for unit in others]
         try:
             return self._link("classes", [*parts, compiled], None, overlaid)
         except BuildFailed as failed:
@@ -79,16 +81,23 @@ class Executables:
     def _left(self) -> list[str]:
         return [op for op in self._binding.ops if op not in self._absent]
 
-    def _as_in_programs(self, unit: Unit) -> Compiled | None:
-        """The unit with all its hooks, which act only in a program, so that one compile serves.
+    def _as_in_programs(self, units: Sequence[Unit]) -> dict[Unit, Compiled]:
+        """Units with all their hooks, which act only in a program, so that one compile serves.
 
-        None if the compiler has anything to say, as a hook changes its errors and its warnings.
+        One that the compiler has anything to say of is left out, as a hook changes its messages.
         """
-        if self.builder.flags or any(file.has_main for file in unit.reach):
-            return None
-        hooked = with_hooks(self._sources.files, self._binding, self._left())
-        compiled = self.builder.compile(unit, None, hooked)
-        return None if compiled.errors or compiled.notes else compiled
+        if self.builder.flags:
+            return {}
+        how = self._sources.files, self._binding, self._left()
+        hooked, unsafe = with_hooks(*how), lending_arrays(*how)
+        unsafe |= {file for file in self._sources.files if file.has_main}
+        safe = (unit for unit in units if unsafe.isdisjoint(unit.reach))
+        compiled = {unit: self.builder.compile(unit, None, hooked) for unit in safe}
+        return {
+            unit: each
+            for unit, each in compiled.items()
+            if each.overran or not (each.cause or each.notes)
+        }
 
     def _compile(self, unit: Unit, overlaid: Mapping[CppFile, str]) -> Compiled:
         hooked = self.builder.compile(unit, None, overlaid)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pokergrade.poker.five_card import QUESTIONS
 from pokergrade.runner.calls import MAKERS
 from pokergrade.runner.cpp.binding import Binding
-from pokergrade.runner.cpp.outline import CppFunction, functions, text_of
+from pokergrade.runner.cpp.outline import CppFunction, functions, text_of, walk
 from pokergrade.runner.cpp.sources import CppFile
 
 _QUESTIONS = [question.id for question in QUESTIONS]
@@ -76,6 +76,26 @@ def with_hooks(
             text = text[:at] + places[at].encode() + text[at:]
         overlaid[file] = text.decode()
     return overlaid
+
+
+def lending_arrays(files: Sequence[CppFile], binding: Binding, ops: Sequence[str]) -> set[CppFile]:
+    """The files in which a hooked function passes on an array of its own.
+
+    No bounds check follows it there, and a hook would change what an overrun of it hits.
+    """
+
+    def lends(function: CppFunction) -> bool:
+        declarators = (it for it in walk(function.body) if it.type == "array_declarator")
+        names = {
+            text_of(it.children[0]) for it in declarators if it.children[0].type == "identifier"
+        }
+        text = text_of(function.body)
+        return any(
+            re.search(rf"\b{it}\b(?!\s*\[)|(?<!&)&\s*{it}\b", text) for it in map(re.escape, names)
+        )
+
+    found = (each for op in hooked_ops(binding, ops) for each in bodies(files, binding, op))
+    return {file for file, function in found if lends(function)}
 
 
 def with_our_draws(files: Iterable[CppFile]) -> dict[CppFile, str]:

@@ -89,7 +89,8 @@ def notes_on_counterparts(
     if not found:
         return []
     told = [_sentence(*each) for each in found[:_MOST_NAMED]]
-    cure = "Use exactly the assignment's names, and write each method once, directly in its class."
+    methods = ", and write each method once, directly in its class" * bool(interface.makers)
+    cure = f"Use exactly the assignment's names{methods}."
     frames = (_place(found[0][1]),)
     return [Finding(message=joined(*told, cure), kind=Kind.UNCLEAR, frames=frames)]
 
