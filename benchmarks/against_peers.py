@@ -27,8 +27,13 @@ from statistics import mean, median
 
 import graders
 from enrolling import Sample, enrol, mix
+from exhaustive import bare_loop
 from graders import JOBS, Graded
 from measuring import POKERGRADE, ROOT, compile_bytecode, measure, verdict
+
+from pokergrade.assignments.rubrics import load_rubric
+from pokergrade.poker.five_card import every_kind
+from pokergrade.poker.tiers import Batch
 
 Grader = Callable[[Sequence[Path], Path], Graded]
 WHOLE, BEHAVIOUR = "pokergrade, whole rubric", "pokergrade, behaviour"
@@ -51,6 +56,7 @@ GRADERS: Mapping[str, Mapping[str, Grader]] = {
 TITLES = {"python": "Python", "cpp": "C++"}
 SLOW = "slow"
 TURNS = 5
+REFERENCE = ROOT / "reference" / "five_card" / "cpp"
 CLASSES = ("Card.cpp", "Deck.cpp", "PokerHand.cpp")
 
 
@@ -124,7 +130,7 @@ def self_check() -> float:
     """Our CPU time, in that of the plain builds: the medians of runs that take turns."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        work = shutil.copytree(ROOT / "reference" / "five_card" / "cpp", folder / "work")
+        work = shutil.copytree(REFERENCE, folder / "work")
         env = {"CXX": "g++", "XDG_CACHE_HOME": folder / "cache"}
         measure([POKERGRADE, "check"], work, env=env)
         turns = []
@@ -139,6 +145,21 @@ def self_check() -> float:
             turns.append((measure([POKERGRADE, "check"], work, env=env).cpu_seconds, plain))
     ours, theirs = map(median, zip(*turns, strict=True))
     return ours / theirs
+
+
+def print_floors(students: int, nbgrader: float, check50: float) -> None:
+    """What no harness can save, given each peer's CPU seconds a student."""
+    kinds = Batch.of(load_rubric("five-card").oracle, every_kind())
+    slow = bare_loop([kinds], ROOT / "fixtures" / "correct" / "five_card" / "python" / SLOW)
+    with tempfile.TemporaryDirectory() as name:
+        build = ["g++", "-std=c++17", "poker.cpp", *CLASSES, "-o", Path(name, "built")]
+        plain = median(measure(build, REFERENCE).cpu_seconds for _ in range(TURNS))
+    print(
+        "\nThe slow sample's own methods, on one hand of each kind: "
+        f"{slow / students / nbgrader:.2f} of nbgrader's CPU for the class.\n"
+        "One plain build of the C++ reference's program: "
+        f"{plain / check50:.2f} of check50's CPU a student."
+    )
 
 
 def help_time() -> float:
@@ -182,6 +203,7 @@ def main() -> None:
         print_class(TITLES[language], handed_in, showings)
         costs[language] = {name: each.a_student for name, each in showings.items()}
     python, cpp = costs["python"], costs["cpp"]
+    print_floors(students, python["nbgrader"], cpp["check50"])
     slowed = with_the_slow_sample(students, arguments.without)
     print_goals(
         [

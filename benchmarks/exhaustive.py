@@ -26,9 +26,9 @@ SOLUTION = ROOT / "reference" / "five_card" / "python"
 MOST_OVERHEAD, LEAST_GAIN = 0.15, 1.7
 
 
-def bare_loop(batches: Iterable[Batch]) -> float:
+def bare_loop(batches: Iterable[Batch], solution: Path = SOLUTION) -> float:
     """CPU seconds in the student's code. Making the cases is free, and no answer is compared."""
-    sys.path.insert(0, str(SOLUTION))
+    sys.path.insert(0, str(solution))
     sys.dont_write_bytecode = True
     from card import Card
     from poker_hand import PokerHand

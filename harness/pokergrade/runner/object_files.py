@@ -1,6 +1,6 @@
 """Keeps what the compiler made of one submission, so that an unchanged file is compiled once.
 
-Object files are never shared between submissions: `grade` holds them in memory for one student,
+A student's object files serve no other submission: `grade` holds them in memory for one student,
 and `check` also keeps them on disk for the one folder that it was given.
 """
 

@@ -37,6 +37,8 @@ _MACHINE = re.compile(
 )
 _UNPLACED = re.compile("Assembler messages|inline asm|internal compiler error|Stack dump")
 """What the student's code can cause, with no error at a line."""
+_OF_STARTERS = ObjectFiles()
+"""Units with nothing of a student's in them, such as our glue over supplied headers."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ class Builder:
                 files[n] = with_bounds_checks(text, frozenset(at for it, at in spared if it == n))
             files[f"{name}.cpp"] = '#include "bounds.h"\n' * checks + opening
             flags += tuple(flag for repair in repairs for flag in repair.flags)
-            outcome = self._made(output, files, [*flags, "-c", f"{name}.cpp"])
+            outcome = self._made(unit, output, files, [*flags, "-c", f"{name}.cpp"])
             if outcome.status != 0 and _EXHAUSTED.search(outcome.output):
                 outcome = ToolRun(None, "")
             self._overruns += outcome.status is None
@@ -159,18 +161,21 @@ class Builder:
         return Compiled(unit, None, fewest, cause, overran=outcome.status is None)
 
     def _made(
-        self, output: str, files: Mapping[str, str], arguments: Sequence[str | Path]
+        self, unit: Unit, output: str, files: Mapping[str, str], arguments: Sequence[str | Path]
     ) -> ToolRun:
         """Run the compiler, unless it has made an object file of the very same input before."""
-        folder, object_files = self.toolchain.folder, self._object_files
+        folder, stores = self.toolchain.folder, [self._object_files]
+        if unit.reach and all(map(self.sources.is_the_starters, unit.reach)):
+            stores.append(_OF_STARTERS)
         key = hashlib.sha256(ascii((self.cache.identity, files, arguments)).encode()).hexdigest()
-        if earlier := object_files.get(key):
+        if earlier := next(filter(None, (each.get(key) for each in stores)), None):
             (folder / output).write_bytes(earlier.content)
-            return ToolRun(0, earlier.warnings)
-        write_files(folder, {name: text.encode(errors="replace") for name, text in files.items()})
-        outcome = self.toolchain.compile(STANDARD, *self.flags, *arguments, "-o", output)
-        if outcome.status == 0:
-            object_files.keep(key, outcome.output, folder / output)
+            outcome = ToolRun(0, earlier.warnings)
+        else:
+            write_files(folder, {n: text.encode(errors="replace") for n, text in files.items()})
+            outcome = self.toolchain.compile(STANDARD, *self.flags, *arguments, "-o", output)
+        for each in stores if outcome.status == 0 else ():
+            each.keep(key, outcome.output, folder / output)
         return outcome
 
     def _note(self, message: Sentence | str, error: Diagnostic) -> Finding:

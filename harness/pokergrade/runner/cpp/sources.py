@@ -177,6 +177,10 @@ class Sources:
         known = any(name in words(each.text) for each in seen)
         return [file for file in [*writers][:1] if file.has_main or not known]
 
+    def is_the_starters(self, file: CppFile) -> bool:
+        """Whether it was handed in exactly as it was handed out."""
+        return self._starter.get(file.source.path) == file.source.text
+
     def supplied_as(self, file: CppFile) -> str:
         """The starter's text for a file, if the student began with that and changed it."""
         text = self._starter.get(file.source.path, "")
