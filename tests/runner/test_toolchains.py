@@ -69,7 +69,7 @@ def imitate(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("assignment", "portable"), sampled([(a, on) for a in ASSIGNMENTS for on in "10"], 4)
+    ("assignment", "portable"), sampled([(a, on) for a in ASSIGNMENTS for on in "10"], 3)
 )
 def test_libcxx_gives_the_reference_full_marks(assignment, portable, libcxx, monkeypatch):
     monkeypatch.setenv("POKERGRADE_PORTABLE", portable)

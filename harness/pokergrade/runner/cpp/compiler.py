@@ -21,7 +21,7 @@ CHILD = Path(__file__).with_name("child")
 MEMORY_MB = 2048
 _OUTPUT_BYTES = 1 << 20
 _GOLD = Path("/usr/bin/ld.gold")
-_LISTED_BY_GOLD = tuple(map(Path, ("/lib", "/lib64", "/usr/lib", "/usr/lib64")))
+_SYSTEM_LIBRARIES = tuple(map(Path, ("/lib", "/lib64", "/usr/lib", "/usr/lib64")))
 _WRAPPERS = ("ccache", "sccache", "distcc")
 _CURE = (
     "Install g++ or clang++ (on Windows, from MSYS2: Visual C++ will not do), or name a compiler "
@@ -56,7 +56,7 @@ class Compiler:
     @property
     def libraries(self) -> list[Path]:
         """Its own shared libraries, which what it builds may need."""
-        return [file for file in self.files if ".so" in file.name and file.parts[1] != "usr"]
+        return [it for it in self.files if ".so" in it.name and it.parent not in _SYSTEM_LIBRARIES]
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,8 @@ class Toolchain:
         confinement = Confinement(
             read=(*self.compiler.files, *self.also_read),
             write=(self.folder,),
-            listed=_LISTED_BY_GOLD if self.compiler.quick_linker else (),
+            # gold lists each folder in which it looks for a library.
+            listed=_SYSTEM_LIBRARIES if self.compiler.quick_linker else (),
             memory_mb=MEMORY_MB,
             processes=True,
             sandboxed=self.sandboxed,
