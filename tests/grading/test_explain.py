@@ -62,6 +62,13 @@ def test_two_faults_in_one_method(tmp_path):
     assert examples["straight_by_span"].frames[0].function == "is_straight"
 
 
+def test_a_misconception_gains_nothing_from_mistakes_that_another_explains(tmp_path):
+    """Counting suits would also miss every four of a kind, and claim some other hands."""
+    edit = ("poker_hand.py", "count_groups(self.cards, 4) == 1", "count_groups(self.cards, 4) < 1")
+    result = graded(copy_of("five_card", tmp_path / "work", edit), "five_card", FIVE)
+    assert [each.id for each in result.diagnoses] == ["always_true", "never_true"]
+
+
 def test_a_wider_fault_is_not_taken_for_a_misconception_inside_it(tmp_path):
     edit = (
         "poker_hand.py",

@@ -110,8 +110,7 @@ def fit(answers: HandAnswers, predictions: Iterable[Prediction], explained: Mask
     def adds(candidate: Fit) -> int:
         return int(np.count_nonzero(candidate.hands & ~covered))
 
-    # Of two that predict the same, the earlier in the table is taken.
-    candidates.sort(key=lambda each: -np.count_nonzero(each.hands))
+    # Of two that add as much, the earlier in the table is taken.
     while candidates := [
         each for each in candidates if 2 * adds(each) > np.count_nonzero(each.hands & ~explained)
     ]:
