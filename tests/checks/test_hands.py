@@ -89,7 +89,7 @@ def test_cores_agree_when_a_batch_is_too_slow(tmp_path, batches):
     dealt = "tuple(card.rank - 1 + 13 * card.suit for card in self.cards)"
     copy_of("five_card", folder, ("poker_hand.py", old, f"{old} or {dealt} in SLOW and dawdle()"))
     append(folder / "poker_hand.py", f"SLOW = {slow}\ndawdle = {deed}")
-    verdict = on_one_core_and_three(folder, call_seconds=0.3)["one_pair"]
+    verdict = on_one_core_and_three(folder, call_seconds=0.3, hand_milliseconds=1)["one_pair"]
     assert verdict.cut_short and not verdict.findings
 
 

@@ -31,7 +31,7 @@ STYLES = [each for a in ASSIGNMENTS for language in LANGUAGES for each in correc
 @pytest.mark.parametrize("folder", STYLES, ids=name_of)
 def test_a_correct_solution_keeps_every_behaviour_point(folder, tmp_path):
     assignment, slow = folder.parts[-3], folder.name == "slow"
-    # It would take minutes over the second tier of hands, so it is stopped after the first.
+    # It would take many seconds over the second tier of hands, so it is stopped after the first.
     limits = {"hand_milliseconds": 0.1} if slow else {}
     result = check(folder, rubric=rubric_file(tmp_path, assignment, limits=limits))
     assert lost(result, "behaviour") == set()

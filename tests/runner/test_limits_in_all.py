@@ -52,7 +52,7 @@ def test_short_calls_and_waits_use_the_budget(code, student_of, tmp_path):
 
 def test_slow_code_loses_a_tier_and_not_its_marks(monkeypatch, tmp_path):
     monkeypatch.setattr(Limits, "total_seconds", 1)
-    slow = ("poker_hand.py", TWO_PAIR, f"sum(range(20_000)); {TWO_PAIR}")
+    slow = ("poker_hand.py", TWO_PAIR, f"sum(range(100_000)); {TWO_PAIR}")
     result = graded(copy_of("five_card", tmp_path / "work", slow), "five_card", FIVE)
     assert (lost(result), result.cut_short) == (set(), True)
 
